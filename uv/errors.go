@@ -1,0 +1,113 @@
+package uv
+
+import (
+	"errors"
+	"strconv"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// Error is a failed operation. It unwraps to its Errno, so errors.Is matches it
+// against syscall.ENOENT, fs.ErrNotExist and the like.
+type Error struct {
+	// Op names the operation as Node's "syscall" property does: "open", "connect".
+	Op string
+	// Path and Dest are the files involved, if any.
+	Path, Dest string
+	Errno      syscall.Errno
+}
+
+// Error gives the text that Node does: "ENOENT: no such file or directory, open 'x'".
+func (e *Error) Error() string {
+	text := ErrnoName(e.Errno) + ": " + ErrnoMessage(e.Errno) + ", " + e.Op
+	if e.Path != "" {
+		text += " '" + e.Path + "'"
+	}
+	if e.Dest != "" {
+		text += " -> '" + e.Dest + "'"
+	}
+	return text
+}
+
+func (e *Error) Unwrap() error { return e.Errno }
+
+// newError wraps the result of a system call, and passes nil through.
+func newError(op string, err error) error {
+	return pathError(op, "", err)
+}
+
+func pathError(op, path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Error{Op: op, Path: path, Errno: ErrnoOf(err)}
+}
+
+// ErrnoOf returns the error number inside err, or EIO if it has none.
+func ErrnoOf(err error) syscall.Errno {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno
+	}
+	return syscall.EIO
+}
+
+// ErrnoName returns the symbolic name of errno, such as "ENOENT".
+func ErrnoName(errno syscall.Errno) string {
+	// Some systems give these numbers two names.
+	switch errno {
+	case syscall.EAGAIN:
+		return "EAGAIN"
+	case syscall.ENOTSUP:
+		return "ENOTSUP"
+	}
+	if name := unix.ErrnoName(errno); name != "" {
+		return name
+	}
+	return "Unknown system error -" + strconv.Itoa(int(errno))
+}
+
+// ErrnoMessage returns the description that Node shows for errno, such as "no
+// such file or directory".
+func ErrnoMessage(errno syscall.Errno) string {
+	for _, entry := range &errnoMessages {
+		if entry.errno == errno {
+			return entry.message
+		}
+	}
+	return errno.Error()
+}
+
+// errnoMessages holds the descriptions in which Node differs from the C library.
+var errnoMessages = [...]struct {
+	errno   syscall.Errno
+	message string
+}{
+	{syscall.EADDRNOTAVAIL, "address not available"},
+	{syscall.EAFNOSUPPORT, "address family not supported"},
+	{syscall.EALREADY, "connection already in progress"},
+	{syscall.EBUSY, "resource busy or locked"},
+	{syscall.ECANCELED, "operation canceled"},
+	{syscall.EEXIST, "file already exists"},
+	{syscall.EFAULT, "bad address in system call argument"},
+	{syscall.EHOSTUNREACH, "host is unreachable"},
+	{syscall.EILSEQ, "illegal byte sequence"},
+	{syscall.EIO, "i/o error"},
+	{syscall.EISCONN, "socket is already connected"},
+	{syscall.EISDIR, "illegal operation on a directory"},
+	{syscall.ELOOP, "too many symbolic links encountered"},
+	{syscall.ENFILE, "file table overflow"},
+	{syscall.ENOMEM, "not enough memory"},
+	{syscall.ENOSYS, "function not implemented"},
+	{syscall.ENOTCONN, "socket is not connected"},
+	{syscall.ENOTSUP, "operation not supported on socket"},
+	{syscall.ENXIO, "no such device or address"},
+	{syscall.EOVERFLOW, "value too large for defined data type"},
+	{syscall.EPROTOTYPE, "protocol wrong type for socket"},
+	{syscall.ERANGE, "result too large"},
+	{syscall.ESHUTDOWN, "cannot send after transport endpoint shutdown"},
+	{syscall.ESPIPE, "invalid seek"},
+	{syscall.ETIMEDOUT, "connection timed out"},
+	{syscall.ETXTBSY, "text file is busy"},
+	{syscall.EXDEV, "cross-device link not permitted"},
+}

@@ -1,0 +1,213 @@
+// Package uv is an event loop for Go with libuv's model and callback order. It
+// owns the Loop, its handles (long-lived sources of events, such as a Timer or a
+// TCP connection) and its requests (one-off operations, such as a write).
+//
+// A Loop and its handles belong to one goroutine at a time, the one that calls
+// Run, and every callback runs there. Only Loop.Post and Async.Send may be called
+// from others. A callback never runs inside the call that registered it.
+//
+// Run goes on while a request is in flight, or a handle is both active and
+// referenced. Handles start out referenced.
+package uv
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/gonode/gonode/phases"
+	"github.com/gonode/gonode/poller"
+	"github.com/gonode/gonode/threadpool"
+)
+
+// RunMode says how long Run goes on.
+type RunMode = phases.Mode
+
+const (
+	// RunDefault turns until nothing keeps the loop alive, or Stop is called.
+	RunDefault = phases.RunDefault
+	// RunOnce makes one turn, sleeping in it if nothing is ready.
+	RunOnce = phases.RunOnce
+	// RunNoWait makes one turn and does not sleep.
+	RunNoWait = phases.RunNoWait
+)
+
+// Options configures a Loop. The zero value gives an ordinary one.
+type Options struct {
+	// Clock drives timers. The default is the monotonic time since NewLoop.
+	Clock phases.Clock
+	// Pool runs blocking work. The default is threadpool.Shared.
+	Pool *threadpool.Pool
+	// Trace, if set, is told of each phase as it begins.
+	Trace phases.Trace
+	// WrapPoll, if set, is given the loop's poll phase and returns the one to
+	// use. A virtual clock, for one, jumps ahead instead of letting it sleep.
+	WrapPoll func(phases.Poller) phases.Poller
+}
+
+// Loop is an event loop.
+type Loop struct {
+	scheduler *phases.Scheduler
+	poller    *poller.Poller
+	pool      *threadpool.Pool
+	inbox     inbox
+
+	watchers watcherTable
+	signals  map[*Signal]struct{}
+	// ready and arrived are what the poll phase has gathered and not yet run.
+	ready   []poller.Event
+	arrived batch
+	// readBuffer is lent to every read callback in turn.
+	readBuffer []byte
+
+	working   int
+	holds     int
+	submitted bool
+	singleCPU bool
+	idleTime  time.Duration
+	closed    bool
+}
+
+type monotonicClock struct{ origin time.Time }
+
+func (c monotonicClock) Now() time.Duration { return time.Since(c.origin) }
+
+// NewLoop creates a Loop. Close releases it.
+func NewLoop(options Options) (*Loop, error) {
+	kernel, err := poller.New()
+	if err != nil {
+		return nil, err
+	}
+	l := &Loop{poller: kernel, pool: options.Pool, singleCPU: runtime.GOMAXPROCS(0) == 1}
+
+	if options.Clock == nil {
+		options.Clock = monotonicClock{origin: time.Now()}
+	}
+	var poll phases.Poller = (*pollPhase)(l)
+	if options.WrapPoll != nil {
+		poll = options.WrapPoll(poll)
+	}
+	l.scheduler = phases.New(options.Clock, poll, options.Trace)
+	return l, nil
+}
+
+// Run turns the loop and reports whether it is still alive. It must not be
+// called from one of the loop's own callbacks.
+func (l *Loop) Run(mode RunMode) bool {
+	return !l.closed && l.scheduler.Run(mode) && !l.closed
+}
+
+// Stop makes Run return at the end of the current turn, which will not sleep.
+func (l *Loop) Stop() { l.scheduler.Stop() }
+
+// Alive reports whether Run has anything to wait for.
+func (l *Loop) Alive() bool { return !l.closed && l.scheduler.Alive() }
+
+// Now returns the loop's time, from which timers count. It is read from the
+// clock around the poll phase and before timers, and stands still in between.
+func (l *Loop) Now() time.Duration { return l.scheduler.Now() }
+
+// UpdateTime brings Now up to date.
+func (l *Loop) UpdateTime() { l.scheduler.UpdateTime() }
+
+// IdleTime returns the total time spent waiting for events.
+func (l *Loop) IdleTime() time.Duration { return l.idleTime }
+
+// Phase returns the phase in progress.
+func (l *Loop) Phase() phases.Phase { return l.scheduler.Phase() }
+
+// Turns returns the number of turns begun.
+func (l *Loop) Turns() uint64 { return l.scheduler.Turns() }
+
+// Defer runs callback in the next pending pass. It is how an operation that
+// finished at once reports so without calling back from inside its caller.
+func (l *Loop) Defer(callback func()) { l.scheduler.QueuePending(callback) }
+
+// Hold keeps the loop alive, as a request in flight does, until release is
+// called on the loop's goroutine. Calling release again does nothing.
+func (l *Loop) Hold() (release func()) {
+	l.scheduler.Retain()
+	l.holds++
+	released := false
+	return func() {
+		if !released {
+			released = true
+			l.holds--
+			l.scheduler.Release()
+		}
+	}
+}
+
+// Close ends the loop for good, releasing the descriptors and signal
+// subscriptions of every handle that is still open. Their callbacks, and those
+// of requests in flight, do not run. Work that has not started never will.
+func (l *Loop) Close() error {
+	if l.closed {
+		return nil
+	}
+	l.closed = true
+	l.inbox.close()
+
+	for _, w := range l.watchers.byFD {
+		if w != nil {
+			w.owner.Close(nil)
+		}
+	}
+	for signal := range l.signals {
+		signal.Close(nil)
+	}
+	l.scheduler.Stop()
+	return l.poller.Close()
+}
+
+// pollPhase is the Loop in its role as a phases.Poller.
+type pollPhase Loop
+
+func (p *pollPhase) Wait(timeout time.Duration) {
+	l := (*Loop)(p)
+	if l.closed {
+		return
+	}
+	l.yieldToWorkers()
+	if refused := l.applyInterests(); refused || l.inbox.filled.Load() {
+		timeout = 0
+	}
+
+	// Looking before sleeping spares a busy loop the cost of timing its sleep.
+	l.wait(0)
+	if len(l.ready) == 0 && timeout != 0 {
+		start := time.Now()
+		l.wait(timeout)
+		l.idleTime += time.Since(start)
+	}
+	l.inbox.take(&l.arrived)
+}
+
+func (l *Loop) wait(timeout time.Duration) {
+	var err error
+	if l.ready, err = l.poller.Wait(timeout); err != nil {
+		// Only closing the poller's descriptor behind its back can cause this.
+		panic("uv: " + err.Error())
+	}
+}
+
+// Dispatch runs I/O callbacks, then what other goroutines sent, and last of all
+// signals and child exits.
+func (p *pollPhase) Dispatch() {
+	l := (*Loop)(p)
+	l.dispatchReady(false)
+	l.deliver(&l.arrived.messages)
+	l.deliver(&l.arrived.signals)
+	l.dispatchReady(true)
+	l.ready = nil
+}
+
+// yieldToWorkers lets other goroutines run before the loop polls. Go queues a
+// woken worker on the waker's own processor, so a short job is done soonest by
+// stepping aside for it, with no thread to wake on either side. On a single
+// processor, a busy loop would otherwise starve workers until it is preempted.
+func (l *Loop) yieldToWorkers() {
+	if l.submitted || l.singleCPU && l.working+l.holds > 0 {
+		l.submitted = false
+		runtime.Gosched()
+	}
+}
