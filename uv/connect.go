@@ -1,0 +1,69 @@
+package uv
+
+import (
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gonode/gonode/poller"
+)
+
+// connect starts connecting the stream's socket, which prepare creates. Every
+// outcome reaches done later, so a caller has one place to handle failure.
+func (s *Stream) connect(address unix.Sockaddr, prepare func() error, done func(error)) {
+	if s.onConnect != nil {
+		s.loop.failSoon(done, newError("connect", syscall.EALREADY))
+		return
+	}
+	if err := prepare(); err != nil {
+		s.loop.failSoon(done, newError("connect", err))
+		return
+	}
+
+	s.onConnect = done
+	s.readable, s.writable = true, true
+	s.loop.scheduler.Retain()
+
+	// An interrupted connect goes on in the background, like one in progress.
+	err := unix.Connect(s.Fd(), address)
+	if err == nil || err == syscall.EINPROGRESS || err == syscall.EINTR {
+		s.loop.watch(&s.watcher, poller.Writable)
+		return
+	}
+	s.loop.Defer(func() {
+		if s.onConnect != nil && !s.closing {
+			s.finishConnect(err)
+		}
+	})
+}
+
+func (s *Stream) finishConnect(err error) {
+	done := s.onConnect
+	s.onConnect = nil
+	s.loop.scheduler.Release()
+
+	waiting := s.writes != nil && (len(s.writes.requests.items()) > 0 || s.writes.shuttingDown)
+	if err != nil || !waiting {
+		s.loop.unwatch(&s.watcher, poller.Writable)
+	}
+	if err != nil {
+		s.ReadStop()
+		s.readable, s.writable = false, false
+		if waiting {
+			s.failWrites(syscall.ECANCELED)
+			s.scheduleCompletion()
+		}
+	}
+	if !s.loop.closed {
+		done(newError("connect", err))
+	}
+}
+
+// socketError returns and clears the error that a socket has waiting.
+func socketError(fd int) error {
+	errno, err := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_ERROR)
+	if err == nil && errno != 0 {
+		return syscall.Errno(errno)
+	}
+	return err
+}

@@ -1,0 +1,187 @@
+package uv
+
+import (
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// maxDescriptorsPerRead bounds the descriptors that one message can carry.
+const maxDescriptorsPerRead = 16
+
+// Pipe is a Unix domain socket, a pipe or a FIFO. On Linux, a name that starts
+// with a zero byte is in the abstract namespace and has no file.
+type Pipe struct {
+	Stream
+}
+
+// localSocket is the state that only a Unix domain socket has.
+type localSocket struct {
+	// file is the absolute path of the socket's file, if this handle created it.
+	file string
+
+	passesDescriptors bool
+	received          []int
+}
+
+// NewPipe returns a Pipe with no descriptor. Bind, Connect or Open gives it one.
+func (l *Loop) NewPipe() *Pipe {
+	return &Pipe{Stream{handle: handle{loop: l}}}
+}
+
+func (p *Pipe) localSocket() *localSocket {
+	if p.local == nil {
+		p.local = &localSocket{}
+	}
+	return p.local
+}
+
+// Bind creates a socket with the given name. Close removes its file.
+func (p *Pipe) Bind(name string) error {
+	if name == "" || p.watcher.attached() {
+		return pathError("bind", name, syscall.EINVAL)
+	}
+	err := p.ensureSocket(unix.AF_UNIX)
+	if err == nil {
+		err = unix.Bind(p.Fd(), unixAddress(name))
+	}
+	if err == syscall.ENOENT {
+		err = syscall.EACCES // what Node reports for a missing directory
+	}
+	if err == nil && name[0] != 0 {
+		// The working directory may be another by the time of Close.
+		p.localSocket().file, err = filepath.Abs(name)
+	}
+	return pathError("bind", name, err)
+}
+
+func unixAddress(name string) unix.Sockaddr {
+	// Package unix would take a leading @ to mean the abstract namespace.
+	if strings.HasPrefix(name, "@") {
+		name = "./" + name
+	}
+	return &unix.SockaddrUnix{Name: name}
+}
+
+// Listen calls onConnection in the poll phase with each new connection, which it
+// must eventually Close.
+func (p *Pipe) Listen(backlog int, onConnection func(conn *Pipe, err error)) error {
+	return newError("listen", p.listen(backlog, func(fd int, err error) {
+		conn := p.loop.NewPipe()
+		if err == nil {
+			err = conn.adoptSocket(fd, true)
+		}
+		if err != nil {
+			onConnection(nil, newError("accept", err))
+			return
+		}
+		onConnection(conn, nil)
+	}))
+}
+
+// Connect connects to the named socket and then calls done, whatever the outcome.
+func (p *Pipe) Connect(name string, done func(err error)) {
+	p.connect(unixAddress(name), func() error { return p.ensureSocket(unix.AF_UNIX) }, done)
+}
+
+// Share lets every user read from, or write to, the file that Bind created.
+func (p *Pipe) Share(readable, writable bool) error {
+	file := p.localSocket().file
+	var status unix.Stat_t
+	if err := unix.Stat(file, &status); err != nil {
+		return pathError("uv_pipe_chmod", file, err)
+	}
+
+	mode := uint32(status.Mode) & 0o7777
+	if readable {
+		mode |= 0o444
+	}
+	if writable {
+		mode |= 0o222
+	}
+	return pathError("uv_pipe_chmod", file, unix.Chmod(file, mode))
+}
+
+// ReceiveDescriptors makes reads keep the descriptors that the peer passes, for
+// TakeDescriptor. Otherwise the kernel closes them.
+func (p *Pipe) ReceiveDescriptors() { p.localSocket().passesDescriptors = true }
+
+// TakeDescriptor returns the oldest descriptor received, which the caller must
+// close. One arrives no later than the first byte that was written with it.
+func (p *Pipe) TakeDescriptor() (fd int, ok bool) {
+	local := p.localSocket()
+	if len(local.received) == 0 {
+		return -1, false
+	}
+	fd, local.received = local.received[0], local.received[1:]
+	return fd, true
+}
+
+// WriteDescriptor is Write, but passes the peer a copy of fd along with data,
+// which must not be empty. The caller may close fd at once.
+func (p *Pipe) WriteDescriptor(done func(err error), data []byte, fd int) {
+	if len(data) == 0 {
+		p.loop.failSoon(done, newError("write", syscall.EINVAL))
+		return
+	}
+	duplicate, err := Dup(fd)
+	if err != nil {
+		p.loop.failSoon(done, newError("write", err))
+		return
+	}
+	p.enqueue(writeRequest{done: done, passing: duplicate}, [][]byte{data})
+}
+
+// Dup returns a close-on-exec copy of fd, numbered above the standard streams.
+func Dup(fd int) (int, error) {
+	duplicate, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, unix.Stderr+1)
+	return duplicate, newError("dup", err)
+}
+
+func sendDescriptor(socket int, buffers [][]byte, fd int) (int, syscall.Errno) {
+	return splitErrno(unix.SendmsgBuffers(socket, buffers, unix.UnixRights(fd), nil, unix.MSG_NOSIGNAL))
+}
+
+func (l *localSocket) receive(socket int, buffer []byte) (int, syscall.Errno) {
+	control := make([]byte, unix.CmsgSpace(4*maxDescriptorsPerRead))
+	count, controlSize, _, _, err := unix.Recvmsg(socket, buffer, control, receiveCloseOnExec)
+	if err != nil {
+		return splitErrno(0, err)
+	}
+
+	// The kernel wrote these, so what does not parse is of another kind.
+	messages, _ := unix.ParseSocketControlMessage(control[:controlSize])
+	for i := range messages {
+		descriptors, _ := unix.ParseUnixRights(&messages[i])
+		for _, fd := range descriptors {
+			unix.CloseOnExec(fd)
+			l.received = append(l.received, fd)
+		}
+	}
+	return count, 0
+}
+
+// splitErrno converts the result of a non-blocking call. An interrupted one is
+// as good as one that would block: the next poll finds the descriptor ready.
+func splitErrno(count int, err error) (int, syscall.Errno) {
+	switch err {
+	case nil:
+		return count, 0
+	case syscall.EINTR:
+		return 0, syscall.EAGAIN
+	}
+	return 0, ErrnoOf(err)
+}
+
+func (l *localSocket) release() {
+	// The file goes before the socket does, or a successor's could be removed.
+	if l.file != "" {
+		_ = unix.Unlink(l.file)
+	}
+	for _, fd := range l.received {
+		_ = unix.Close(fd)
+	}
+	l.received = nil
+}
