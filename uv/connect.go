@@ -12,11 +12,11 @@ import (
 // outcome reaches done later, so a caller has one place to handle failure.
 func (s *Stream) connect(address unix.Sockaddr, prepare func() error, done func(error)) {
 	if s.onConnect != nil {
-		s.loop.failSoon(done, newError("connect", syscall.EALREADY))
+		s.loop.finishSoon(done, newError("connect", syscall.EALREADY))
 		return
 	}
 	if err := prepare(); err != nil {
-		s.loop.failSoon(done, newError("connect", err))
+		s.loop.finishSoon(done, newError("connect", err))
 		return
 	}
 

@@ -53,6 +53,7 @@ type Loop struct {
 
 	watchers watcherTable
 	signals  map[*Signal]struct{}
+	notifier *fileNotifier
 	// ready and arrived are what the poll phase has gathered and not yet run.
 	ready   []poller.Event
 	arrived batch

@@ -123,12 +123,12 @@ func (p *Pipe) TakeDescriptor() (fd int, ok bool) {
 // which must not be empty. The caller may close fd at once.
 func (p *Pipe) WriteDescriptor(done func(err error), data []byte, fd int) {
 	if len(data) == 0 {
-		p.loop.failSoon(done, newError("write", syscall.EINVAL))
+		p.loop.finishSoon(done, newError("write", syscall.EINVAL))
 		return
 	}
 	duplicate, err := Dup(fd)
 	if err != nil {
-		p.loop.failSoon(done, newError("write", err))
+		p.loop.finishSoon(done, newError("write", err))
 		return
 	}
 	p.enqueue(writeRequest{done: done, passing: duplicate}, [][]byte{data})

@@ -77,7 +77,7 @@ func (s *Stream) WriteQueueSize() int {
 // nil, runs after their callbacks; if there are none, in the next pending pass.
 func (s *Stream) Shutdown(done func(err error)) {
 	if !s.writable {
-		s.loop.failSoon(done, newError("shutdown", syscall.ENOTCONN))
+		s.loop.finishSoon(done, newError("shutdown", syscall.ENOTCONN))
 		return
 	}
 	s.writable = false
@@ -90,7 +90,7 @@ func (s *Stream) Shutdown(done func(err error)) {
 	}
 }
 
-func (l *Loop) failSoon(done func(error), err error) {
+func (l *Loop) finishSoon(done func(error), err error) {
 	if done != nil {
 		l.Defer(func() { done(err) })
 	}
@@ -120,7 +120,7 @@ func (s *Stream) writeQueue() *writeQueue {
 func (s *Stream) enqueue(request writeRequest, buffers [][]byte) {
 	if err := s.checkWritable(); err != nil {
 		request.dropDescriptor()
-		s.loop.failSoon(request.done, err)
+		s.loop.finishSoon(request.done, err)
 		return
 	}
 

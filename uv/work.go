@@ -8,41 +8,65 @@ import (
 
 // Work is a request to run a blocking function on the thread pool.
 type Work struct {
-	loop *Loop
-	job  threadpool.Job
+	loop  *Loop
+	job   threadpool.Job
+	steps workSteps
+	err   error
+}
+
+// workSteps is implemented by the struct that embeds a Work.
+type workSteps interface {
+	// perform runs on a worker.
+	perform()
+	// finish runs on the loop.
+	finish()
+}
+
+type funcWork struct {
+	Work
 	work func()
 	done func(error)
-	err  error
+}
+
+func (w *funcWork) perform() { w.work() }
+
+func (w *funcWork) finish() {
+	if w.done != nil {
+		w.done(w.err)
+	}
 }
 
 // QueueWork runs work on the pool and then done, which may be nil, in the poll
 // phase. done gets nil, or ECANCELED if Cancel kept work from running. work must
 // not touch the loop or its handles.
 func (l *Loop) QueueWork(work func(), done func(err error)) *Work {
-	return l.queueWork(work, done, false)
+	w := &funcWork{work: work, done: done}
+	l.submit(&w.Work, w, false)
+	return &w.Work
 }
 
 // QueueSlowWork is QueueWork for work that may block for seconds, such as a name
 // look-up. Such work never occupies more than half of the pool.
 func (l *Loop) QueueSlowWork(work func(), done func(err error)) *Work {
-	return l.queueWork(work, done, true)
+	w := &funcWork{work: work, done: done}
+	l.submit(&w.Work, w, true)
+	return &w.Work
 }
 
 // PendingWork returns the number of Work requests whose done has yet to run.
 func (l *Loop) PendingWork() int { return l.working }
 
-func (l *Loop) queueWork(work func(), done func(error), slow bool) *Work {
+func (l *Loop) submit(w *Work, steps workSteps, slow bool) {
 	if l.pool == nil {
 		l.pool = threadpool.Shared()
 	}
-	w := &Work{loop: l, work: work, done: done}
+	w.loop, w.steps = l, steps
 	w.job = threadpool.Job{Task: (*workTask)(w), Slow: slow}
 
 	l.scheduler.Retain()
 	l.working++
 	l.submitted = true
 	l.pool.Submit(&w.job)
-	return w
 }
 
 // Cancel withdraws the work if it has not started, and reports whether it did so.
@@ -58,9 +82,7 @@ func (w *Work) Cancel() bool {
 func (w *Work) deliver() {
 	w.loop.working--
 	w.loop.scheduler.Release()
-	if w.done != nil {
-		w.done(w.err)
-	}
+	w.steps.finish()
 }
 
 // workTask keeps Run out of Work's own methods.
@@ -70,6 +92,6 @@ func (t *workTask) Run() {
 	if t.loop.inbox.closed.Load() {
 		return
 	}
-	t.work()
+	t.steps.perform()
 	t.loop.send(&t.loop.inbox.queued.messages, (*Work)(t))
 }

@@ -1,0 +1,26 @@
+//go:build darwin || freebsd
+
+package uv
+
+import (
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func statPath(path string, flags int, status *Stat) error {
+	return classicStatPath(path, flags, status)
+}
+
+func statFile(fd int, status *Stat) error { return classicStatFile(fd, status) }
+
+func birthtime(raw *unix.Stat_t) Timespec { return Timespec(raw.Btim) }
+
+func dataSync(fd int) error { return unix.Fsync(fd) }
+
+func setFileTimes(fd int, accessed, modified Timespec) error {
+	convert := func(t Timespec) unix.Timeval { return unix.NsecToTimeval(t.Sec*1e9 + t.Nsec) }
+	return unix.Futimes(fd, []unix.Timeval{convert(accessed), convert(modified)})
+}
+
+func cloneFile(_, _ File) error { return syscall.ENOSYS }

@@ -1,0 +1,41 @@
+package uv
+
+import "path/filepath"
+
+// FSChange says what happened to a watched file.
+type FSChange uint8
+
+const (
+	// Renamed means that a name appeared, disappeared or moved.
+	Renamed FSChange = iota
+	// Changed means that a file's content or attributes changed.
+	Changed
+)
+
+// FSEvent watches a file, or the entries of one directory, for changes.
+type FSEvent struct {
+	handle
+	callback func(name string, change FSChange)
+	// name is the last element of the watched path.
+	name  string
+	watch fileWatch
+}
+
+// Watch calls callback in the poll phase when the file at path changes or, for a
+// directory, one of its entries does. name is that entry, or else the last
+// element of path. macOS and FreeBSD never name the entry.
+func (l *Loop) Watch(path string, callback func(name string, change FSChange)) (*FSEvent, error) {
+	e := &FSEvent{handle: handle{loop: l}, callback: callback, name: filepath.Base(path)}
+	if err := e.start(path); err != nil {
+		return nil, pathError("watch", path, err)
+	}
+	e.setActive(true)
+	return e, nil
+}
+
+// Close ends the watch. done, if not nil, runs in the close phase.
+func (e *FSEvent) Close(done func()) {
+	if e.beginClose(done) {
+		e.stop()
+	}
+}

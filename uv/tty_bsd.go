@@ -1,0 +1,17 @@
+//go:build darwin || freebsd
+
+package uv
+
+import (
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	getTermios = unix.TIOCGETA
+	setTermios = unix.TIOCSETAW
+)
+
+// reopenTerminal fails: here /dev/fd only duplicates, and kqueue refuses /dev/tty.
+func reopenTerminal(int) (int, error) { return -1, syscall.ENOTSUP }
