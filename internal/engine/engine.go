@@ -1,0 +1,52 @@
+// Package engine closes the gaps between goja and the JavaScript that V8 runs:
+// missing built-ins, V8's stack traces, and inputs that would kill the process.
+//
+// Each repair has its own file. Repair installs only hooks and placeholders;
+// anything costly is built on first use. The package knows nothing of Node or
+// of the event loop, and all of it runs on the runtime's own goroutine.
+package engine
+
+import "github.com/dop251/goja"
+
+// The well-known symbols that goja lacks or that Go code needs beside them.
+// Symbols are immutable, so every runtime shares these.
+var (
+	SymAsyncIterator = goja.SymAsyncIterator
+	SymDispose       = goja.NewSymbol("Symbol.dispose")
+	SymAsyncDispose  = goja.NewSymbol("Symbol.asyncDispose")
+)
+
+// A Realm holds the state that the repairs keep for one goja runtime.
+type Realm struct {
+	vm      *goja.Runtime
+	private *privateFields
+
+	errors  errorState
+	sources map[string]*Source
+	json    jsonState
+
+	// nesting counts the recursive built-ins in progress that goja's own call
+	// stack limit does not see.
+	nesting int
+}
+
+// Repair installs every repair in a new runtime. Call it once, before any
+// script runs.
+func Repair(vm *goja.Runtime) *Realm {
+	r := &Realm{vm: vm, private: findPrivateFields()}
+
+	r.repairSymbols()
+	r.repairErrors()
+	r.repairJSON()
+	r.repairShift()
+	r.repairLimits()
+
+	return r
+}
+
+func (r *Realm) repairSymbols() {
+	symbol := r.global("Symbol")
+	defineConstant(symbol, "dispose", SymDispose)
+	defineConstant(symbol, "asyncDispose", SymAsyncDispose)
+	throwIf(r.vm.GlobalObject().Delete("GoError"))
+}
