@@ -1,0 +1,171 @@
+package jsbind
+
+import "github.com/dop251/goja"
+
+// A Style says how a constructor may be called, besides with new.
+type Style int
+
+const (
+	// Legacy is a constructor function. Parent.call(this) initialises an instance
+	// of a subclass, and any other plain call makes a new instance. Its members
+	// are enumerable.
+	Legacy Style = iota
+	// Mixin is Legacy, except that Parent.call(this) initialises any object.
+	Mixin
+	// Modern is an ES class: it needs new, and its members are not enumerable.
+	Modern
+	// Web is Modern with enumerable members and a Symbol.toStringTag.
+	Web
+)
+
+// A ClassSpec describes a native class.
+type ClassSpec struct {
+	Name   string
+	Length int
+	Style  Style
+	// Parent is the constructor of the superclass, if any. Init must initialise
+	// the parent's part itself.
+	Parent *Object
+	// Init prepares a new object, usually by calling [Attach]. If it is nil,
+	// scripts cannot construct the class.
+	Init func(this *Object, c Call)
+}
+
+// A Class is a native class whose instances carry a *T. They are ordinary
+// objects, so scripts can subclass, patch and re-parent them.
+type Class[T any] struct {
+	Constructor *Object
+	Prototype   *Object
+
+	realm *Realm
+	name  string
+	style Style
+}
+
+var modernClass = NewScript("node:internal/class", "return class { constructor(...args) { native.apply(this, args); } };")
+
+// NewClass makes a native class.
+func NewClass[T any](r *Realm, spec ClassSpec) *Class[T] {
+	class := &Class[T]{realm: r, name: spec.Name, style: spec.Style}
+	initialise := spec.Init
+	if initialise == nil {
+		initialise = func(*Object, Call) { panic(r.TypeError("ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor")) }
+	}
+	if spec.Style == Modern || spec.Style == Web {
+		// A native constructor cannot tell new from a plain call.
+		class.Constructor = modernClass.Run(r, r.NewFunction("", 0, func(c Call) Value {
+			initialise(c.This.(*Object), c)
+			return Undefined
+		})).(*Object)
+	} else {
+		class.Constructor = r.VM.ToValue(func(c goja.ConstructorCall) *Object {
+			this := c.This
+			if spec.Style == Legacy && c.NewTarget == nil && !class.isInstance(this) {
+				this = r.VM.CreateObject(class.Prototype)
+			}
+			initialise(this, Call{This: this, Arguments: c.Arguments})
+			return this
+		}).(*Object)
+	}
+	r.nameFunction(class.Constructor, spec.Name, spec.Length)
+	class.Prototype = class.Constructor.Get("prototype").(*Object)
+	if spec.Parent != nil {
+		must(class.Constructor.SetPrototype(spec.Parent))
+		must(class.Prototype.SetPrototype(spec.Parent.Get("prototype").(*Object)))
+	}
+	if spec.Style == Web {
+		must(class.Prototype.DefineDataPropertySymbol(goja.SymToStringTag, r.String(spec.Name),
+			goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	}
+	return class
+}
+
+func (c *Class[T]) isInstance(object *Object) bool {
+	return object.Prototype() == c.Prototype || c.realm.VM.InstanceOf(object, c.Constructor)
+}
+
+// Wrap makes an instance around existing state, without running Init.
+func (c *Class[T]) Wrap(state *T) *Object {
+	object := c.realm.VM.CreateObject(c.Prototype)
+	Attach(object, state)
+	return object
+}
+
+// Self returns the state of a receiver, or throws ERR_INVALID_THIS.
+func (c *Class[T]) Self(this Value) *T {
+	self := StateOf[T](this)
+	if self == nil {
+		panic(c.realm.TypeError("ERR_INVALID_THIS", "Value of \"this\" must be of type %s", c.name))
+	}
+	return self
+}
+
+// Method adds a method, and returns its function.
+func (c *Class[T]) Method(name string, length int, method func(self *T, c Call) Value) *Object {
+	function := c.function(name, length, method)
+	c.Value(name, function)
+	return function
+}
+
+// SymbolMethod adds a method with a symbol for its key.
+func (c *Class[T]) SymbolMethod(key *goja.Symbol, method func(self *T, c Call) Value) {
+	DefineSymbol(c.Prototype, key, c.function("["+key.String()+"]", 0, method))
+}
+
+func (c *Class[T]) function(name string, length int, method func(*T, Call) Value) *Object {
+	return c.realm.NewFunction(name, length, func(call Call) Value {
+		return OrUndefined(method(c.Self(call.This), call))
+	})
+}
+
+// Value adds a data property to the prototype: a default, or an alias of a method.
+func (c *Class[T]) Value(name string, value Value) {
+	must(c.Prototype.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.ToFlag(c.style != Modern)))
+}
+
+// Getter adds a read-only accessor.
+func (c *Class[T]) Getter(name string, get func(self *T) Value) {
+	c.Accessor(name, get, nil)
+}
+
+// Accessor adds a getter and setter. Outside the Web style it is not enumerable,
+// and reads as undefined on an object without state, such as the prototype.
+func (c *Class[T]) Accessor(name string, get func(self *T) Value, set func(self *T, value Value)) {
+	web := c.style == Web
+	getter := func(this Value) Value {
+		if self := StateOf[T](this); self != nil {
+			return get(self)
+		}
+		if web {
+			c.Self(this)
+		}
+		return Undefined
+	}
+	var setter func(this, value Value)
+	if set != nil {
+		setter = func(this, value Value) {
+			if self := StateOf[T](this); self != nil || web {
+				set(c.Self(this), value)
+			} else if object, ok := this.(*Object); ok {
+				Define(object, name, value)
+			}
+		}
+	}
+	c.realm.defineAccessor(c.Prototype, name, getter, setter, web)
+}
+
+// Field stands in for an own property that would cost too much to create on
+// every instance. Reading it calls get, until a script assigns to it: then it
+// becomes an ordinary property of that instance.
+func (c *Class[T]) Field(name string, get func(self *T) Value) {
+	c.realm.HiddenAccessor(c.Prototype, name, func(this Value) Value {
+		if self := StateOf[T](this); self != nil {
+			return get(self)
+		}
+		return Undefined
+	}, func(this, value Value) {
+		if object, ok := this.(*Object); ok {
+			Define(object, name, value)
+		}
+	})
+}

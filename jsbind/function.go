@@ -1,0 +1,101 @@
+package jsbind
+
+import (
+	"reflect"
+
+	"github.com/dop251/goja"
+)
+
+// A Func is a JavaScript function, ready to be called from Go. The zero Func
+// stands for no function.
+type Func struct {
+	Object *Object
+	call   Native
+}
+
+// AsFunc returns v as a Func, and whether it is a function. v may be nil.
+func AsFunc(v Value) (Func, bool) {
+	object, ok := v.(*Object)
+	if !ok {
+		return Func{}, false
+	}
+	// The exported form is the bare entry point. goja's Callable wraps it in a
+	// try block and shrinks the VM's stack after every call.
+	if object.ExportType() == reflect.TypeFor[Native]() {
+		if call, ok := object.Export().(Native); ok && call != nil {
+			return Func{object, call}, true
+		}
+	}
+	callable, ok := goja.AssertFunction(object)
+	if !ok {
+		return Func{}, false
+	}
+	return Func{object, func(c Call) Value {
+		result, err := callable(c.This, c.Arguments...)
+		must(err)
+		return result
+	}}, true
+}
+
+// IsFunction reports whether v can be called.
+func IsFunction(v Value) bool {
+	object, ok := v.(*Object)
+	if !ok {
+		return false
+	}
+	if object.ExportType() == reflect.TypeFor[Native]() {
+		return true
+	}
+	_, ok = goja.AssertFunction(object)
+	return ok
+}
+
+// Valid reports whether f holds a function.
+func (f Func) Valid() bool { return f.Object != nil }
+
+// Call calls the function. What it throws passes through as a panic.
+func (f Func) Call(this Value, args ...Value) Value {
+	return OrUndefined(f.call(Call{This: this, Arguments: args}))
+}
+
+// NewFunction makes a native function.
+func (r *Realm) NewFunction(name string, length int, native Native) *Object {
+	function := r.VM.ToValue(native).(*Object)
+	r.nameFunction(function, name, length)
+	return function
+}
+
+// NewFunc makes an anonymous native function, such as a listener or a callback.
+func (r *Realm) NewFunc(native Native) Func {
+	return Func{r.NewFunction("", 0, native), native}
+}
+
+func (r *Realm) nameFunction(function *Object, name string, length int) {
+	must(function.DefineDataProperty("name", r.String(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	if length > 0 {
+		must(function.DefineDataProperty("length", r.Int(length), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	}
+}
+
+// Invoke calls a method by name, so that a script's override is honoured.
+func (r *Realm) Invoke(object *Object, method string, args ...Value) Value {
+	fn, ok := AsFunc(object.Get(method))
+	if !ok {
+		panic(r.NewError("TypeError", method+" is not a function"))
+	}
+	return fn.Call(object, args...)
+}
+
+// Construct is JavaScript's new.
+func (r *Realm) Construct(constructor Value, args ...Value) *Object {
+	object, err := r.VM.New(constructor, args...)
+	must(err)
+	return object
+}
+
+// must rethrows an exception that goja's API returned as an error.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,46 @@
+package jsbind
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Module builds the exports of a built-in, once for each realm that uses it.
+type Module func(r *Realm) Value
+
+// Require returns the exports of a built-in module. The "node:" prefix is
+// optional, except for modules that are registered with it.
+func (r *Realm) Require(name string) Value {
+	name, ok := r.builtinName(name)
+	if !ok {
+		panic(r.Error("ERR_UNKNOWN_BUILTIN_MODULE", "No such built-in module: %s", name))
+	}
+	exports := r.exports[name]
+	if exports == nil {
+		exports = r.modules[name](r)
+		r.exports[name] = exports
+	}
+	return exports
+}
+
+// IsBuiltin reports whether Require knows the name.
+func (r *Realm) IsBuiltin(name string) bool {
+	_, ok := r.builtinName(name)
+	return ok
+}
+
+// Builtins lists the built-in modules in order.
+func (r *Realm) Builtins() []string { return slices.Sorted(maps.Keys(r.modules)) }
+
+func (r *Realm) builtinName(name string) (string, bool) {
+	if bare := strings.TrimPrefix(name, "node:"); r.modules[bare] != nil {
+		return bare, true
+	}
+	return name, r.modules[name] != nil
+}
+
+// Export returns a Module-shaped getter for one export of a built-in module.
+func Export(module, name string) Module {
+	return func(r *Realm) Value { return Get(r.Require(module), name) }
+}

@@ -1,0 +1,96 @@
+package jsbind
+
+import "github.com/dop251/goja"
+
+// Get reads a property. It gives undefined if the property is missing or v is not
+// an object, which suits optional options objects.
+func Get(v Value, name string) Value {
+	if object, ok := v.(*Object); ok && object != nil {
+		return OrUndefined(object.Get(name))
+	}
+	return Undefined
+}
+
+// Set assigns a property as strict-mode JavaScript would.
+func Set(object *Object, name string, value Value) {
+	must(object.Set(name, value))
+}
+
+// Define creates an ordinary own property, whatever the prototype has.
+func Define(object *Object, name string, value Value) {
+	must(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+}
+
+// DefineHidden creates an own property that is not enumerable.
+func DefineHidden(object *Object, name string, value Value) {
+	must(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+// DefineConstant creates an enumerable own property that cannot be changed.
+func DefineConstant(object *Object, name string, value Value) {
+	must(object.DefineDataProperty(name, value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_TRUE))
+}
+
+// DefineSymbol creates an own symbol-keyed property that is not enumerable.
+func DefineSymbol(object *Object, key *goja.Symbol, value Value) {
+	must(object.DefineDataPropertySymbol(key, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+// Method adds an enumerable native function to an object, and returns it.
+func (r *Realm) Method(object *Object, name string, length int, native Native) *Object {
+	function := r.NewFunction(name, length, native)
+	Define(object, name, function)
+	return function
+}
+
+// Accessor defines an enumerable getter, with a setter unless set is nil.
+func (r *Realm) Accessor(object *Object, name string, get func(this Value) Value, set func(this, value Value)) {
+	r.defineAccessor(object, name, get, set, true)
+}
+
+// HiddenAccessor is Accessor for a property that is not enumerable.
+func (r *Realm) HiddenAccessor(object *Object, name string, get func(this Value) Value, set func(this, value Value)) {
+	r.defineAccessor(object, name, get, set, false)
+}
+
+func (r *Realm) defineAccessor(object *Object, name string, get func(Value) Value, set func(this, value Value), enumerable bool) {
+	getter := r.NewFunction("get", 0, func(c Call) Value { return OrUndefined(get(c.This)) })
+	var setter Value
+	if set != nil {
+		setter = r.NewFunction("set", 0, func(c Call) Value {
+			set(c.This, c.Argument(0))
+			return Undefined
+		})
+	}
+	must(object.DefineAccessorProperty(name, getter, setter, goja.FLAG_TRUE, goja.ToFlag(enumerable)))
+}
+
+// Lazy defines an enumerable property whose value is built on first read.
+func (r *Realm) Lazy(object *Object, name string, build func() Value) {
+	r.defineLazy(object, name, build, true)
+}
+
+// HiddenLazy is Lazy for a property that is not enumerable.
+func (r *Realm) HiddenLazy(object *Object, name string, build func() Value) {
+	r.defineLazy(object, name, build, false)
+}
+
+func (r *Realm) defineLazy(object *Object, name string, build func() Value, enumerable bool) {
+	var built Value
+	settle := func(target *Object, value Value) error {
+		return target.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.ToFlag(enumerable))
+	}
+	// One function is both getter and setter: a realm defines many of these as it starts.
+	access := r.VM.ToValue(func(c Call) Value {
+		if target, ok := c.This.(*Object); ok && len(c.Arguments) > 0 {
+			must(settle(target, c.Arguments[0]))
+			return Undefined
+		}
+		if built == nil {
+			built = OrUndefined(build())
+			_ = settle(object, built) // A frozen object keeps the accessor.
+		}
+		return built
+	})
+	must(object.DefineAccessorProperty(name, access, access, goja.FLAG_TRUE, goja.ToFlag(enumerable)))
+}

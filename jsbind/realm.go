@@ -1,0 +1,134 @@
+// Package jsbind is the one way into JavaScript. It runs callbacks from the
+// loop, drains the nextTick and microtask queues between them, reports uncaught
+// exceptions and unhandled rejections, and carries async context. It also holds
+// the helpers that Node modules are written with: argument checks, coded
+// errors, native classes, and the three forms of a blocking operation.
+//
+// A Realm and every value in it belong to the goroutine that calls [Realm.Run].
+// As in goja, a JavaScript exception travels through Go code as a panic:
+// panic(r.TypeError(...)) throws, and [Realm.Try] catches.
+package jsbind
+
+import (
+	"reflect"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/uv"
+)
+
+// Short names for the goja types that every binding mentions.
+type (
+	// Value is any JavaScript value.
+	Value = goja.Value
+	// Object is a JavaScript object.
+	Object = goja.Object
+	// Call holds the receiver and arguments of a native function. Its Arguments
+	// are part of the VM's stack: copy them to keep them after returning.
+	Call = goja.FunctionCall
+	// Native is a function that JavaScript can call. A nil result is undefined.
+	Native = func(Call) Value
+)
+
+// A Realm is one JavaScript global scope on one loop.
+type Realm struct {
+	VM    *goja.Runtime
+	Loop  *uv.Loop
+	Host  *Host
+	Hooks Hooks
+
+	engine     engineAccess
+	ticks      tickQueue
+	microtasks microtaskQueue
+	rejections rejectionTracker
+	context    *Context
+	inCallback bool
+	halted     error
+
+	modules    map[string]Module
+	exports    map[string]Value
+	shared     map[reflect.Type]any
+	intrinsics map[string]*Object
+}
+
+// Hooks connect a realm to the Node modules, which this package does not know.
+// All of them must be set before [Realm.Run].
+type Hooks struct {
+	// Uncaught receives an exception that reached the loop. It returns if the
+	// script handled it, and calls [Realm.Halt] if not.
+	Uncaught func(r *Realm, thrown Value)
+	// UnhandledRejection receives a promise that was rejected and still had no
+	// handler when the queues ran dry.
+	UnhandledRejection func(r *Realm, promise *Object, reason Value)
+	// RejectionHandled receives a promise that gained a handler after it was
+	// passed to UnhandledRejection.
+	RejectionHandled func(r *Realm, promise *Object)
+	// Warn emits a process warning. The code may be empty.
+	Warn func(r *Realm, message, kind, code string)
+	// Inspect describes a value for an error message.
+	Inspect func(r *Realm, value Value) string
+}
+
+// New binds a fresh goja runtime to a loop. The modules are the built-ins that
+// [Realm.Require] can load; the map is shared and never written.
+func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module) (*Realm, error) {
+	engine, err := accessEngine(vm)
+	if err != nil {
+		return nil, err
+	}
+	r := &Realm{
+		VM:         vm,
+		Loop:       loop,
+		Host:       host,
+		engine:     engine,
+		modules:    modules,
+		exports:    map[string]Value{},
+		shared:     map[reflect.Type]any{},
+		intrinsics: map[string]*Object{},
+	}
+	vm.SetMaxCallStackSize(maxCallDepth)
+	vm.SetPromiseRejectionTracker(r.trackRejection)
+	return r, nil
+}
+
+// Shared returns the realm's one T, which setup fills in on first use. It is
+// where a module keeps its classes and state. Setup may itself reach the same T,
+// which is then still incomplete.
+func Shared[T any](r *Realm, setup func(*T, *Realm)) *T {
+	if existing := Existing[T](r); existing != nil {
+		return existing
+	}
+	created := new(T)
+	r.shared[reflect.TypeFor[T]()] = created
+	complete := false
+	defer func() {
+		if !complete { // A stack overflow can interrupt any setup.
+			delete(r.shared, reflect.TypeFor[T]())
+		}
+	}()
+	setup(created, r)
+	complete = true
+	return created
+}
+
+// Existing returns the realm's one T, or nil if [Shared] has not made it.
+func Existing[T any](r *Realm) *T {
+	existing, _ := r.shared[reflect.TypeFor[T]()].(*T)
+	return existing
+}
+
+// Warn emits a process warning of the given kind, such as "DeprecationWarning".
+func (r *Realm) Warn(message, kind, code string) {
+	r.Hooks.Warn(r, message, kind, code)
+}
+
+type deprecations struct{ seen map[string]bool }
+
+// Deprecate emits a DeprecationWarning the first time it sees a code.
+func (r *Realm) Deprecate(code, message string) {
+	d := Shared(r, func(d *deprecations, _ *Realm) { d.seen = map[string]bool{} })
+	if !d.seen[code] {
+		d.seen[code] = true
+		r.Warn(message, "DeprecationWarning", code)
+	}
+}

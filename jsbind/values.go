@@ -1,0 +1,203 @@
+package jsbind
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/dop251/goja"
+)
+
+// JavaScript's two empty values.
+var (
+	Undefined = goja.Undefined()
+	Null      = goja.Null()
+)
+
+// String converts a Go string.
+func (r *Realm) String(s string) Value { return r.VM.ToValue(s) }
+
+// Int converts a Go integer.
+func (r *Realm) Int(n int) Value { return r.VM.ToValue(n) }
+
+// Number converts a Go float.
+func (r *Realm) Number(n float64) Value { return r.VM.ToValue(n) }
+
+// Bool converts a Go boolean.
+func (r *Realm) Bool(b bool) Value { return r.VM.ToValue(b) }
+
+// NewArray makes an array of the given items.
+func (r *Realm) NewArray(items ...Value) *Object {
+	boxed := make([]any, len(items))
+	for i, item := range items {
+		boxed[i] = item
+	}
+	return r.VM.NewArray(boxed...)
+}
+
+// Strings makes an array of strings.
+func (r *Realm) Strings(items []string) *Object {
+	boxed := make([]any, len(items))
+	for i, item := range items {
+		boxed[i] = item
+	}
+	return r.VM.NewArray(boxed...)
+}
+
+// OrUndefined turns the nil that goja returns for a missing property into undefined.
+func OrUndefined(v Value) Value {
+	if v == nil {
+		return Undefined
+	}
+	return v
+}
+
+// OrNull turns nil into null.
+func OrNull(v Value) Value {
+	if v == nil {
+		return Null
+	}
+	return v
+}
+
+// IsUndefined reports whether v is undefined or nil.
+func IsUndefined(v Value) bool { return v == nil || goja.IsUndefined(v) }
+
+// IsNullish reports whether v is undefined, null or nil.
+func IsNullish(v Value) bool { return IsUndefined(v) || goja.IsNull(v) }
+
+// Truthy is JavaScript's ToBoolean, with nil as false.
+func Truthy(v Value) bool { return v != nil && v.ToBoolean() }
+
+// IsBool reports whether v is a primitive boolean.
+func IsBool(v Value) bool {
+	_, isObject := v.(*Object)
+	return v != nil && !isObject && v.ExportType() == reflect.TypeFor[bool]()
+}
+
+// IsTrue reports whether v is exactly true.
+func IsTrue(v Value) bool { return IsBool(v) && v.ToBoolean() }
+
+// IsFalse reports whether v is exactly false.
+func IsFalse(v Value) bool { return IsBool(v) && !v.ToBoolean() }
+
+// IsArray is Array.isArray.
+func IsArray(v Value) bool {
+	object, ok := v.(*Object)
+	for ok && object.ExportType() == reflect.TypeFor[goja.Proxy]() {
+		object = object.Export().(goja.Proxy).Target()
+		ok = object != nil
+	}
+	return ok && object.ClassName() == "Array"
+}
+
+// IsError reports whether v was made by an Error constructor.
+func IsError(v Value) bool {
+	object, ok := v.(*Object)
+	return ok && object.ClassName() == "Error"
+}
+
+// TypeOf is JavaScript's typeof.
+func TypeOf(v Value) string {
+	switch v.(type) {
+	case goja.String:
+		return "string"
+	case *goja.Symbol:
+		return "symbol"
+	}
+	switch {
+	case IsUndefined(v):
+		return "undefined"
+	case goja.IsNumber(v):
+		return "number"
+	case goja.IsBigInt(v):
+		return "bigint"
+	case IsBool(v):
+		return "boolean"
+	case IsFunction(v):
+		return "function"
+	}
+	return "object"
+}
+
+// Items copies the elements of an array or array-like object.
+func Items(array *Object) []Value {
+	length := Get(array, "length").ToInteger()
+	items := make([]Value, 0, min(max(length, 0), 1024))
+	for i := range length {
+		items = append(items, OrUndefined(array.GetIdx(i)))
+	}
+	return items
+}
+
+// Rest returns the arguments from index start on. They still belong to the call.
+func Rest(c Call, start int) []Value {
+	if start >= len(c.Arguments) {
+		return nil
+	}
+	return c.Arguments[start:]
+}
+
+// IsUint8Array reports whether v is a Uint8Array, which every Buffer is.
+func IsUint8Array(v Value) bool {
+	object, ok := v.(*Object)
+	if !ok || object.ExportType() != reflect.TypeFor[[]byte]() {
+		return false
+	}
+	return OrUndefined(object.GetSymbol(goja.SymToStringTag)).String() != "Uint8ClampedArray"
+}
+
+// Bytes returns the memory behind a Buffer, typed array or DataView without
+// copying it, and whether v is one of those. A detached view is empty.
+func (r *Realm) Bytes(v Value) (data []byte, ok bool) {
+	object, ok := v.(*Object)
+	if !ok {
+		return nil, false
+	}
+	// goja slices out of range when asked for the contents of a detached view.
+	defer func() { _ = recover() }()
+	if object.ExportType() == reflect.TypeFor[[]byte]() {
+		return object.Export().([]byte), true
+	}
+	isView, _ := AsFunc(r.Intrinsic("ArrayBuffer.isView"))
+	if !isView.Call(Undefined, object).ToBoolean() {
+		return nil, false
+	}
+	var exported []byte
+	must(r.VM.ExportTo(object, &exported))
+	return exported, true
+}
+
+// ArrayBufferBytes returns the memory of an ArrayBuffer, and whether v is one.
+func ArrayBufferBytes(v Value) ([]byte, bool) {
+	object, ok := v.(*Object)
+	if !ok || object.ExportType() != reflect.TypeFor[goja.ArrayBuffer]() {
+		return nil, false
+	}
+	return object.Export().(goja.ArrayBuffer).Bytes(), true
+}
+
+// Intrinsic returns a built-in by its path from the global object, such as
+// "Object.prototype". Later changes by the script do not affect the answer.
+func (r *Realm) Intrinsic(path string) *Object {
+	object := r.intrinsics[path]
+	if object == nil {
+		parent, name := r.VM.GlobalObject(), path
+		if dot := strings.LastIndexByte(path, '.'); dot >= 0 {
+			parent, name = r.Intrinsic(path[:dot]), path[dot+1:]
+		}
+		object = parent.Get(name).ToObject(r.VM)
+		r.intrinsics[path] = object
+	}
+	return object
+}
+
+// SymbolFor is Symbol.for.
+func (r *Realm) SymbolFor(key string) *goja.Symbol {
+	symbolFor, _ := AsFunc(r.Intrinsic("Symbol.for"))
+	return symbolFor.Call(Undefined, r.String(key)).(*goja.Symbol)
+}
+
+// WellKnownSymbol returns a property of Symbol, such as "dispose".
+func (r *Realm) WellKnownSymbol(name string) *goja.Symbol {
+	return r.Intrinsic("Symbol").Get(name).(*goja.Symbol)
+}
