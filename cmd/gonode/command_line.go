@@ -1,0 +1,114 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type commandLine struct {
+	flags    map[string][]string
+	execArgs []string // the options, as they were typed
+	args     []string // the script and its arguments
+}
+
+func (c commandLine) has(name string) bool { return len(c.flags[name]) > 0 }
+
+func (c commandLine) value(name string) (string, bool) {
+	values := c.flags[name]
+	if len(values) == 0 {
+		return "", false
+	}
+	return values[len(values)-1], true
+}
+
+func parseCommandLine(arguments []string, nodeOptions string) (commandLine, error) {
+	line := commandLine{flags: map[string][]string{}}
+	words, err := splitNodeOptions(nodeOptions)
+	if err == nil {
+		_, err = line.readOptions(words)
+	}
+	if err == nil && (line.has("eval") || line.has("print") || line.has("help") || line.has("version")) {
+		err = errors.New("--eval, --print, --help and --version are not allowed")
+	}
+	if err != nil {
+		return line, fmt.Errorf("NODE_OPTIONS: %w", err)
+	}
+
+	used, err := line.readOptions(arguments)
+	if err != nil {
+		return line, err
+	}
+	line.execArgs, line.args = arguments[:used], arguments[used:]
+	if len(line.args) > 0 && line.args[0] == "--" {
+		line.args = line.args[1:]
+	}
+	modes := []string{"throw", "strict", "warn", "warn-with-error-code", "none"}
+	if mode, given := line.value("unhandled-rejections"); given && !slices.Contains(modes, mode) {
+		return line, errors.New("invalid value for --unhandled-rejections")
+	}
+	return line, nil
+}
+
+// readOptions records the options at the start of words, and returns how many
+// words they took.
+func (c commandLine) readOptions(words []string) (used int, err error) {
+	for used < len(words) && strings.HasPrefix(words[used], "-") && words[used] != "-" && words[used] != "--" {
+		spelling, value, joined := strings.Cut(words[used], "=")
+		used++
+		if spelling == "-pe" {
+			spelling = "-p"
+		}
+		o, known := findOption(spelling)
+		if !known {
+			return used, fmt.Errorf("bad option: %s", spelling)
+		}
+		if o.name == "print" && (joined || used < len(words) && !isOptionName(words[used])) {
+			c.flags["print"] = []string{""}
+			o, _ = findOption("--eval")
+		}
+		if o.value != "" && !joined {
+			if used == len(words) {
+				return used, fmt.Errorf("%s requires an argument", spelling)
+			}
+			value = words[used]
+			used++
+		}
+		c.flags[o.name] = append(c.flags[o.name], value)
+	}
+	return used, nil
+}
+
+func isOptionName(word string) bool {
+	spelling, _, _ := strings.Cut(word, "=")
+	_, known := findOption(spelling)
+	return known
+}
+
+// splitNodeOptions splits at spaces, except inside double quotes, where a
+// backslash escapes the next character.
+func splitNodeOptions(text string) ([]string, error) {
+	var words []string
+	var word []byte
+	quoted := false
+	for i := 0; i <= len(text); i++ {
+		switch {
+		case i == len(text) || text[i] == ' ' && !quoted:
+			if len(word) > 0 {
+				words, word = append(words, string(word)), nil
+			}
+		case text[i] == '"':
+			quoted = !quoted
+		case text[i] == '\\' && quoted && i+1 < len(text):
+			i++
+			word = append(word, text[i])
+		default:
+			word = append(word, text[i])
+		}
+	}
+	if quoted {
+		return nil, errors.New("unterminated string")
+	}
+	return words, nil
+}

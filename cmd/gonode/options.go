@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+type option struct {
+	name  string
+	short string
+	// value names the option's argument. It is empty for a switch.
+	value string
+	// help is empty for an option that is accepted but not listed.
+	help string
+}
+
+type optionGroup struct {
+	title   string
+	options []option
+}
+
+var optionGroups = []optionGroup{
+	{"Running", []option{
+		{"eval", "e", "CODE", "run CODE in place of a script"},
+		{"print", "p", "", "like --eval, and print the result"},
+		{"input-type", "", "TYPE", "treat --eval or stdin as commonjs or module"},
+		{"require", "r", "MODULE", "require MODULE first"},
+		{"import", "", "MODULE", "import MODULE first"},
+		{"conditions", "C", "NAME", "add a condition for package exports"},
+		{"preserve-symlinks", "", "", "do not resolve symbolic links in module paths"},
+		{"preserve-symlinks-main", "", "", ""},
+		{"title", "", "TITLE", ""},
+		{"enable-source-maps", "", "", ""},
+	}},
+	{"Errors and warnings", []option{
+		{"unhandled-rejections", "", "MODE", "throw, strict, warn, warn-with-error-code or none"},
+		{"no-warnings", "", "", "print no warnings"},
+		{"disable-warning", "", "CODE", "print no warnings of this code or type"},
+		{"trace-warnings", "", "", "print the stack of each warning"},
+		{"redirect-warnings", "", "FILE", "append warnings to FILE"},
+		{"no-deprecation", "", "", "emit no deprecation warnings"},
+		{"throw-deprecation", "", "", "throw deprecation warnings"},
+		{"trace-deprecation", "", "", ""},
+		{"pending-deprecation", "", "", ""},
+	}},
+	{"Information", []option{
+		{"version", "v", "", "print the version"},
+		{"help", "h", "", "print this text"},
+	}},
+}
+
+func findOption(spelling string) (option, bool) {
+	for _, group := range optionGroups {
+		for _, o := range group.options {
+			if strings.ReplaceAll(spelling, "_", "-") == "--"+o.name || o.short != "" && spelling == "-"+o.short {
+				return o, true
+			}
+		}
+	}
+	return option{}, false
+}
+
+func helpText() string {
+	var text strings.Builder
+	text.WriteString("Usage: gonode [options] [script | -e CODE | -] [arguments]\n")
+	for _, group := range optionGroups {
+		fmt.Fprintf(&text, "\n%s:\n", group.title)
+		for _, o := range group.options {
+			if o.help == "" {
+				continue
+			}
+			spelling := "    --" + o.name
+			if o.short != "" {
+				spelling = "-" + o.short + ", --" + o.name
+			}
+			if o.value != "" {
+				spelling += "=" + o.value
+			}
+			fmt.Fprintf(&text, "  %-33s %s\n", spelling, o.help)
+		}
+	}
+	return text.String()
+}

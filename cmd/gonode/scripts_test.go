@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// scriptRuntime is gonode, or the Node named by GONODE_TEST_RUNTIME, which checks
+// the scripts themselves.
+func scriptRuntime() string { return cmp.Or(os.Getenv("GONODE_TEST_RUNTIME"), gonodePath) }
+
+// TestScripts runs every testdata/NAME.test.EXT in the project. A script passes
+// if it exits with 0, and prints NAME.out if that exists.
+func TestScripts(t *testing.T) {
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.Name() == ".git" || entry.Name() == "node_modules" {
+			return fs.SkipDir
+		}
+		dir := filepath.Dir(path)
+		if name, _, isTest := strings.Cut(entry.Name(), ".test."); isTest && filepath.Base(dir) == "testdata" {
+			t.Run(filepath.Base(filepath.Dir(dir))+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				checkScript(t, path, filepath.Join(dir, name+".out"))
+			})
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func checkScript(t *testing.T, script, expectation string) {
+	cmd := command(t, scriptRuntime(), script)
+	cmd.Dir = t.TempDir()
+	got := finish(t, cmd)
+	if got.code != 0 {
+		t.Fatalf("exit code %d\n%s%s", got.code, got.stdout, got.stderr)
+	}
+	if want, err := os.ReadFile(expectation); err == nil && got.stdout != string(want) {
+		t.Errorf("printed:\n%s\nwant:\n%s", got.stdout, want)
+	}
+}
+
+// TestCallbackOrder runs programs whose output, and exit code, pin Node's order.
+func TestCallbackOrder(t *testing.T) {
+	programs, err := filepath.Glob("testdata/order/*.?js")
+	if err != nil || len(programs) == 0 {
+		t.Fatalf("no programs: %v", err)
+	}
+	for _, program := range programs {
+		name := strings.TrimSuffix(program, filepath.Ext(program))
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			want, err := os.ReadFile(name + ".out")
+			if err != nil {
+				t.Fatal(err)
+			}
+			result := finish(t, command(t, scriptRuntime(), program))
+			if got := fmt.Sprintf("%s[exit %d]\n", result.stdout, result.code); got != string(want) {
+				t.Errorf("printed:\n%s%s\nwant:\n%s", got, result.stderr, want)
+			}
+		})
+	}
+}

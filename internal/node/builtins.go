@@ -1,0 +1,55 @@
+package node
+
+import (
+	"github.com/gonode/gonode/internal/node/asynchooks"
+	"github.com/gonode/gonode/internal/node/console"
+	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/node/timers"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// builtins lists the built-in modules. One that needs the "node:" prefix is
+// listed with it.
+func builtins() map[string]jsbind.Module {
+	return map[string]jsbind.Module{
+		"async_hooks":     asynchooks.Module,
+		"console":         console.Module,
+		"events":          events.Module,
+		"process":         process.Module,
+		"timers":          timers.Module,
+		"timers/promises": timers.Promises,
+	}
+}
+
+// A global is a property of the global object that is built on first use.
+type global struct {
+	name  string
+	build jsbind.Module
+}
+
+// enumerableGlobals are the few that Node lets for-in see.
+func enumerableGlobals() []global {
+	return []global{
+		{"clearImmediate", jsbind.Export("timers", "clearImmediate")},
+		{"setImmediate", jsbind.Export("timers", "setImmediate")},
+		{"clearInterval", jsbind.Export("timers", "clearInterval")},
+		{"clearTimeout", jsbind.Export("timers", "clearTimeout")},
+		{"setInterval", jsbind.Export("timers", "setInterval")},
+		{"setTimeout", jsbind.Export("timers", "setTimeout")},
+		{"queueMicrotask", timers.QueueMicrotask},
+	}
+}
+
+func hiddenGlobals() []global {
+	return []global{
+		{"AbortController", events.Abort("AbortController")},
+		{"AbortSignal", events.Abort("AbortSignal")},
+		{"CustomEvent", events.Target("CustomEvent")},
+		{"DOMException", events.DOMException},
+		{"Event", events.Target("Event")},
+		{"EventTarget", events.Target("EventTarget")},
+		{"console", func(r *jsbind.Realm) jsbind.Value { return r.Require("console") }},
+		{"process", process.Module},
+	}
+}

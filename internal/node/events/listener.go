@@ -1,0 +1,179 @@
+package events
+
+import (
+	"slices"
+
+	"github.com/gonode/gonode/jsbind"
+)
+
+// A Handler is a listener written in Go. It must copy args to keep them.
+type Handler func(args []jsbind.Value)
+
+// Arg returns one of a Handler's arguments, or undefined.
+func Arg(args []jsbind.Value, i int) jsbind.Value {
+	return jsbind.Call{Arguments: args}.Argument(i)
+}
+
+// A Listener is one registration of a script's function or a Go Handler. Either
+// gets the function objects that scripts can see only when one asks for them.
+type Listener struct {
+	fn          jsbind.Func
+	handler     Handler
+	once, fired bool
+	wrapper     *jsbind.Object // what rawListeners shows for a once listener
+
+	// Where a Go listener was added, for Remove.
+	target *jsbind.Object
+	name   string
+	module *module
+}
+
+func (l *Listener) fire(e *Emitter, this jsbind.Value, k key, args []jsbind.Value) jsbind.Value {
+	if l.once {
+		if l.fired {
+			return jsbind.Undefined
+		}
+		l.fired = true
+		if e.Object.Get("removeListener") == jsbind.Value(e.module.removeListener) {
+			e.remove(k, l.same)
+		} else {
+			e.Realm.Invoke(e.Object, "removeListener", k.value(e.Realm), l.raw(e, k))
+		}
+	}
+	if l.handler != nil {
+		l.handler(args)
+		return jsbind.Undefined
+	}
+	return l.fn.Call(this, args...)
+}
+
+// original returns the function that was registered.
+func (l *Listener) original(r *jsbind.Realm) jsbind.Value {
+	if !l.fn.Valid() {
+		l.fn = r.NewFunc(func(c jsbind.Call) jsbind.Value {
+			l.handler(c.Arguments)
+			return jsbind.Undefined
+		})
+	}
+	if !l.once {
+		// A once wrapper that was added with on.
+		if inner := l.fn.Object.Get("listener"); jsbind.Truthy(inner) {
+			return inner
+		}
+	}
+	return l.fn.Object
+}
+
+// raw returns the function that stands in _events.
+func (l *Listener) raw(e *Emitter, k key) *jsbind.Object {
+	original := l.original(e.Realm)
+	if !l.once {
+		return l.fn.Object
+	}
+	if l.wrapper == nil {
+		l.wrapper = e.Realm.NewFunction("bound onceWrapper", 0, func(c jsbind.Call) jsbind.Value {
+			return l.fire(e, e.Object, k, c.Arguments)
+		})
+		jsbind.Define(l.wrapper, "listener", original)
+	}
+	return l.wrapper
+}
+
+// is reports whether removeListener(function) means this listener.
+func (l *Listener) is(function *jsbind.Object) bool {
+	return l.fn.Object == function || l.wrapper == function ||
+		!l.once && l.fn.Valid() && l.fn.Object.Get("listener") == jsbind.Value(function)
+}
+
+// same reports whether other is l, or stands for it after a trip through a script.
+func (l *Listener) same(other *Listener) bool {
+	if l.once {
+		return other == l || l.wrapper != nil && other.fn.Object == l.wrapper
+	}
+	return other == l || l.fn.Valid() && other.is(l.fn.Object)
+}
+
+// On adds a Go listener to any emitter, native or not.
+func On(r *jsbind.Realm, target *jsbind.Object, name string, handler Handler) *Listener {
+	return listen(r, target, name, &Listener{handler: handler}, "on")
+}
+
+// Once is On for the next emit only.
+func Once(r *jsbind.Realm, target *jsbind.Object, name string, handler Handler) *Listener {
+	return listen(r, target, name, &Listener{handler: handler}, "once")
+}
+
+// Prepend is On for a listener that goes before the others.
+func Prepend(r *jsbind.Realm, target *jsbind.Object, name string, handler Handler) *Listener {
+	return listen(r, target, name, &Listener{handler: handler}, "prependListener")
+}
+
+// OnFunc adds a script's function as a listener.
+func OnFunc(r *jsbind.Realm, target *jsbind.Object, name string, fn jsbind.Func) *Listener {
+	return listen(r, target, name, &Listener{fn: fn}, "on")
+}
+
+// OnceFunc is OnFunc for the next emit only.
+func OnceFunc(r *jsbind.Realm, target *jsbind.Object, name string, fn jsbind.Func) *Listener {
+	return listen(r, target, name, &Listener{fn: fn}, "once")
+}
+
+func listen(r *jsbind.Realm, target *jsbind.Object, name string, l *Listener, method string) *Listener {
+	m := moduleOf(r)
+	l.target, l.name, l.module = target, name, m
+	if target.Get("on") == jsbind.Value(m.on) {
+		l.once = method == "once"
+		Of(r, target).add(key{name: name}, l, method == "prependListener")
+		return l
+	}
+	if !jsbind.IsFunction(target.Get(method)) {
+		method = "on"
+	}
+	l.original(r)
+	r.Invoke(target, method, r.String(name), l.fn.Object)
+	return l
+}
+
+// Remove takes back a listener that Go added. It does nothing on nil.
+func (l *Listener) Remove() {
+	if l == nil || l.fired {
+		return
+	}
+	r := l.module.realm
+	if l.target.Get("removeListener") == jsbind.Value(l.module.removeListener) {
+		Of(r, l.target).remove(key{name: l.name}, l.same)
+	} else {
+		r.Invoke(l.target, "removeListener", r.String(l.name), l.original(r))
+	}
+}
+
+// A Group is a set of listeners that are removed together.
+type Group []*Listener
+
+// Add adds listeners to the group.
+func (g *Group) Add(listeners ...*Listener) { *g = append(*g, listeners...) }
+
+// Remove removes every listener and empties the group.
+func (g *Group) Remove() {
+	listeners := slices.Clip(*g)
+	*g = nil
+	for _, l := range listeners {
+		l.Remove()
+	}
+}
+
+// Emit emits an event on any emitter, native or not.
+func Emit(r *jsbind.Realm, target *jsbind.Object, name string, args ...jsbind.Value) bool {
+	if e := jsbind.OwnStateOf[Emitter](target); e != nil {
+		return e.Emit(name, args...)
+	}
+	return r.Invoke(target, "emit", append([]jsbind.Value{r.String(name)}, args...)...).ToBoolean()
+}
+
+// Count returns the number of listeners on any emitter, native or not.
+func Count(r *jsbind.Realm, target *jsbind.Object, name string) int {
+	if count, ok := jsbind.AsFunc(target.Get("listenerCount")); ok {
+		return int(count.Call(target, r.String(name)).ToInteger())
+	}
+	return Of(r, target).Count(name)
+}

@@ -1,0 +1,58 @@
+// Package node assembles a Node.js realm: the engine and its repairs, the
+// built-in modules and the globals. Each module lives in a package below it.
+package node
+
+import (
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+type catalogue struct {
+	modules            map[string]jsbind.Module
+	enumerable, hidden []global
+}
+
+var sharedCatalogue = sync.OnceValue(func() catalogue {
+	return catalogue{builtins(), enumerableGlobals(), hiddenGlobals()}
+})
+
+// NewRealm makes a realm on the given loop.
+func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
+	known := sharedCatalogue()
+	vm := goja.New()
+	r, err := jsbind.New(vm, loop, host, known.modules)
+	if err != nil {
+		return nil, err
+	}
+	r.Hooks = jsbind.Hooks{
+		Uncaught:           process.Uncaught,
+		UnhandledRejection: process.UnhandledRejection,
+		RejectionHandled:   process.RejectionHandled,
+		Warn:               process.Warn,
+		Inspect:            func(_ *jsbind.Realm, v jsbind.Value) string { return v.String() },
+	}
+
+	object := vm.GlobalObject()
+	jsbind.Define(object, "global", object)
+	for _, g := range known.enumerable {
+		r.Lazy(object, g.name, func() jsbind.Value { return g.build(r) })
+	}
+	for _, g := range known.hidden {
+		r.HiddenLazy(object, g.name, func() jsbind.Value { return g.build(r) })
+	}
+	return r, nil
+}
+
+// Run runs entry as a program's main script, then the loop, until the program
+// exits. The result is a *process.Exit, unless the realm was interrupted.
+func Run(r *jsbind.Realm, entry func()) error {
+	return r.Run(func() {
+		r.Enter(nil, entry)
+		process.RunToExit(r)
+	})
+}

@@ -1,0 +1,38 @@
+package process
+
+import (
+	_ "embed"
+	"runtime"
+	"strings"
+
+	"github.com/gonode/gonode/internal/version"
+	"github.com/gonode/gonode/jsbind"
+)
+
+//go:embed build.js
+var buildSource string
+
+var buildScript = jsbind.NewScript("node:internal/process/build", buildSource)
+
+// addBuild adds the properties that describe the runtime itself.
+func (p *process) addBuild() {
+	r := p.Realm
+	var description jsbind.Value
+	for _, name := range []string{"versions", "release", "config", "features"} {
+		r.Lazy(p.Object, name, func() jsbind.Value {
+			if description == nil {
+				description = buildScript.Run(r, r.Strings([]string{
+					version.Node, version.Gonode(), strings.TrimPrefix(runtime.Version(), "go"), version.Arch(),
+				}))
+			}
+			return jsbind.Get(description, name)
+		})
+	}
+	// Stack traces always show original positions, so this switch only remembers itself.
+	sourceMaps := r.Host.HasFlag("enable-source-maps")
+	r.Accessor(p.Object, "sourceMapsEnabled", func(jsbind.Value) jsbind.Value { return r.Bool(sourceMaps) }, nil)
+	p.method("setSourceMapsEnabled", 1, func(c jsbind.Call) jsbind.Value {
+		sourceMaps = r.CheckBool(c.Argument(0), "enabled")
+		return jsbind.Undefined
+	})
+}

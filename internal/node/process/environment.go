@@ -1,0 +1,94 @@
+package process
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+func (p *process) addEnvironment() {
+	r := p.Realm
+	p.define("env", r.VM.NewDynamicObject(environment{r}))
+	p.method("cwd", 0, func(jsbind.Call) jsbind.Value { return r.String(r.Host.Dir) })
+	p.method("chdir", 1, func(c jsbind.Call) jsbind.Value {
+		target := r.CheckString(c.Argument(0), "directory")
+		if err := changeDir(r.Host, target); err != nil {
+			r.Check(&uv.Error{Op: "chdir", Path: r.Host.Dir, Dest: target, Errno: uv.ErrnoOf(err)})
+		}
+		return jsbind.Undefined
+	})
+}
+
+func changeDir(host *jsbind.Host, target string) error {
+	dir, err := filepath.EvalSymlinks(host.Abs(target))
+	if err != nil {
+		return err
+	}
+	// Looking inside fails for a file, and for a directory that we may not enter.
+	if _, err := os.Stat(dir + "/."); err != nil {
+		return err
+	}
+	if host.OwnsProcess {
+		if err := syscall.Chdir(dir); err != nil {
+			return err
+		}
+	}
+	host.Dir = dir
+	return nil
+}
+
+// environment is process.env, as a goja.DynamicObject.
+type environment struct{ realm *jsbind.Realm }
+
+func (e environment) Get(name string) jsbind.Value {
+	if value, ok := e.realm.Host.Env.Lookup(name); ok {
+		return e.realm.String(value)
+	}
+	return nil
+}
+
+func (e environment) Set(name string, value jsbind.Value) bool {
+	if _, ok := value.(*goja.Symbol); ok {
+		panic(e.realm.NewError("TypeError", "Cannot convert a Symbol value to a string"))
+	}
+	if name != "" && !strings.Contains(name, "=") {
+		text, _, _ := strings.Cut(value.String(), "\x00")
+		e.realm.Host.Env.Set(name, text)
+		e.changed(name)
+	}
+	return true
+}
+
+func (e environment) Has(name string) bool { return e.Get(name) != nil }
+
+func (e environment) Delete(name string) bool {
+	e.realm.Host.Env.Unset(name)
+	e.changed(name)
+	return true
+}
+
+func (e environment) Keys() []string { return e.realm.Host.Env.Names() }
+
+// changed makes Date follow TZ. goja knows only the zone of the whole process.
+func (e environment) changed(name string) {
+	if name != "TZ" || !e.realm.Host.OwnsProcess {
+		return
+	}
+	zone, set := e.realm.Host.Env.Lookup("TZ")
+	location, err := time.LoadLocation(zone)
+	if !set {
+		system, _ := os.ReadFile("/etc/localtime")
+		location, err = time.LoadLocationFromTZData("Local", system)
+	}
+	if err != nil {
+		location = time.UTC
+	}
+	time.Local = location
+}

@@ -1,0 +1,82 @@
+package process
+
+import (
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/dop251/goja"
+	"golang.org/x/sys/unix"
+
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// ListenerAdded starts watching a signal when it gains a listener.
+func (p *process) ListenerAdded(name string) {
+	r := p.Realm
+	if !strings.HasPrefix(name, "SIG") || !r.Host.OwnsProcess || p.signals[name] != nil {
+		return
+	}
+	number := unix.SignalNum(name)
+	if number == 0 {
+		return
+	}
+	watcher := r.Loop.NewSignal(func(syscall.Signal) {
+		r.Enter(nil, func() { p.Emit(name, r.String(name), r.Int(int(number))) })
+	})
+	watcher.Unref()
+	if err := watcher.Start(number); err != nil {
+		watcher.Close(nil)
+		p.RemoveAll(name)
+		panic(p.callError("uv_signal_start", err))
+	}
+	if p.signals == nil {
+		p.signals = map[string]*uv.Signal{}
+	}
+	p.signals[name] = watcher
+}
+
+// ListenerRemoved restores a signal's default action after its last listener.
+func (p *process) ListenerRemoved(name string) {
+	if watcher := p.signals[name]; watcher != nil && p.Count(name) == 0 {
+		watcher.Close(nil)
+		delete(p.signals, name)
+	}
+}
+
+func (p *process) addSignals() {
+	r := p.Realm
+	p.method("_kill", 2, func(c jsbind.Call) jsbind.Value {
+		if err := syscall.Kill(int(c.Argument(0).ToInteger()), syscall.Signal(c.Argument(1).ToInteger())); err != nil {
+			return r.Int(-int(uv.ErrnoOf(err)))
+		}
+		return r.Int(0)
+	})
+	p.method("kill", 2, func(c jsbind.Call) jsbind.Value {
+		pid, signal := c.Argument(0), c.Argument(1)
+		if jsbind.IsNullish(pid) || pid.ToFloat() != float64(int32(pid.ToInteger())) {
+			panic(r.InvalidArgType("pid", pid, "number"))
+		}
+		switch {
+		case goja.IsNumber(signal) && signal.ToFloat() == float64(signal.ToInteger()):
+		case !signal.ToBoolean():
+			signal = r.Int(int(syscall.SIGTERM))
+		case unix.SignalNum(signal.String()) != 0:
+			signal = r.Int(int(unix.SignalNum(signal.String())))
+		default:
+			panic(r.TypeError("ERR_UNKNOWN_SIGNAL", "Unknown signal: %s", signal))
+		}
+		if status := r.Invoke(p.Object, "_kill", pid, signal).ToInteger(); status != 0 {
+			panic(p.callError("kill", syscall.Errno(-status)))
+		}
+		return r.Bool(true)
+	})
+	r.Method(p.Object, "abort", 0, func(jsbind.Call) jsbind.Value {
+		p.requireOwnership("abort")
+		// Go's runtime answers SIGABRT with a goroutine dump; a shell just dies of it.
+		_ = syscall.Exec("/bin/sh", []string{"sh", "-c", "kill -ABRT $$"}, nil)
+		os.Exit(128 + int(syscall.SIGABRT))
+		return nil
+	})
+}

@@ -1,0 +1,167 @@
+package timers
+
+import (
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// immediate is what setImmediate returns.
+type immediate struct {
+	scriptHandle
+	queue   *immediateQueue
+	native  func() // in place of callback, for Go
+	context *jsbind.Context
+	unref   bool
+}
+
+// immediateQueue runs the immediates queued before each check phase.
+type immediateQueue struct {
+	realm *jsbind.Realm
+	check *uv.Check
+	// awake keeps the loop alive and the poll phase from sleeping.
+	awake *uv.Idle
+
+	waiting, batch   []*immediate
+	next             int // in batch
+	live, referenced int
+}
+
+func immediatesOf(r *jsbind.Realm) *immediateQueue {
+	return jsbind.Shared(r, func(q *immediateQueue, r *jsbind.Realm) {
+		q.realm = r
+		q.check, q.awake = r.Loop.NewCheck(q.run), r.Loop.NewIdle(func() {})
+		q.check.Unref()
+	})
+}
+
+// SetImmediate runs f in the check phase, in order with the script's immediates.
+func SetImmediate(r *jsbind.Realm, f func()) {
+	immediatesOf(r).add(&immediate{native: f})
+}
+
+func (q *immediateQueue) add(i *immediate) {
+	i.queue, i.context = q, q.realm.Context()
+	q.waiting = append(q.waiting, i)
+	q.live++
+	q.check.Start()
+	q.countReference(+1)
+}
+
+func (q *immediateQueue) countReference(change int) {
+	if q.referenced += change; q.referenced > 0 {
+		q.awake.Start()
+	} else {
+		q.awake.Stop()
+	}
+}
+
+func (i *immediate) setRef(ref bool) {
+	if !i.destroyed && i.unref == ref {
+		if i.unref = !ref; ref {
+			i.queue.countReference(+1)
+		} else {
+			i.queue.countReference(-1)
+		}
+	}
+}
+
+func (i *immediate) destroy() {
+	if !i.destroyed {
+		i.setRef(false)
+		i.destroyed = true
+		i.queue.live--
+	}
+}
+
+func (q *immediateQueue) run() {
+	if q.live == 0 {
+		clear(q.waiting)
+		q.waiting = q.waiting[:0]
+		q.check.Stop()
+		return
+	}
+	// After a handled exception the rest of the batch runs at once, or the next
+	// batch if nothing is left of this one.
+	for !q.realm.Enter(nil, q.runBatch) {
+		continue
+	}
+}
+
+// skipCleared reports whether the batch has an immediate left to run.
+func (q *immediateQueue) skipCleared() bool {
+	for q.next < len(q.batch) && q.batch[q.next].destroyed {
+		q.batch[q.next] = nil
+		q.next++
+	}
+	return q.next < len(q.batch)
+}
+
+func (q *immediateQueue) runBatch() {
+	if !q.skipCleared() {
+		q.batch, q.waiting, q.next = q.waiting, q.batch[:0], 0
+	}
+	for q.skipCleared() {
+		i := q.batch[q.next]
+		i.destroy()
+		q.realm.SetContext(i.context)
+		if i.native != nil {
+			i.native()
+		} else if i.callback.Valid() {
+			i.callback.Call(i.object, i.args...)
+		}
+		if q.skipCleared() {
+			q.realm.Drain()
+		}
+	}
+}
+
+func (m *module) setImmediate(c jsbind.Call) jsbind.Value {
+	i := new(immediate)
+	i.init(m.realm, i, m.immediatePrototype, c.Argument(0), jsbind.Rest(c, 1))
+	m.immediates.add(i)
+	return i.object
+}
+
+func (m *module) clearImmediate(c jsbind.Call) jsbind.Value {
+	if i := handleOf[immediate](c.Argument(0)); i != nil {
+		i.destroy()
+		i.callback = jsbind.Func{}
+	}
+	return jsbind.Undefined
+}
+
+func (m *module) defineImmediate() {
+	r := m.realm
+	prototype, method := newHandleClass[immediate](r, "Immediate")
+	m.immediatePrototype = prototype
+	method("ref", func(i *immediate) jsbind.Value { i.setRef(true); return nil })
+	method("unref", func(i *immediate) jsbind.Value { i.setRef(false); return nil })
+	method("hasRef", func(i *immediate) jsbind.Value { return r.Bool(!i.unref) })
+	jsbind.DefineSymbol(prototype, r.WellKnownSymbol("dispose"), r.NewFunction("[Symbol.dispose]", 0, func(c jsbind.Call) jsbind.Value {
+		return m.clearImmediate(jsbind.Call{Arguments: []jsbind.Value{c.This}})
+	}))
+}
+
+// Get, Set, Has and Keys implement goja.DynamicObject.
+
+func (i *immediate) Get(name string) jsbind.Value {
+	switch name {
+	case "_onImmediate":
+		return i.callbackValue()
+	case "_destroyed":
+		return i.queue.realm.Bool(i.destroyed)
+	}
+	return i.extra[name]
+}
+
+func (i *immediate) Set(name string, value jsbind.Value) bool {
+	if name == "_onImmediate" {
+		i.callback, _ = jsbind.AsFunc(value)
+		return true
+	}
+	return i.setExtra(name, value)
+}
+
+func (i *immediate) Has(name string) bool { return i.Get(name) != nil }
+
+func (i *immediate) Keys() []string { return i.keysAfter("_onImmediate", "_destroyed") }

@@ -1,0 +1,66 @@
+package timers
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/gonode/gonode/jsbind"
+)
+
+//go:embed promises.js
+var promisesSource string
+
+var promises = jsbind.NewScript("node:timers/promises", promisesSource)
+
+type module struct {
+	realm      *jsbind.Realm
+	scheduler  *scheduler
+	immediates *immediateQueue
+
+	timeoutPrototype, immediatePrototype *jsbind.Object
+
+	timeoutsByID              map[int]*timeout
+	lastID                    int
+	warnedNegative, warnedNaN bool
+}
+
+// Module builds node:timers.
+func Module(r *jsbind.Realm) jsbind.Value {
+	m := &module{realm: r, scheduler: schedulerOf(r), immediates: immediatesOf(r)}
+	m.defineTimeout()
+	m.defineImmediate()
+
+	exports := r.VM.NewObject()
+	r.Method(exports, "setTimeout", 2, func(c jsbind.Call) jsbind.Value { return m.setTimeout(c, false) })
+	r.Method(exports, "clearTimeout", 1, m.clearTimeout)
+	r.Method(exports, "setImmediate", 1, m.setImmediate)
+	r.Method(exports, "clearImmediate", 1, m.clearImmediate)
+	r.Method(exports, "setInterval", 2, func(c jsbind.Call) jsbind.Value { return m.setTimeout(c, true) })
+	r.Method(exports, "clearInterval", 1, m.clearTimeout)
+	r.Lazy(exports, "promises", func() jsbind.Value { return r.Require("timers/promises") })
+	for _, name := range []string{"setTimeout", "setImmediate"} {
+		promisified := r.NewFunc(func(jsbind.Call) jsbind.Value { return jsbind.Export("timers/promises", name)(r) })
+		r.Check(exports.Get(name).(*jsbind.Object).DefineAccessorPropertySymbol(
+			r.SymbolFor("nodejs.util.promisify.custom"), promisified.Object, nil, 0, 0))
+	}
+	return exports
+}
+
+// Promises builds node:timers/promises.
+func Promises(r *jsbind.Realm) jsbind.Value { return promises.Run(r, nil) }
+
+// QueueMicrotask builds the global function of that name.
+func QueueMicrotask(r *jsbind.Realm) jsbind.Value {
+	return r.NewFunction("queueMicrotask", 1, func(c jsbind.Call) jsbind.Value {
+		callback := r.CheckFunc(c.Argument(0), "callback")
+		r.QueueMicrotask(func() { callback.Call(jsbind.Undefined) })
+		return jsbind.Undefined
+	})
+}
+
+// Active names the timers and immediates that keep the loop alive.
+func Active(r *jsbind.Realm) []string {
+	return slices.Concat(
+		slices.Repeat([]string{"Timeout"}, schedulerOf(r).referenced),
+		slices.Repeat([]string{"Immediate"}, immediatesOf(r).referenced))
+}

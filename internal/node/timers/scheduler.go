@@ -1,0 +1,182 @@
+// Package timers owns node:timers: timeouts in Node's order on one loop timer,
+// and immediates in the check phase.
+package timers
+
+import (
+	"container/heap"
+	"time"
+
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// A Timer is a one-shot timer that takes its turn among a script's timeouts.
+type Timer struct {
+	scheduler  *scheduler
+	task       jsbind.Task
+	context    *jsbind.Context
+	list       *timerList // nil unless armed
+	prev, next *Timer
+	start      int64 // in whole milliseconds of loop time
+	unref      bool
+}
+
+// Init prepares a stopped Timer that will run task in the current async context.
+func (t *Timer) Init(r *jsbind.Realm, task jsbind.Task) {
+	t.init(schedulerOf(r), task)
+}
+
+func (t *Timer) init(s *scheduler, task jsbind.Task) {
+	t.scheduler, t.task, t.context = s, task, s.realm.Context()
+}
+
+type callback func()
+
+func (f callback) RunTask() { f() }
+
+// New returns a stopped Timer.
+func New(r *jsbind.Realm, f func()) *Timer {
+	t := new(Timer)
+	t.Init(r, callback(f))
+	return t
+}
+
+// Start arms or re-arms the timer.
+func (t *Timer) Start(milliseconds int64) { t.startAt(t.scheduler.now(), max(milliseconds, 1)) }
+
+func (t *Timer) startAt(now, delay int64) {
+	s, list := t.scheduler, t.list
+	if list != nil && list.delay == delay {
+		list.unlink(t)
+	} else {
+		t.Stop()
+		list = s.listFor(delay, now)
+		s.count(t, +1)
+	}
+	t.start = now
+	list.append(t)
+}
+
+// Stop disarms the timer. It does nothing on nil.
+func (t *Timer) Stop() {
+	if t == nil || t.list == nil {
+		return
+	}
+	list := t.list
+	list.unlink(t)
+	t.scheduler.count(t, -1)
+	if list.first == nil {
+		t.scheduler.dropList(list)
+	}
+}
+
+// Armed reports whether the timer is waiting to fire.
+func (t *Timer) Armed() bool { return t.list != nil }
+
+// SetRef says whether the timer keeps the loop alive, as it does at first.
+func (t *Timer) SetRef(ref bool) {
+	if t.list == nil {
+		t.unref = !ref
+		return
+	}
+	t.scheduler.count(t, -1)
+	t.unref = !ref
+	t.scheduler.count(t, +1)
+}
+
+// scheduler keeps one list of timers for each delay, ordered by expiry. A list
+// runs all its due timers before the next list gets a turn.
+type scheduler struct {
+	realm      *jsbind.Realm
+	handle     *uv.Timer
+	lists      map[int64]*timerList
+	byExpiry   listHeap
+	spare      *timerList
+	sequence   uint64
+	referenced int
+	wakeAt     int64 // when handle fires, if it is active
+	running    bool
+}
+
+func schedulerOf(r *jsbind.Realm) *scheduler {
+	return jsbind.Shared(r, func(s *scheduler, r *jsbind.Realm) {
+		s.realm, s.lists = r, map[int64]*timerList{}
+		s.handle = r.Loop.NewTimer(s.run)
+		s.handle.Unref()
+	})
+}
+
+func (s *scheduler) now() int64 {
+	s.realm.Loop.UpdateTime()
+	return s.realm.Loop.Now().Milliseconds()
+}
+
+func (s *scheduler) count(t *Timer, change int) {
+	if t.unref {
+		return
+	}
+	if s.referenced += change; s.referenced > 0 {
+		s.handle.Ref()
+	} else {
+		s.handle.Unref()
+	}
+}
+
+func (s *scheduler) listFor(delay, now int64) *timerList {
+	list := s.lists[delay]
+	if list == nil {
+		if list, s.spare = s.spare, nil; list == nil {
+			list = new(timerList)
+		}
+		s.sequence++
+		*list = timerList{delay: delay, expiry: now + delay, sequence: s.sequence}
+		s.lists[delay] = list
+		heap.Push(&s.byExpiry, list)
+		if !s.running && (!s.handle.Active() || list.expiry < s.wakeAt) {
+			s.wake(list.expiry)
+		}
+	}
+	return list
+}
+
+func (s *scheduler) dropList(list *timerList) {
+	delete(s.lists, list.delay)
+	heap.Remove(&s.byExpiry, list.index)
+	s.spare = list
+}
+
+func (s *scheduler) wake(at int64) {
+	s.wakeAt = at
+	s.handle.Start(max(time.Duration(at)*time.Millisecond-s.realm.Loop.Now(), 0), 0)
+}
+
+func (s *scheduler) run() {
+	now := s.now()
+	s.running = true
+	// After a handled exception the next timer runs at once, before the thrower's ticks.
+	for !s.realm.Enter(nil, func() { s.runDue(now) }) {
+		continue
+	}
+	s.running = false
+	if len(s.byExpiry) > 0 {
+		s.realm.Loop.UpdateTime()
+		s.wake(s.byExpiry[0].expiry)
+	}
+}
+
+func (s *scheduler) runDue(now int64) {
+	for len(s.byExpiry) > 0 && s.byExpiry[0].expiry <= now {
+		list := s.byExpiry[0]
+		t := list.first
+		if due := t.start + list.delay; due > now {
+			s.sequence++
+			list.expiry, list.sequence = due, s.sequence
+			heap.Fix(&s.byExpiry, 0)
+			continue
+		}
+		t.Stop()
+		s.realm.SetContext(t.context)
+		t.task.RunTask()
+		s.realm.Drain()
+	}
+}
