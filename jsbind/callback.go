@@ -117,5 +117,5 @@ func (r *Realm) Drain() {
 
 // HasQueuedWork reports whether Drain has anything to do.
 func (r *Realm) HasQueuedWork() bool {
-	return !r.ticks.empty() || len(*r.engine.jobs) > 0 || r.rejections.waiting()
+	return !r.ticks.empty() || len(*r.private.jobs) > 0 || r.rejections.waiting()
 }

@@ -51,7 +51,7 @@ func (r *Realm) insideNativeCall(body func()) {
 	})
 	buildingError := false
 	name := r.NewFunction("", 0, func(Call) Value {
-		if r.engine.callStack.Len() > maxCallDepth && !buildingError {
+		if r.private.callStack.Len() > maxCallDepth && !buildingError {
 			buildingError = true
 			r.VM.SetMaxCallStackSize(2 * maxCallDepth)
 			defer func() {

@@ -15,12 +15,12 @@ type microtaskQueue struct {
 
 // QueueMicrotask runs f in the promise job queue. What it throws is uncaught.
 func (r *Realm) QueueMicrotask(f func()) {
-	*r.engine.jobs = append(*r.engine.jobs, func() { r.Isolate(f) })
+	*r.private.jobs = append(*r.private.jobs, func() { r.Isolate(f) })
 }
 
 // RunMicrotasks runs promise jobs until none is left.
 func (r *Realm) RunMicrotasks() {
-	q, queued := &r.microtasks, r.engine.jobs
+	q, queued := &r.microtasks, r.private.jobs
 	for {
 		if q.next == len(q.batch) {
 			if len(*queued) == 0 {
@@ -48,7 +48,7 @@ func (r *Realm) RunMicrotasks() {
 // stampQueuedJobs records the current context for the jobs queued in it.
 func (r *Realm) stampQueuedJobs() {
 	q := &r.microtasks
-	for len(q.queuedContexts) < len(*r.engine.jobs) {
+	for len(q.queuedContexts) < len(*r.private.jobs) {
 		q.queuedContexts = append(q.queuedContexts, r.context)
 	}
 }

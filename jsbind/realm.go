@@ -14,6 +14,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/uv"
 )
 
@@ -36,8 +37,10 @@ type Realm struct {
 	Loop  *uv.Loop
 	Host  *Host
 	Hooks Hooks
+	// Engine holds the repairs made to goja, such as V8's stack traces.
+	Engine *engine.Realm
 
-	engine     engineAccess
+	private    engineAccess
 	ticks      tickQueue
 	microtasks microtaskQueue
 	rejections rejectionTracker
@@ -69,10 +72,11 @@ type Hooks struct {
 	Inspect func(r *Realm, value Value) string
 }
 
-// New binds a fresh goja runtime to a loop. The modules are the built-ins that
+// New repairs a fresh goja runtime and binds it to a loop.
+// The modules are the built-ins that
 // [Realm.Require] can load; the map is shared and never written.
 func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module) (*Realm, error) {
-	engine, err := accessEngine(vm)
+	private, err := accessEngine(vm)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +84,8 @@ func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module)
 		VM:         vm,
 		Loop:       loop,
 		Host:       host,
-		engine:     engine,
+		Engine:     engine.Repair(vm),
+		private:    private,
 		modules:    modules,
 		exports:    map[string]Value{},
 		shared:     map[reflect.Type]any{},
