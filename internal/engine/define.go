@@ -95,6 +95,12 @@ func (r *Realm) defineGetter(object *goja.Object, name string, get native) {
 	throwIf(object.DefineAccessorProperty(name, r.function("get "+name, 0, get), nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
+// getterOf returns the getter of a built-in accessor property.
+func (r *Realm) getterOf(object *goja.Object, name string) *goja.Object {
+	describe := callable(r.global("Object").Get("getOwnPropertyDescriptor"))
+	return member(invoke(describe, goja.Undefined(), object, r.vm.ToValue(name)).(*goja.Object), "get")
+}
+
 // defineHidden adds a property with the attributes of a built-in method.
 func defineHidden(object *goja.Object, name string, value goja.Value) {
 	throwIf(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
@@ -104,23 +110,30 @@ func defineConstant(object *goja.Object, name string, value goja.Value) {
 	throwIf(object.DefineDataProperty(name, value, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 }
 
-// wrap changes what a built-in function does. Its identity, name and length
+// A wrapper stands in for a built-in function, which it may call.
+type wrapper = func(call goja.FunctionCall, original native) goja.Value
+
+func (r *Realm) wrap(object *goja.Object, method string, replacement wrapper) {
+	r.wrapFunction(member(object, method), replacement)
+}
+
+// wrapFunction changes what a built-in function does. Its identity, name and length
 // stay, and so do goja's fast paths, which check for the original object.
-func (r *Realm) wrap(object *goja.Object, name string, wrapper func(call goja.FunctionCall, original native) goja.Value) {
-	slot, _ := r.private.behaviour(member(object, name))
+func (r *Realm) wrapFunction(function *goja.Object, replacement wrapper) {
+	slot, _ := r.private.behaviour(function)
 	original := *slot
 	*slot = func(call goja.FunctionCall) goja.Value {
-		return wrapper(call, original)
+		return replacement(call, original)
 	}
 }
 
 // wrapConstructor changes what `new` does with a built-in class, also where
 // goja itself makes the instance.
-func (r *Realm) wrapConstructor(class *goja.Object, wrapper func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object) {
+func (r *Realm) wrapConstructor(class *goja.Object, replacement func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object) {
 	_, slot := r.private.behaviour(class)
 	original := *slot
 	*slot = func(args []goja.Value, newTarget *goja.Object) *goja.Object {
-		return wrapper(args, newTarget, original)
+		return replacement(args, newTarget, original)
 	}
 }
 

@@ -24,6 +24,8 @@ type Realm struct {
 	errors  errorState
 	sources map[string]*Source
 	json    jsonState
+	regExps regExpState
+	support supportState
 
 	// nesting counts the recursive built-ins in progress that goja's own call
 	// stack limit does not see.
@@ -40,6 +42,7 @@ func Repair(vm *goja.Runtime) *Realm {
 	r.repairJSON()
 	r.repairShift()
 	r.repairLimits()
+	r.repairRegExp()
 
 	return r
 }

@@ -147,7 +147,7 @@ func (r *Realm) checkArrayDepth(array *goja.Object, depth int) {
 	}
 }
 
-func (r *Realm) limitArgumentList(index int) func(goja.FunctionCall, native) goja.Value {
+func (r *Realm) limitArgumentList(index int) wrapper {
 	return func(call goja.FunctionCall, original native) goja.Value {
 		if list, ok := call.Argument(index).(*goja.Object); ok && property(list, "length").ToFloat() > maxArguments {
 			panic(r.stackOverflow())

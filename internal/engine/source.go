@@ -42,19 +42,11 @@ type Position struct {
 	callee string
 }
 
-// AddSource makes stack traces show the original positions in source.
-func (r *Realm) AddSource(source *Source) {
-	if r.sources == nil {
-		r.sources = make(map[string]*Source)
-	}
-	r.sources[source.Name] = source
-}
-
 // Position returns the place in the original source that a frame is running.
 func (r *Realm) Position(frame goja.StackFrame) Position {
 	at := frame.Position()
 	if source := r.sources[at.Filename]; source != nil {
-		return source.Locate(at.Line, at.Column-1)
+		return source.locateFrame(at.Line, at.Column-1)
 	}
 	return Position{File: at.Filename, Line: at.Line, Column: at.Column}
 }
@@ -68,28 +60,38 @@ func (s *Source) Line(number int) string {
 	return strings.TrimSuffix(s.lines[number-1], "\r")
 }
 
-// Locate takes a line and a byte offset within it from the compiled code back
-// to the original text.
+// Locate takes a line and a byte offset within it, in the compiled code without
+// its wrapper, back to the original text.
 func (s *Source) Locate(line, offset int) Position {
+	return s.position(s.original(line, offset))
+}
+
+func (s *Source) locateFrame(line, offset int) Position {
 	if line == 1 {
 		offset -= s.Prefix
 	}
+	line, offset = s.original(line, offset)
+
+	// goja places a call at its parenthesis, and V8 at the function's name.
+	text := s.Line(line)
+	if !strings.HasPrefix(text[offset:], "(") {
+		return s.position(line, offset)
+	}
+	position := s.position(line, startOfWord(text, offset, ""))
+	position.callee = text[startOfWord(text, offset, "."):offset]
+	return position
+}
+
+func (s *Source) original(line, offset int) (int, int) {
 	if s.Map != nil {
 		line, offset = s.Map(line, max(offset, 0))
 	}
+	return line, min(max(offset, 0), len(s.Line(line)))
+}
 
-	text := s.Line(line)
-	offset = min(max(offset, 0), len(text))
-	position := Position{File: s.Name, Line: line + s.LineOffset, Text: text}
-
-	// goja places a call at its parenthesis, and V8 at the function's name.
-	if strings.HasPrefix(text[offset:], "(") {
-		position.callee = text[startOfWord(text, offset, "."):offset]
-		offset = startOfWord(text, offset, "")
-	}
-
-	position.Column = 1
-	for _, char := range text[:offset] {
+func (s *Source) position(line, offset int) Position {
+	position := Position{File: s.Name, Line: line + s.LineOffset, Column: 1, Text: s.Line(line)}
+	for _, char := range position.Text[:offset] {
 		position.Column += utf16.RuneLen(char)
 	}
 	if line == 1 {

@@ -1,0 +1,88 @@
+package transform
+
+import (
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+	"github.com/go-sourcemap/sourcemap"
+)
+
+// As in Node, an import stays unless it says `type`.
+const typeScriptConfig = `{"compilerOptions": {"verbatimModuleSyntax": true, "useDefineForClassFields": true}}`
+
+func runEsbuild(file File, sourceMap api.SourceMap) (api.TransformResult, error) {
+	options := api.TransformOptions{
+		Sourcefile:     file.Name,
+		Sourcemap:      sourceMap,
+		SourcesContent: api.SourcesContentExclude,
+		Supported:      map[string]bool{"using": false, "decorators": false},
+		LogLevel:       api.LogLevelSilent,
+	}
+	if file.TypeScript {
+		options.Loader = api.LoaderTS
+		options.TsconfigRaw = typeScriptConfig
+	}
+
+	result := api.Transform(file.Text, options)
+	if len(result.Errors) == 0 {
+		return result, nil
+	}
+
+	first := result.Errors[0]
+	failure := newUnit(file, file.Text).errorAt(0, first.Text)
+	if at := first.Location; at != nil {
+		failure.Position = newUnit(file, file.Text).source.Locate(at.Line, at.Column)
+		failure.Length = at.Length
+	}
+	return result, failure
+}
+
+// lower removes types and `using` from a file.
+func lower(file File) (*unit, error) {
+	result, err := runEsbuild(file, api.SourceMapExternal)
+	if err != nil {
+		return nil, err
+	}
+
+	// Most files never appear in a stack trace, so the map is parsed late.
+	parseMap := sync.OnceValues(func() (*sourcemap.Consumer, error) {
+		return sourcemap.Parse("", result.Map)
+	})
+
+	u := newUnit(file, string(result.Code))
+	u.source.Map = func(line, column int) (int, int) {
+		if positions, err := parseMap(); err == nil {
+			if _, _, originalLine, originalColumn, ok := positions.Source(line, column); ok {
+				return originalLine, originalColumn
+			}
+		}
+		return 1, 0
+	}
+	return u, nil
+}
+
+// StripTypes returns the JavaScript in a TypeScript file.
+func StripTypes(file File, inlineSourceMap bool) (string, error) {
+	file.TypeScript = true
+	if err := newUnit(file, file.Text).checkNesting(); err != nil {
+		return "", err
+	}
+
+	sourceMap := api.SourceMapNone
+	if inlineSourceMap {
+		sourceMap = api.SourceMapInline
+	}
+	result, err := runEsbuild(file, sourceMap)
+	return string(result.Code), err
+}
+
+// declaresUsing reports whether code seems to hold a `using` declaration.
+func declaresUsing(code string) bool {
+	tokens := tokenize(code)
+	for i, t := range tokens[:len(tokens)-1] {
+		if next := tokens[i+1]; t.text == "using" && next.kind == nameToken && !next.startsLine {
+			return true
+		}
+	}
+	return false
+}
