@@ -22,7 +22,7 @@ func (r *Realm) callSite(frame goja.StackFrame) callSite {
 }
 
 func (s callSite) isEval() bool {
-	return s.File == "" || s.File == "<eval>"
+	return s.File == "" || s.File == EvalName
 }
 
 func (s callSite) String() string {

@@ -18,6 +18,9 @@ var (
 
 // A Realm holds the state that the repairs keep for one goja runtime.
 type Realm struct {
+	// MapPosition, if set, has the last word on each position in a stack trace.
+	MapPosition func(*Source, Position) Position
+
 	vm      *goja.Runtime
 	private *privateFields
 

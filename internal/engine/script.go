@@ -45,7 +45,9 @@ func (r *Realm) Run(script *Script) goja.Value {
 	if r.sources == nil {
 		r.sources = make(map[string]*Source)
 	}
-	r.sources[script.Source.Name] = script.Source
+	if script.Source.Name != EvalName {
+		r.sources[script.Source.Name] = script.Source
+	}
 	r.install(script.Needs)
 	return r.runProgram(script.Program)
 }

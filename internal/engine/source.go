@@ -1,12 +1,16 @@
 package engine
 
 import (
+	"fmt"
 	"strings"
 	"sync"
 	"unicode/utf16"
 
 	"github.com/dop251/goja"
 )
+
+// EvalName is the name of code that has no file.
+const EvalName = "<eval>"
 
 // A Source is the text that a program was compiled from, as its author wrote
 // it. It is immutable once in use, and runtimes may share it.
@@ -45,10 +49,46 @@ type Position struct {
 // Position returns the place in the original source that a frame is running.
 func (r *Realm) Position(frame goja.StackFrame) Position {
 	at := frame.Position()
-	if source := r.sources[at.Filename]; source != nil {
-		return source.locateFrame(at.Line, at.Column-1)
+	source := r.sources[at.Filename]
+	if source == nil {
+		return Position{File: at.Filename, Line: at.Line, Column: at.Column}
 	}
-	return Position{File: at.Filename, Line: at.Line, Column: at.Column}
+
+	position := source.locateFrame(at.Line, at.Column-1)
+	if r.MapPosition != nil {
+		return r.MapPosition(source, position)
+	}
+	return position
+}
+
+// Excerpt shows a position as Node does above an error: the file and line, the
+// line's text, and width carets. A very long line is cut down.
+func (p Position) Excerpt(width int) string {
+	const margin = 500
+
+	units := utf16.Encode([]rune(p.Text))
+	column := min(max(p.Column-1, 0), len(units))
+	from, to := max(column-margin, 0), min(column+margin, len(units))
+	indent := strings.Map(func(char rune) rune {
+		if char == '\t' {
+			return char
+		}
+		return ' '
+	}, string(utf16.Decode(units[from:column])))
+
+	carets := strings.Repeat("^", min(width, to-column))
+	return fmt.Sprintf("%s:%d\n%s\n%s%s\n", p.File, p.Line, string(utf16.Decode(units[from:to])), indent, carets)
+}
+
+// SyntaxErrorAt makes the error for code that does not compile. Its stack starts
+// with an excerpt, and Frames reports none, since the fault is in none of them.
+func (r *Realm) SyntaxErrorAt(at Position, width int, message string) *goja.Object {
+	failure := r.newError("SyntaxError", "%s", message)
+	if stack := failure.Get("stack"); at.File != EvalName && goja.IsString(stack) {
+		settleStack(failure, r.vm.ToValue(at.Excerpt(width)+"\n"+stack.String()))
+		*r.private.errorFrames(failure) = []goja.StackFrame{}
+	}
+	return failure
 }
 
 // Line returns a line of the text without its ending, or "" if there is none.

@@ -4,6 +4,7 @@ import (
 	"github.com/gonode/gonode/internal/node/asynchooks"
 	"github.com/gonode/gonode/internal/node/console"
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/jsbind"
@@ -16,6 +17,7 @@ func builtins() map[string]jsbind.Module {
 		"async_hooks":     asynchooks.Module,
 		"console":         console.Module,
 		"events":          events.Module,
+		"module":          module.Module,
 		"process":         process.Module,
 		"timers":          timers.Module,
 		"timers/promises": timers.Promises,

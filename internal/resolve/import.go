@@ -99,6 +99,26 @@ func (r *Resolver) resolvePackage(specifier, base, condition, importer string) (
 	return nil, newError("Error", "ERR_MODULE_NOT_FOUND", "Cannot find package '%s'%s", name, importedFrom(importer))
 }
 
+// PackageOf returns the package that a bare specifier names, or the one that
+// holds the place of any other. It returns nil if there is none.
+func (r *Resolver) PackageOf(specifier string, parent *url.URL) (*Package, error) {
+	name, _, bare := splitPackageName(specifier)
+	if !bare || hasScheme(specifier) {
+		found, err := r.locate(specifier, parent, parent.Path)
+		if err != nil {
+			return nil, err
+		}
+		return r.Scope(path.Dir(found.Path))
+	}
+
+	for _, modules := range NodeModulePaths(path.Dir(parent.Path)) {
+		if root := path.Join(modules, name); r.kindOf(root) == directory {
+			return r.packageIn(root)
+		}
+	}
+	return nil, newError("Error", "ERR_MODULE_NOT_FOUND", "Cannot find package '%s'%s", name, importedFrom(parent.Path))
+}
+
 func checkSeparators(found *url.URL, importer string) error {
 	if written := strings.ToLower(found.RawPath); strings.Contains(written, "%2f") || strings.Contains(written, "%5c") {
 		return invalidSpecifier(found.RawPath, `must not include encoded "/" or "\" characters`, importer)

@@ -1,32 +1,143 @@
-// Package module owns the loader: require, import and node:module.
+// Package module owns the loader: require, import and node:module. Package
+// resolve finds files and package transform compiles them; this one links and
+// runs them.
 package module
 
 import (
-	"os"
+	"errors"
+	"path"
+	"strings"
 
+	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/resolve"
+	"github.com/gonode/gonode/internal/transform"
 	"github.com/gonode/gonode/jsbind"
 )
 
-// RunMain runs the entry script. The path is as the user gave it.
-func RunMain(r *jsbind.Realm, path string) {
-	path = r.Host.Abs(path)
-	source, err := os.ReadFile(path)
-	r.Check(err)
-	wrapper, err := r.VM.RunScript(path, "(function (require, __filename) {"+string(source)+"\n})")
-	r.Check(err)
-	main, _ := jsbind.AsFunc(wrapper)
-	main.Call(jsbind.Undefined, requireFunction(r), r.String(path))
+// A loader holds one realm's modules.
+type loader struct {
+	*jsbind.Realm
+	resolver resolve.Resolver
+
+	// class is the Module constructor. Tools patch its members, so the loader
+	// reads and calls them through it.
+	class, prototype *jsbind.Object
+	main             jsbind.Value
+	globalPaths      []string
+	preloading       bool
+
+	// resolved maps a directory and a specifier to the file last found for them.
+	resolved map[[2]string]string
+
+	// records holds every module that has been imported, by URL.
+	records map[string]*record
+
+	// asyncOrder numbers the modules that had to wait, in the order they began.
+	asyncOrder int
+
+	hasGlobalImport   bool
+	warnedOfStripping bool
+	sourceMaps        sourceMapSupport
 }
 
-// RunSource runs the text of -e or of standard input, and returns its value. The
-// name is "[eval]" or "[stdin]".
-func RunSource(r *jsbind.Realm, name, source string) jsbind.Value {
-	jsbind.DefineHidden(r.VM.GlobalObject(), "require", requireFunction(r))
-	value, err := r.VM.RunScript(name, source)
-	r.Check(err)
-	return value
+func loaderOf(r *jsbind.Realm) *loader {
+	return jsbind.Shared(r, (*loader).setup)
 }
 
-func requireFunction(r *jsbind.Realm) jsbind.Value {
-	return r.NewFunction("require", 1, func(c jsbind.Call) jsbind.Value { return r.Require(c.Argument(0).String()) })
+func (l *loader) setup(r *jsbind.Realm) {
+	l.Realm = r
+	l.main = jsbind.Undefined
+	l.resolved = make(map[[2]string]string)
+	l.records = make(map[string]*record)
+	l.resolver = resolve.Resolver{
+		Files:            resolve.OS{},
+		IsBuiltin:        r.IsBuiltin,
+		Conditions:       r.Host.Flags["conditions"],
+		PreserveSymlinks: r.Host.HasFlag("preserve-symlinks"),
+		Warn:             func(code, message string) { r.Warn(message, "DeprecationWarning", code) },
+	}
+
+	if r.Host.HasFlag("enable-source-maps") {
+		l.sourceMaps = sourceMapSupport{enabled: true, nodeModules: true, generatedCode: true}
+	}
+	r.Engine.MapPosition = l.followSourceMap
+
+	l.defineClass()
+	l.initPaths()
+	r.Engine.OnNewFunction(func(expression string) jsbind.Value {
+		return r.Engine.Run(CompileScript(r, transform.File{Name: engine.EvalName, Text: expression}))
+	})
+}
+
+// SetFileSystem makes a realm load its modules from files. Call it before any
+// module is loaded.
+func SetFileSystem(r *jsbind.Realm, files resolve.FileSystem) {
+	loaderOf(r).resolver.Files = files
+}
+
+// Require is require as a script in the working directory would see it.
+func Require(r *jsbind.Realm, specifier string) jsbind.Value {
+	l := loaderOf(r)
+	return r.Invoke(l.moduleAt(path.Join(r.Host.Dir, "[host]")), "require", r.String(specifier))
+}
+
+// CompileScript compiles global code, or throws its syntax error.
+func CompileScript(r *jsbind.Realm, file transform.File) *engine.Script {
+	l := loaderOf(r)
+	script, err := transform.Script(file)
+	l.check(err)
+	l.offerImport(file.Text)
+	return script
+}
+
+// CompileFunction makes a function of a body and its parameters, or throws its
+// syntax error.
+func CompileFunction(r *jsbind.Realm, file transform.File, parameters ...string) jsbind.Value {
+	l := loaderOf(r)
+	script, err := transform.Function(file, parameters...)
+	l.check(err)
+	return l.instantiate(script, r.Host.Abs(file.Name)).Object
+}
+
+// offerImport gives global code an import(), if it may want one. Specifiers are
+// relative to the nearest file on the call stack.
+func (l *loader) offerImport(code string) {
+	if l.hasGlobalImport || !strings.Contains(code, "import") {
+		return
+	}
+	l.hasGlobalImport = true
+	l.Engine.DeclareGlobal(transform.ImportName, l.NewFunction("import", 1, func(c jsbind.Call) jsbind.Value {
+		for _, frame := range l.Engine.CallStack(4) {
+			if name := frame.SrcName(); path.IsAbs(name) {
+				return l.dynamicImport(c, resolve.FileURL(name))
+			} else if strings.HasPrefix(name, "file:") {
+				return l.dynamicImport(c, resolve.ParseURL(name))
+			}
+		}
+		return l.dynamicImport(c, resolve.FileURL(path.Join(l.Host.Dir, "[eval]")))
+	}))
+}
+
+func (l *loader) read(filename string) string {
+	text, err := l.resolver.Files.ReadFile(filename)
+	l.Check(err)
+	return strings.ToValidUTF8(string(text), "\uFFFD")
+}
+
+// check throws an error of the resolver or the compiler in Node's form.
+func (l *loader) check(err error) {
+	if failure, ok := errors.AsType[*resolve.Error](err); ok {
+		thrown := l.ErrorValue(&jsbind.CodedError{Kind: failure.Class, Code: failure.Code, Message: failure.Message})
+		if failure.URL != "" {
+			jsbind.Define(thrown.(*jsbind.Object), "url", l.String(failure.URL))
+		}
+		panic(thrown)
+	}
+	if failure, ok := errors.AsType[*transform.SyntaxError](err); ok {
+		if failure.TooDeep {
+			panic(l.NewError("RangeError", failure.Message))
+		}
+		panic(l.Engine.SyntaxErrorAt(failure.Position, failure.Length, failure.Message))
+	}
+	l.Check(err)
 }

@@ -1,0 +1,161 @@
+package module
+
+import (
+	"path"
+	"strings"
+
+	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/resolve"
+	"github.com/gonode/gonode/internal/transform"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// exitUnsettled is Node's code for a top-level await that never finished.
+const exitUnsettled = 13
+
+// RunMain runs the entry script. The path is as the user gave it.
+func RunMain(r *jsbind.Realm, path string) {
+	l := loaderOf(r)
+	l.preload(func() { r.Invoke(l.class, "runMain", r.String(r.Host.Abs(path))) })
+}
+
+// RunSource runs the text of -e or of standard input, and returns its value. The
+// name is "[eval]" or "[stdin]".
+func RunSource(r *jsbind.Realm, name, source string) jsbind.Value {
+	l := loaderOf(r)
+	value := jsbind.Undefined
+	l.preload(func() { value = l.runSource(name, source) })
+	return value
+}
+
+// preload loads the modules of --require and --import, and then calls start.
+func (l *loader) preload(start func()) {
+	l.preloading = true
+	for _, specifier := range l.Host.Flags["require"] {
+		Require(l.Realm, specifier)
+	}
+	l.preloading = false
+
+	var importAll func(specifiers []string)
+	importAll = func(specifiers []string) {
+		if len(specifiers) == 0 {
+			start()
+			return
+		}
+		base := resolve.FileURL(l.Host.Dir + "/")
+		l.runEntry(func() *record { return l.load(transform.Request{Specifier: specifiers[0]}, base) }, func() {
+			l.NextTick(func() { importAll(specifiers[1:]) })
+		})
+	}
+	importAll(l.Host.Flags["import"])
+}
+
+func (l *loader) runMain(name string) {
+	filename := l.find(resolve.Requirement{Specifier: name, Extensions: l.extensions()}, true)
+	if filename != "" && l.declaredFormat(filename) == moduleFormat {
+		l.runMainModule(l.compileModule(resolve.FileURL(filename), l.read(filename)))
+		return
+	}
+	l.Invoke(l.class, "_load", l.String(name), jsbind.Null, l.Bool(true))
+}
+
+func (l *loader) runMainModule(entry *record) {
+	entry.main = true
+	l.runEntry(func() *record { return entry }, func() {})
+}
+
+// runEntry evaluates a module that nothing imports. As in Node, its top level
+// runs inside a microtask.
+func (l *loader) runEntry(load func() *record, done func()) {
+	var entry *record
+	settled := false
+	fail := func(reason jsbind.Value) {
+		settled = true
+		process.UncaughtRejection(l.Realm, reason)
+	}
+
+	process.SetFallbackCode(l.Realm, func() int {
+		if settled {
+			return 0
+		}
+		if entry != nil && !l.Host.HasFlag("no-warnings") {
+			process.Print(l.Realm, 2, "Warning: Detected unsettled top-level await at "+entry.waitingAt().url.String()+"\n")
+		}
+		return exitUnsettled
+	})
+
+	l.QueueMicrotask(func() {
+		if thrown := l.Try(func() {
+			entry = load()
+			l.link(entry)
+			l.evaluate(entry)
+		}); thrown != nil {
+			l.Await(jsbind.Undefined, func(jsbind.Value) { fail(thrown) }, fail)
+			return
+		}
+		l.Await(l.completion(entry), func(jsbind.Value) {
+			settled = true
+			done()
+		}, fail)
+	})
+}
+
+func (l *loader) runSource(name, source string) jsbind.Value {
+	filename := path.Join(l.Host.Dir, name)
+	l.exposeBuiltins()
+
+	inputType, _ := l.Host.Flag("input-type")
+	file := transform.File{Name: name, Text: source}
+	moduleURL := resolve.FileURL(path.Join(l.Host.Dir, "[eval1]"))
+	runAsModule := func() error {
+		compiled, err := transform.ESModule(transform.File{Name: moduleURL.String(), Text: source, TypeScript: file.TypeScript})
+		if err == nil {
+			l.runMainModule(l.addModule(moduleURL, compiled))
+		}
+		return err
+	}
+
+	file.TypeScript = inputType == "module-typescript" || inputType == "commonjs-typescript"
+	if inputType == "module" || inputType == "module-typescript" {
+		l.check(runAsModule())
+		return jsbind.Undefined
+	}
+
+	script, err := transform.Script(file)
+	if err != nil && inputType == "" {
+		if runAsModule() == nil {
+			return jsbind.Undefined
+		}
+		file.TypeScript = true
+		if typed, typedErr := transform.Script(file); typedErr == nil {
+			script, err = typed, nil
+		} else if runAsModule() == nil {
+			return jsbind.Undefined
+		}
+	}
+	l.check(err)
+
+	module, global := l.moduleAt(filename), l.VM.GlobalObject()
+	jsbind.Set(module, "id", l.String(name))
+	jsbind.Define(global, "module", module)
+	jsbind.Define(global, "exports", module.Get("exports"))
+	jsbind.Define(global, "require", l.newRequire(module))
+	jsbind.Define(global, "__filename", l.String(name))
+	jsbind.Define(global, "__dirname", l.String("."))
+	l.offerImport(source)
+	return l.Engine.Run(script)
+}
+
+// exposeBuiltins lets -e use fs and the other built-ins without requiring them.
+func (l *loader) exposeBuiltins() {
+	global := l.VM.GlobalObject()
+	taken := make(map[string]bool)
+	for _, name := range global.GetOwnPropertyNames() {
+		taken[name] = true
+	}
+	for _, name := range l.Builtins() {
+		if !taken[name] && !strings.ContainsAny(name, "/:") && name[0] != '_' {
+			l.HiddenLazy(global, name, func() jsbind.Value { return l.Require(name) })
+		}
+	}
+}

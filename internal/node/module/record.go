@@ -1,0 +1,169 @@
+package module
+
+import (
+	"encoding/base64"
+	"errors"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/gonode/gonode/internal/resolve"
+	"github.com/gonode/gonode/internal/transform"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// A record is a module in the graph of imports. It has either compiled code, or
+// a run function that fills in the values of a built-in, JSON or CommonJS module.
+type record struct {
+	url      *url.URL
+	compiled *transform.Module
+	run      func()
+	main     bool
+	isJSON   bool
+
+	// getters holds a function for each export that is the module's own.
+	getters map[string]jsbind.Func
+
+	// refresh forgets the values that a built-in's getters have read.
+	refresh func()
+
+	dependencies []*record
+	generator    *jsbind.Object
+	linked       bool
+	namespace    *namespace
+	required     jsbind.Value
+
+	evaluation
+}
+
+// load returns the record of a requested module, without its dependencies.
+func (l *loader) load(request transform.Request, parent *url.URL) *record {
+	location, err := l.resolver.Import(request.Specifier, parent)
+	l.check(err)
+
+	loaded := l.records[location.String()]
+	if loaded == nil {
+		loaded = l.fetch(location)
+		l.records[location.String()] = loaded
+	}
+	l.checkAttributes(loaded, request.Attributes)
+	return loaded
+}
+
+func (l *loader) fetch(location *url.URL) *record {
+	switch location.Scheme {
+	case "file":
+		return l.fetchFile(location)
+	case "node":
+		return l.builtinRecord(location)
+	case "data":
+		return l.fetchData(location)
+	}
+	panic(l.Error("ERR_UNSUPPORTED_ESM_URL_SCHEME",
+		"Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. Received protocol '%s:'", location.Scheme))
+}
+
+func (l *loader) fetchFile(location *url.URL) *record {
+	filename := location.Path
+	switch extension := path.Ext(filename); extension {
+	case ".json":
+		return l.jsonRecord(location, func() jsbind.Value { return l.requireFile(filename) })
+	case ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", "":
+	default:
+		panic(l.TypeError("ERR_UNKNOWN_FILE_EXTENSION", `Unknown file extension "%s" for %s`, extension, filename))
+	}
+
+	code := l.read(filename)
+	switch l.declaredFormat(filename) {
+	case moduleFormat:
+		return l.compileModule(location, code)
+	case unknownFormat:
+		if _, compiled := l.compileEither(filename, code, unknownFormat); compiled != nil {
+			return l.addModule(location, compiled)
+		}
+	}
+	return l.commonJSRecord(location, code)
+}
+
+func (l *loader) fetchData(location *url.URL) *record {
+	header, body, _ := strings.Cut(location.Opaque, ",")
+	if decoded, err := url.PathUnescape(body); err == nil {
+		body = decoded
+	}
+	if strings.HasSuffix(header, ";base64") {
+		decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(body, "="))
+		if err != nil {
+			panic(l.TypeError("ERR_INVALID_URL", "Invalid URL"))
+		}
+		body = string(decoded)
+	}
+
+	switch kind, _, _ := strings.Cut(header, ";"); kind {
+	case "text/javascript", "application/javascript":
+		return l.compileModule(location, body)
+	case "application/json":
+		return l.jsonRecord(location, func() jsbind.Value { return l.parseJSON(location.String(), body) })
+	default:
+		panic(l.RangeError("ERR_UNKNOWN_MODULE_FORMAT", "Unknown module format: %s for URL %s", kind, location))
+	}
+}
+
+func (l *loader) compileModule(location *url.URL, code string) *record {
+	compiled, err := transform.ESModule(transform.File{Name: location.String(), Text: code, TypeScript: isTypeScript(location.Path)})
+	l.check(err)
+	return l.addModule(location, compiled)
+}
+
+// addModule makes a compiled module's scope, in which only its functions exist yet.
+func (l *loader) addModule(location *url.URL, compiled *transform.Module) *record {
+	m := &record{url: location, compiled: compiled, getters: make(map[string]jsbind.Func, len(compiled.Exports))}
+
+	start, _ := jsbind.AsFunc(l.Engine.Run(compiled.Script))
+	m.generator = start.Call(jsbind.Undefined, l.importKeyword(m)).(*jsbind.Object)
+	getters := jsbind.Get(l.Invoke(m.generator, "next"), "value").(*jsbind.Object)
+	for i, getter := range jsbind.Items(getters) {
+		m.getters[compiled.Exports[i]], _ = jsbind.AsFunc(getter)
+	}
+
+	l.records[location.String()] = m
+	return m
+}
+
+func (l *loader) checkAttributes(m *record, attributes map[string]string) {
+	for key, value := range attributes {
+		if key != "type" || value != "json" {
+			panic(l.TypeError("ERR_IMPORT_ATTRIBUTE_UNSUPPORTED", `Import attribute "%s" with value "%s" is not supported`, key, value))
+		}
+	}
+	if m.isJSON && len(attributes) == 0 {
+		panic(l.TypeError("ERR_IMPORT_ATTRIBUTE_MISSING", `Module "%s" needs an import attribute of "type: json"`, m.url))
+	}
+	if !m.isJSON && len(attributes) > 0 {
+		panic(l.TypeError("ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", `Module "%s" is not of type "json"`, m.url))
+	}
+}
+
+// importKeyword makes the function behind a module's import(), whose meta
+// property is its import.meta.
+func (l *loader) importKeyword(m *record) *jsbind.Object {
+	keyword := l.NewFunction("import", 1, func(c jsbind.Call) jsbind.Value { return l.dynamicImport(c, m.url) })
+	l.HiddenLazy(keyword, "meta", func() jsbind.Value {
+		meta := l.VM.CreateObject(nil)
+		if m.url.Scheme == "file" {
+			jsbind.Define(meta, "dirname", l.String(path.Dir(m.url.Path)))
+			jsbind.Define(meta, "filename", l.String(m.url.Path))
+		}
+		jsbind.Define(meta, "main", l.Bool(m.main))
+		l.Method(meta, "resolve", 1, func(c jsbind.Call) jsbind.Value {
+			found, err := l.resolver.Import(c.Argument(0).String(), m.url)
+			if failure, ok := errors.AsType[*resolve.Error](err); ok && failure.URL != "" {
+				return l.String(failure.URL)
+			}
+			l.check(err)
+			return l.String(found.String())
+		})
+		jsbind.Define(meta, "url", l.String(m.url.String()))
+		return meta
+	})
+	return keyword
+}
