@@ -16,6 +16,8 @@ func statFile(fd int, status *Stat) error { return classicStatFile(fd, status) }
 
 func birthtime(raw *unix.Stat_t) Timespec { return Timespec(raw.Btim) }
 
+func fragmentSize(raw *unix.Statfs_t) uint64 { return uint64(raw.Bsize) } //nolint:unconvert
+
 func dataSync(fd int) error { return unix.Fsync(fd) }
 
 func setFileTimes(fd int, accessed, modified Timespec) error {

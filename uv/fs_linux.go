@@ -50,6 +50,8 @@ func statx(dir int, path string, flags int, status *Stat) error {
 
 func birthtime(raw *unix.Stat_t) Timespec { return Timespec(raw.Ctim) }
 
+func fragmentSize(raw *unix.Statfs_t) uint64 { return uint64(raw.Frsize) }
+
 func dataSync(fd int) error { return unix.Fdatasync(fd) }
 
 // setFileTimes is futimens, which package unix offers only by way of /proc.

@@ -27,7 +27,7 @@ func (s *Stat) SameFile(other *Stat) bool { return s.Dev == other.Dev && s.Ino =
 
 // StatFS describes a file system.
 type StatFS struct {
-	Type, Bsize, Blocks, Bfree, Bavail, Files, Ffree uint64
+	Type, Bsize, Frsize, Blocks, Bfree, Bavail, Files, Ffree uint64
 }
 
 // The conversions below are needed on one system or another.
@@ -46,7 +46,8 @@ func fromStat(raw *unix.Stat_t) Stat {
 //nolint:unconvert
 func fromStatfs(raw *unix.Statfs_t) StatFS {
 	return StatFS{
-		Type: uint64(raw.Type), Bsize: uint64(raw.Bsize), Blocks: raw.Blocks, Bfree: raw.Bfree,
+		Type: uint64(raw.Type), Bsize: uint64(raw.Bsize), Frsize: fragmentSize(raw),
+		Blocks: raw.Blocks, Bfree: raw.Bfree,
 		Bavail: uint64(raw.Bavail), Files: raw.Files, Ffree: uint64(raw.Ffree),
 	}
 }

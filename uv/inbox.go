@@ -35,6 +35,37 @@ func (l *Loop) Post(callback func()) {
 	l.send(&l.inbox.queued.messages, messageFunc(callback))
 }
 
+// PostInTurn runs callback in the poll phase of the given turn (see Turns), or of
+// the next if that has passed. Until then the loop stays alive and does not sleep.
+// Unlike Post, it is for the loop's own goroutine.
+func (l *Loop) PostInTurn(turn uint64, callback func()) {
+	l.scheduler.Retain()
+	l.scheduled = append(l.scheduled, scheduledPost{max(turn, l.Turns()+1), callback})
+}
+
+type scheduledPost struct {
+	turn     uint64
+	callback func()
+}
+
+func (l *Loop) deliverScheduled() {
+	batch := l.scheduled
+	if len(batch) == 0 {
+		return
+	}
+	l.scheduled, l.spareScheduled = l.spareScheduled, nil
+	for _, post := range batch {
+		if post.turn > l.Turns() {
+			l.scheduled = append(l.scheduled, post)
+		} else if !l.closed {
+			l.scheduler.Release()
+			post.callback()
+		}
+	}
+	clear(batch)
+	l.spareScheduled = batch[:0]
+}
+
 // send appends m to one of the inbox's queues and wakes the loop.
 func (l *Loop) send(queue *[]message, m message) {
 	in := &l.inbox

@@ -57,6 +57,8 @@ type Loop struct {
 	// ready and arrived are what the poll phase has gathered and not yet run.
 	ready   []poller.Event
 	arrived batch
+	// scheduled holds the calls of PostInTurn. It swaps with its spare each turn.
+	scheduled, spareScheduled []scheduledPost
 	// readBuffer is lent to every read callback in turn.
 	readBuffer []byte
 
@@ -169,7 +171,7 @@ func (p *pollPhase) Wait(timeout time.Duration) {
 		return
 	}
 	l.yieldToWorkers()
-	if refused := l.applyInterests(); refused || l.inbox.filled.Load() {
+	if refused := l.applyInterests(); refused || l.inbox.filled.Load() || len(l.scheduled) > 0 {
 		timeout = 0
 	}
 
@@ -196,6 +198,7 @@ func (l *Loop) wait(timeout time.Duration) {
 func (p *pollPhase) Dispatch() {
 	l := (*Loop)(p)
 	l.dispatchReady(false)
+	l.deliverScheduled()
 	l.deliver(&l.arrived.messages)
 	l.deliver(&l.arrived.signals)
 	l.dispatchReady(true)

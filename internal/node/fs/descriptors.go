@@ -1,0 +1,284 @@
+package fs
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/big"
+
+	"github.com/dop251/goja"
+	"golang.org/x/sys/unix"
+
+	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// This file has the operations that open, read, write and close descriptors.
+
+// defaultReadSize is the size of the buffer that read makes if it is given none.
+const defaultReadSize = 16 << 10
+
+// An opening is a call of open whose arguments have been checked.
+type opening struct {
+	files uv.FS
+	path  string
+	flags int
+	mode  uint32
+}
+
+func (m *module) opening(path, flags value, defaultFlags string, mode value) opening {
+	o := opening{files: m.files(), path: PathText(m.r, path, "path"), flags: m.flags(flags, defaultFlags)}
+	o.mode = m.modeOr(mode, defaultFileMode)
+	m.permit(o.path, accessFor(o.flags))
+	return o
+}
+
+func (o opening) open() (uv.File, error) { return o.files.Open(o.path, o.flags, o.mode) }
+
+// use opens the file for as long as work takes.
+func (o opening) use(work func(uv.File) error) error {
+	file, err := o.open()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(work(file), file.Close())
+}
+
+func (m *module) open(c call) job {
+	return m.openAs(c, func(file uv.File) value { return m.r.Int(int(file)) })
+}
+
+func (m *module) openAs(c call, present func(uv.File) value) job {
+	opening := m.opening(c.Argument(0), c.Argument(1), "r", c.Argument(2))
+	var file uv.File
+	return job{
+		work: func() (err error) {
+			file, err = opening.open()
+			return err
+		},
+		result: func() value { return present(file) },
+	}
+}
+
+func (m *module) close(c call) job { return job{work: m.descriptor(c.Argument(0)).Close} }
+
+// addClose adds close, whose callback is optional.
+func (m *module) addClose(exports *jsbind.Object) {
+	m.r.Method(exports, "closeSync", 1, m.syncForm((*module).close))
+	m.r.Method(exports, "close", 1, func(c call) value {
+		j := m.close(c)
+		done := func(failure, _ value) {
+			if failure != nil {
+				panic(failure)
+			}
+		}
+		if !jsbind.IsUndefined(c.Argument(1)) {
+			done = m.callBack(m.r.CheckFunc(c.Argument(1), "cb"), nil)
+		}
+		m.start(j, done)
+		return jsbind.Undefined
+	})
+}
+
+func (m *module) fsync(c call) job     { return job{work: m.descriptor(c.Argument(0)).Sync} }
+func (m *module) fdatasync(c call) job { return job{work: m.descriptor(c.Argument(0)).DataSync} }
+
+func (m *module) ftruncate(c call) job {
+	file, size := m.descriptor(c.Argument(0)), m.truncatedSize(c.Argument(1))
+	return job{work: func() error { return file.Truncate(size) }}
+}
+
+func (m *module) truncate(c call) job {
+	size := m.truncatedSize(c.Argument(1))
+	opening := m.opening(c.Argument(0), m.r.Int(unix.O_RDWR), "", nil)
+	return job{work: func() error {
+		return opening.use(func(file uv.File) error { return file.Truncate(size) })
+	}}
+}
+
+func (m *module) truncatedSize(v value) int64 {
+	if jsbind.IsUndefined(v) {
+		return 0
+	}
+	return int64(max(m.r.CheckInt(v, "len", -jsbind.MaxSafeInteger, jsbind.MaxSafeInteger), 0))
+}
+
+// transfer makes the job for a read or write.
+func (m *module) transfer(echo value, move func() (int, error)) job {
+	var count int
+	return job{
+		work: func() (err error) {
+			count, err = move()
+			return err
+		},
+		result: func() value { return m.r.Int(count) },
+		echo:   echo,
+	}
+}
+
+// read takes (fd, buffer, offset, length, position), (fd, buffer, options) or
+// (fd, options).
+func (m *module) read(c call) job {
+	r := m.r
+	file := m.descriptor(c.Argument(0))
+	target, offset, length, position := c.Argument(1), c.Argument(2), c.Argument(3), c.Argument(4)
+
+	options := jsbind.Undefined
+	data, isView := r.Bytes(target)
+	switch {
+	case !isView && len(c.Arguments) <= 2:
+		options = target
+		if target = jsbind.Get(options, "buffer"); jsbind.IsUndefined(target) {
+			target = buffer.New(r, make([]byte, defaultReadSize))
+		}
+	case len(c.Arguments) == 3 && !goja.IsNumber(offset), len(c.Arguments) > 3 && isObject(offset):
+		options, offset = offset, jsbind.Undefined
+	}
+	if !isView {
+		data = r.CheckBytes(target, "buffer")
+	}
+	if !jsbind.IsNullish(options) {
+		r.CheckObject(options, "options")
+		offset, length, position = rangeOptions(options)
+	}
+
+	data = m.readRange(target, data, offset, length)
+	at := m.readPosition(position, len(data))
+	return m.transfer(target, func() (int, error) {
+		if len(data) == 0 {
+			return 0, nil
+		}
+		return file.Read(data, at)
+	})
+}
+
+func isObject(v value) bool {
+	_, ok := v.(*jsbind.Object)
+	return ok
+}
+
+func rangeOptions(options value) (offset, length, position value) {
+	return jsbind.Get(options, "offset"), jsbind.Get(options, "length"), jsbind.Get(options, "position")
+}
+
+func (m *module) offset(v value) int {
+	if jsbind.IsNullish(v) {
+		return 0
+	}
+	return m.r.CheckInt(v, "offset", 0, jsbind.MaxSafeInteger)
+}
+
+func (m *module) readRange(target value, data []byte, offset, length value) []byte {
+	start := m.offset(offset)
+	size := len(data) - start
+	if !jsbind.IsNullish(length) {
+		size = int(length.ToInteger())
+	}
+	switch {
+	case size == 0:
+		return nil
+	case len(data) == 0:
+		panic(m.r.InvalidArgValue("buffer", target, "is empty and cannot be written"))
+	}
+	return m.within(data, start, size)
+}
+
+func (m *module) within(data []byte, start, size int) []byte {
+	switch {
+	case size < 0:
+		panic(m.r.OutOfRange("length", ">= 0", m.r.Int(size)))
+	case size > len(data)-start:
+		panic(m.r.OutOfRange("length", fmt.Sprint("<= ", len(data)-start), m.r.Int(size)))
+	}
+	return data[start : start+size]
+}
+
+func (m *module) readPosition(v value, size int) int64 {
+	switch {
+	case jsbind.IsNullish(v):
+		return uv.CurrentPosition
+	case goja.IsNumber(v):
+		return int64(m.r.CheckInt(v, "position", -1, jsbind.MaxSafeInteger))
+	case !goja.IsBigInt(v):
+		panic(m.r.InvalidArgType("position", v, "integer", "bigint"))
+	}
+	position, last := v.Export().(*big.Int), math.MaxInt64-int64(size)
+	if !position.IsInt64() || position.Int64() < -1 || position.Int64() > last {
+		panic(m.r.OutOfRange("position", fmt.Sprint(">= -1 && <= ", last), v))
+	}
+	return position.Int64()
+}
+
+// loosePosition takes anything but a whole number to mean the current position.
+func loosePosition(v value) int64 {
+	if goja.IsBigInt(v) || goja.IsNumber(v) && v.ToFloat() == float64(v.ToInteger()) {
+		return max(toInt64(v), uv.CurrentPosition)
+	}
+	return uv.CurrentPosition
+}
+
+// write takes (fd, buffer, offset, length, position), (fd, buffer, options) or
+// (fd, string, position, encoding).
+func (m *module) write(c call) job {
+	file, source := m.descriptor(c.Argument(0)), c.Argument(1)
+	var data []byte
+	position := c.Argument(2)
+	if text, ok := source.(goja.String); ok {
+		data = m.encodeText(text, c.Argument(3))
+	} else {
+		offset, length := c.Argument(2), c.Argument(3)
+		position = c.Argument(4)
+		if isObject(offset) {
+			offset, length, position = rangeOptions(offset)
+		}
+		data = m.writeRange(m.content(source, "buffer", encoding.UTF8), offset, length)
+	}
+
+	at := loosePosition(position)
+	return m.transfer(source, func() (int, error) { return file.Write(data, at) })
+}
+
+func (m *module) encodeText(text goja.String, name value) []byte {
+	as := encoding.UTF8
+	if goja.IsString(name) {
+		as, _ = encoding.Parse(name.String()) // An unknown name means UTF-8 here.
+	}
+	if as == encoding.Hex && text.Length()%2 != 0 {
+		panic(m.r.InvalidArgValue("encoding", name, fmt.Sprint("is invalid for data of length ", text.Length())))
+	}
+	return as.Encode(text)
+}
+
+func (m *module) writeRange(data []byte, offset, length value) []byte {
+	start := m.offset(offset)
+	if start > len(data) {
+		panic(m.r.OutOfRange("offset", fmt.Sprint("<= ", len(data)), offset))
+	}
+	if !goja.IsNumber(length) {
+		return data[start:]
+	}
+	return m.within(data, start, m.r.CheckInt(length, "length", -jsbind.MaxSafeInteger, jsbind.MaxSafeInteger))
+}
+
+func (m *module) readv(c call) job  { return m.transferVector(c, uv.File.Readv) }
+func (m *module) writev(c call) job { return m.transferVector(c, uv.File.Writev) }
+
+func (m *module) transferVector(c call, move func(uv.File, [][]byte, int64) (int, error)) job {
+	file, views := m.descriptor(c.Argument(0)), c.Argument(1)
+	var buffers [][]byte
+	valid := jsbind.IsArray(views)
+	if valid {
+		for _, view := range jsbind.Items(views.(*jsbind.Object)) {
+			data, ok := m.r.Bytes(view)
+			buffers, valid = append(buffers, data), valid && ok
+		}
+	}
+	if !valid {
+		panic(m.r.InvalidArgType("buffers", views, "ArrayBufferView[]"))
+	}
+
+	at := loosePosition(c.Argument(2))
+	return m.transfer(views, func() (int, error) { return move(file, buffers, at) })
+}

@@ -1,0 +1,178 @@
+package fs
+
+import (
+	"cmp"
+	"errors"
+	iofs "io/fs"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// This file has the operations that make, move and resolve names.
+
+func (m *module) rename(c call) job {
+	files, from := m.path(c.Argument(0), "oldPath", Read|Write)
+	_, to := m.path(c.Argument(1), "newPath", Write)
+	return job{work: func() error { return files.Rename(from, to) }}
+}
+
+func (m *module) link(c call) job {
+	files, existing := m.path(c.Argument(0), "existingPath", Read|Write)
+	_, name := m.path(c.Argument(1), "newPath", Write)
+	return job{work: func() error { return files.Link(existing, name) }}
+}
+
+func (m *module) symlink(c call) job {
+	// The type matters only on Windows.
+	switch kind := c.Argument(2); {
+	case jsbind.IsNullish(kind):
+	case kind.StrictEquals(m.r.String("dir")), kind.StrictEquals(m.r.String("file")), kind.StrictEquals(m.r.String("junction")):
+	default:
+		panic(m.r.InvalidArgValue("type", kind, "must be one of: 'dir', 'file', 'junction', null, undefined"))
+	}
+
+	target := PathText(m.r, c.Argument(0), "target")
+	files, path := m.path(c.Argument(1), "path", Write)
+	// A link gives access to its target, which is relative to the link.
+	m.permit(uv.FS{Dir: filepath.Dir(path)}.Resolve(target), Read|Write)
+	return job{work: func() error { return files.Symlink(target, path) }}
+}
+
+func (m *module) copyFile(c call) job {
+	files, from := m.path(c.Argument(0), "src", Read)
+	_, to := m.path(c.Argument(1), "dest", Write)
+	flags := uv.CopyFlags(m.modeBits(c.Argument(2)))
+	return job{work: func() error { return files.CopyFile(from, to, flags) }}
+}
+
+func (m *module) readlink(c call) job { return m.lookUp(c, uv.FS.Readlink) }
+
+func (m *module) nativeRealpath(c call) job { return m.lookUp(c, uv.FS.Realpath) }
+
+// lookUp makes the job for an operation that turns one path into another.
+func (m *module) lookUp(c call, find func(uv.FS, string) (string, error)) job {
+	options := m.options(c.Argument(1))
+	files, path := m.path(c.Argument(0), "path", Read)
+	return job{
+		work: func() (err error) {
+			path, err = find(files, path)
+			return err
+		},
+		result: func() value { return m.name(path, &options) },
+	}
+}
+
+func (m *module) addRealpath(exports *jsbind.Object) {
+	m.addForms(exports, entry{"realpath", 2, (*module).realpath})
+	m.r.Method(exports.Get("realpath").(*jsbind.Object), "native", 3, m.callbackForm((*module).nativeRealpath, "cb"))
+	m.r.Method(exports.Get("realpathSync").(*jsbind.Object), "native", 2, m.syncForm((*module).nativeRealpath))
+}
+
+// realpath differs from the native one: it removes ".." before following links,
+// and its errors name the first part of the path that is missing.
+func (m *module) realpath(c call) job {
+	dir := uv.FS{Dir: m.r.Host.Dir}
+	return m.lookUp(c, func(files uv.FS, path string) (string, error) {
+		path = filepath.Clean(dir.Resolve(cmp.Or(path, ".")))
+		resolved, err := filepath.EvalSymlinks(path)
+		if err == nil {
+			return resolved, nil
+		}
+
+		status, statErr := files.Stat(path)
+		missing, ok := errors.AsType[*iofs.PathError](err)
+		switch {
+		case !ok && statErr != nil:
+			return "", statErr
+		case !ok:
+			return "", &uv.Error{Op: "lstat", Path: path, Errno: syscall.ELOOP}
+		case statErr == nil && (status.Type() == unix.S_IFIFO || status.Type() == unix.S_IFSOCK):
+			// /dev/stdin can lead to a name such as "pipe:[7]", which is in no directory.
+			return missing.Path, nil
+		}
+		return "", &uv.Error{Op: missing.Op, Path: missing.Path, Errno: uv.ErrnoOf(err)}
+	})
+}
+
+func (m *module) mkdir(c call) job {
+	files, path := m.path(c.Argument(0), "path", Write)
+	mode, recursive := c.Argument(1), false
+	switch jsbind.TypeOf(mode) {
+	case "number", "string":
+	default:
+		recursive = m.r.BoolOption(mode, "recursive", false)
+		mode = jsbind.Get(mode, "mode")
+	}
+	bits := m.modeOr(mode, defaultDirMode)
+	if !recursive {
+		return job{work: func() error { return files.Mkdir(path, bits) }}
+	}
+
+	var first string
+	return job{
+		work: func() (err error) {
+			first, err = files.MkdirAll(path, bits)
+			return err
+		},
+		result: func() value {
+			if first == "" {
+				return nil
+			}
+			return m.r.String(first)
+		},
+	}
+}
+
+func (m *module) mkdtemp(c call) job {
+	return m.makeTemporary(c, func(name value, _ string) value { return name })
+}
+
+func (m *module) mkdtempDisposableSync(c call) job {
+	return m.makeDisposable(c, "dispose", m.syncForm)
+}
+
+func (m *module) mkdtempDisposable(c call) job {
+	return m.makeDisposable(c, "asyncDispose", m.promiseForm)
+}
+
+func (m *module) makeDisposable(c call, symbol string, form func(operation) jsbind.Native) job {
+	return m.makeTemporary(c, func(name value, absolute string) value {
+		object := m.r.VM.NewObject()
+		jsbind.Define(object, "path", name)
+		remove := m.r.Method(object, "remove", 0, form(func(*module, call) job {
+			return job{work: func() error { return uv.FS{}.RemoveAll(absolute) }}
+		}))
+		jsbind.DefineSymbol(object, m.r.WellKnownSymbol(symbol), remove)
+		return object
+	})
+}
+
+func (m *module) makeTemporary(c call, present func(name value, absolute string) value) job {
+	options := m.options(c.Argument(1))
+	files, path := m.path(c.Argument(0), "prefix", Write)
+	if strings.HasSuffix(path, "X") {
+		m.warnOfTemplate()
+	}
+	dir := uv.FS{Dir: m.r.Host.Dir}
+	return job{
+		work: func() (err error) {
+			path, err = files.MkdirTemp(path)
+			return err
+		},
+		result: func() value { return present(m.name(path, &options), dir.Resolve(path)) },
+	}
+}
+
+func (m *module) warnOfTemplate() {
+	if !m.warnedOfTemplate {
+		m.warnedOfTemplate = true
+		m.r.Warn("mkdtemp() templates ending with X are not portable. "+
+			"For details see: https://nodejs.org/api/fs.html", "Warning", "")
+	}
+}

@@ -1,0 +1,99 @@
+package fs
+
+import (
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/dop251/goja"
+	"golang.org/x/sys/unix"
+
+	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// maxFileSize is the most that readFile reads.
+const maxFileSize = math.MaxInt32
+
+// wholeFile makes the job that does work on the file named by a path or a
+// descriptor. steps is how many trips to the pool that work takes in Node.
+func (m *module) wholeFile(target value, o *options, defaultFlags string, steps uint64, work func(uv.File) error) job {
+	if isDescriptor(target) {
+		file := m.descriptor(target)
+		return job{work: func() error { return work(file) }, signal: o.signal, turns: steps}
+	}
+
+	flags := o.get("flag")
+	if !flags.ToBoolean() && !goja.IsNumber(flags) {
+		flags = jsbind.Undefined
+	}
+	opening := m.opening(target, flags, defaultFlags, o.get("mode"))
+	const openAndClose = 2
+	return job{work: func() error { return opening.use(work) }, signal: o.signal, turns: steps + openAndClose}
+}
+
+func (m *module) readFile(c call) job {
+	options := m.options(c.Argument(1))
+	var data []byte
+	j := m.wholeFile(c.Argument(0), &options, "r", 2, func(file uv.File) (err error) {
+		data, err = readAll(file)
+		return err
+	})
+
+	j.result = func() value {
+		if !options.hasEncoding {
+			return buffer.New(m.r, data)
+		}
+		if len(data) > encoding.MaxStringLength && options.encoding != encoding.UTF16LE {
+			panic(m.r.Error("ERR_STRING_TOO_LONG", "Cannot create a string longer than 0x%x characters", encoding.MaxStringLength))
+		}
+		return options.encoding.Decode(m.r.VM, data)
+	}
+	return j
+}
+
+func readAll(file uv.File) ([]byte, error) {
+	status, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	// Only a regular file knows its size, and those in /proc claim to be empty.
+	size := 0
+	if status.Type() == unix.S_IFREG {
+		size = int(status.Size)
+	}
+	if size > maxFileSize {
+		return nil, tooLarge(size)
+	}
+
+	data, err := file.ReadAll(size, maxFileSize)
+	if err == io.ErrShortBuffer {
+		return nil, tooLarge(maxFileSize + 1)
+	}
+	return data[:len(data):len(data)], err
+}
+
+func tooLarge(size int) error {
+	return &jsbind.CodedError{
+		Kind: "RangeError", Code: "ERR_FS_FILE_TOO_LARGE",
+		Message: fmt.Sprintf("File size (%d) is greater than 2 GiB", size),
+	}
+}
+
+func (m *module) writeFile(c call) job  { return m.store(c, "w") }
+func (m *module) appendFile(c call) job { return m.store(c, "a") }
+
+func (m *module) store(c call, defaultFlags string) job {
+	options := m.options(c.Argument(2))
+	flush := m.flag(options.object, "flush", false)
+	data := m.content(c.Argument(1), "data", options.encoding)
+
+	return m.wholeFile(c.Argument(0), &options, defaultFlags, 1, func(file uv.File) error {
+		if err := file.WriteAll(data); err != nil || !flush {
+			return err
+		}
+		return file.Sync()
+	})
+}
