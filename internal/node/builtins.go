@@ -3,8 +3,11 @@ package node
 import (
 	"github.com/gonode/gonode/internal/node/asynchooks"
 	"github.com/gonode/gonode/internal/node/console"
+	"github.com/gonode/gonode/internal/node/constants"
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/fs"
 	"github.com/gonode/gonode/internal/node/module"
+	"github.com/gonode/gonode/internal/node/os"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/jsbind"
@@ -16,8 +19,12 @@ func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
 		"async_hooks":     asynchooks.Module,
 		"console":         console.Module,
+		"constants":       constants.Module,
 		"events":          events.Module,
+		"fs":              fs.Module,
+		"fs/promises":     fs.Promises,
 		"module":          module.Module,
+		"os":              os.Module,
 		"process":         process.Module,
 		"timers":          timers.Module,
 		"timers/promises": timers.Promises,
