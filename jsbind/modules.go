@@ -10,7 +10,8 @@ import (
 type Module func(r *Realm) Value
 
 // Require returns the exports of a built-in module. The "node:" prefix is
-// optional, except for modules that are registered with it.
+// optional, except for modules that are registered with it. A module whose name
+// starts with "#" is for other built-ins only.
 func (r *Realm) Require(name string) Value {
 	name, ok := r.builtinName(name)
 	if !ok {
@@ -26,12 +27,16 @@ func (r *Realm) Require(name string) Value {
 
 // IsBuiltin reports whether Require knows the name.
 func (r *Realm) IsBuiltin(name string) bool {
-	_, ok := r.builtinName(name)
-	return ok
+	name, ok := r.builtinName(name)
+	return ok && !isPrivate(name)
 }
 
 // Builtins lists the built-in modules in order.
-func (r *Realm) Builtins() []string { return slices.Sorted(maps.Keys(r.modules)) }
+func (r *Realm) Builtins() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.modules)), isPrivate)
+}
+
+func isPrivate(name string) bool { return strings.HasPrefix(name, "#") }
 
 func (r *Realm) builtinName(name string) (string, bool) {
 	if bare := strings.TrimPrefix(name, "node:"); r.modules[bare] != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/os"
 	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -17,17 +18,25 @@ import (
 // listed with it.
 func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
-		"async_hooks":     asynchooks.Module,
-		"console":         console.Module,
-		"constants":       constants.Module,
-		"events":          events.Module,
-		"fs":              fs.Module,
-		"fs/promises":     fs.Promises,
-		"module":          module.Module,
-		"os":              os.Module,
-		"process":         process.Module,
-		"timers":          timers.Module,
-		"timers/promises": timers.Promises,
+		"async_hooks":         asynchooks.Module,
+		"console":             console.Module,
+		"constants":           constants.Module,
+		"events":              events.Module,
+		"fs":                  fs.Module,
+		"fs/promises":         fs.Promises,
+		"module":              module.Module,
+		"os":                  os.Module,
+		"process":             process.Module,
+		"stream":              stream.Module,
+		"stream/consumers":    stream.Consumers,
+		"stream/promises":     stream.Promises,
+		"_stream_duplex":      jsbind.Export("stream", "Duplex"),
+		"_stream_passthrough": jsbind.Export("stream", "PassThrough"),
+		"_stream_readable":    jsbind.Export("stream", "Readable"),
+		"_stream_transform":   jsbind.Export("stream", "Transform"),
+		"_stream_writable":    jsbind.Export("stream", "Writable"),
+		"timers":              timers.Module,
+		"timers/promises":     timers.Promises,
 	}
 }
 

@@ -28,7 +28,7 @@ type Emitter struct {
 
 // A Watcher learns of changes to the listeners of events with string names.
 type Watcher interface {
-	ListenerAdded(name string)
+	ListenerAdded(name string, prepended bool)
 	ListenerRemoved(name string)
 }
 
@@ -188,7 +188,7 @@ func (e *Emitter) add(k key, l *Listener, prepend bool) {
 		e.warnOfLeak(k, len(listeners))
 	}
 	if e.Watcher != nil && k.symbol == nil {
-		e.Watcher.ListenerAdded(k.name)
+		e.Watcher.ListenerAdded(k.name, prepend)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // ListenerAdded starts watching a signal when it gains a listener.
-func (p *process) ListenerAdded(name string) {
+func (p *process) ListenerAdded(name string, _ bool) {
 	r := p.Realm
 	if !strings.HasPrefix(name, "SIG") || !r.Host.OwnsProcess || p.signals[name] != nil {
 		return

@@ -1,0 +1,83 @@
+package stream
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// A readItem is a buffered chunk. Bytes get their Buffer only when a script reads them.
+type readItem struct {
+	value jsbind.Value
+	data  []byte
+	size  int
+}
+
+func textItem(text goja.String) readItem { return readItem{value: text, size: text.Length()} }
+
+func (item readItem) scriptValue(r *jsbind.Realm) jsbind.Value {
+	if item.value == nil {
+		return buffer.New(r, item.data)
+	}
+	return item.value
+}
+
+// split cuts the first n units off an item.
+func (item *readItem) split(n int) (head readItem) {
+	if text, ok := item.value.(goja.String); ok {
+		head, *item = textItem(text.Substring(0, n)), textItem(text.Substring(n, item.size))
+	} else {
+		head, *item = readItem{data: item.data[:n:n], size: n}, readItem{data: item.data[n:], size: item.size - n}
+	}
+	return head
+}
+
+type readBuffer struct {
+	queue[readItem]
+	length int
+}
+
+func (b *readBuffer) add(item readItem, front bool) {
+	b.length += item.size
+	if front {
+		b.pushFront(item)
+	} else {
+		b.push(item)
+	}
+}
+
+// takeUpTo removes at most n units from the first item.
+func (b *readBuffer) takeUpTo(n int) (item readItem) {
+	if n < b.front().size {
+		item = b.front().split(n)
+	} else {
+		item = b.pop()
+	}
+	b.length -= item.size
+	return item
+}
+
+// take removes exactly amount units as one value.
+func (b *readBuffer) take(owner *Readable, amount int) jsbind.Value {
+	r := owner.stream.Realm
+	if amount <= b.front().size {
+		return b.takeUpTo(amount).scriptValue(r)
+	}
+	if owner.decoder != nil {
+		var text goja.StringBuilder
+		for amount > 0 {
+			item := b.takeUpTo(amount)
+			amount -= item.size
+			text.WriteString(owner.decode(item).value.(goja.String))
+		}
+		return text.String()
+	}
+	data := make([]byte, 0, amount)
+	for amount > 0 {
+		item := b.takeUpTo(amount)
+		amount -= item.size
+		data = append(data, item.data...)
+	}
+	return buffer.New(r, data)
+}
