@@ -1,7 +1,5 @@
 package uv
 
-import "path/filepath"
-
 // FSChange says what happened to a watched file.
 type FSChange uint8
 
@@ -16,16 +14,14 @@ const (
 type FSEvent struct {
 	handle
 	callback func(name string, change FSChange)
-	// name is the last element of the watched path.
-	name  string
-	watch fileWatch
+	watch    fileWatch
 }
 
 // Watch calls callback in the poll phase when the file at path changes or, for a
-// directory, one of its entries does. name is that entry, or else the last
-// element of path. macOS and FreeBSD never name the entry.
+// directory, one of its entries does. name is that entry, or empty for the
+// file itself. macOS and FreeBSD never name the entry.
 func (l *Loop) Watch(path string, callback func(name string, change FSChange)) (*FSEvent, error) {
-	e := &FSEvent{handle: handle{loop: l}, callback: callback, name: filepath.Base(path)}
+	e := &FSEvent{handle: handle{loop: l}, callback: callback}
 	if err := e.start(path); err != nil {
 		return nil, pathError("watch", path, err)
 	}

@@ -67,5 +67,5 @@ func (e *FSEvent) ready(poller.Events) {
 	if flags := events[0].Fflags; flags&nameEvents != 0 || e.watch.isDir && flags&unix.NOTE_WRITE != 0 {
 		change = Renamed
 	}
-	e.callback(e.name, change)
+	e.callback("", change)
 }

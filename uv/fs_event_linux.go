@@ -2,7 +2,6 @@ package uv
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"unsafe"
 
@@ -90,7 +89,7 @@ func (n *fileNotifier) ready(poller.Events) {
 		}
 		for _, e := range n.handles[fileWatch(header.Wd)] {
 			if !e.closing {
-				e.callback(cmp.Or(name, e.name), change)
+				e.callback(name, change)
 			}
 		}
 	}

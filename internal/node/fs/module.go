@@ -18,6 +18,8 @@ type module struct {
 	r     *jsbind.Realm
 	guard Guard
 
+	// pollers holds the watchers of watchFile by absolute path.
+	pollers          map[string]*statWatcher
 	warnedOfTemplate bool
 }
 
@@ -88,11 +90,15 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		m.addForms(exports, e)
 	}
 	m.addForms(exports, entry{"open", 3, (*module).open})
+	m.addForms(exports, entry{"glob", 2, (*module).glob})
 	m.addRealpath(exports)
 	m.addClose(exports)
 	m.addExists(exports)
 	m.addPromisifyShapes(exports)
 
+	r.Method(exports, "watch", 3, m.watch)
+	r.Method(exports, "watchFile", 3, m.watchFile)
+	r.Method(exports, "unwatchFile", 2, m.unwatchFile)
 	r.Method(exports, "mkdtempDisposableSync", 2, m.syncForm((*module).mkdtempDisposableSync))
 	r.Method(exports, "_toUnixTimestamp", 1, func(c call) value { return r.Number(m.seconds(c.Argument(0), "time")) })
 	jsbind.Define(exports, "lchmod", jsbind.Undefined)
@@ -136,6 +142,8 @@ func Promises(r *jsbind.Realm) jsbind.Value {
 		r.Method(exports, e.name, e.length, m.promiseForm(e.operation))
 	}
 	m.addHandleForms(exports)
+	r.Method(exports, "glob", 2, m.globIterator)
+	r.Method(exports, "watch", 1, m.watchIterator)
 	jsbind.Define(exports, "constants", constants.FS(r))
 	return exports
 }
