@@ -1,0 +1,375 @@
+package inspect
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// An outline says how one object is written: head open contents, keys close.
+type outline struct {
+	kind        brand.Kind
+	head        string
+	open, close string
+	contents    func(depth int) []string // elements or internal slots; may be nil
+	keys        []goja.Value
+	alone       string       // the whole text, if there is nothing to list
+	list        bool         // an array, whose entries may be set in columns
+	elements    *goja.Object // that array
+}
+
+func (p *printer) outline(o *goja.Object, id identity) outline {
+	s := outline{kind: brand.Of(o), open: "{", close: "}"}
+	iterable := id.constructor == ""
+	switch s.kind {
+	case brand.Array, brand.TypedArray, brand.Map, brand.Set:
+		iterable = iterable || o.GetSymbol(goja.SymIterator) != nil
+	}
+	if iterable && (s.kind == brand.Array || s.kind == brand.TypedArray) {
+		p.outlineList(&s, o, id)
+		return s
+	}
+	s.keys = p.read.Keys(o, p.ShowHidden)
+
+	switch kind := s.kind; {
+	case iterable && (kind == brand.Map || kind == brand.Set):
+		p.outlineCollection(&s, o, id)
+	case kind == brand.MapIterator, kind == brand.SetIterator:
+		p.outlineIterator(&s, o, id)
+	case kind.Callable():
+		s.headed(p, p.functionHead(o, id), "special")
+	case kind == brand.RegExp:
+		text := "/" + p.read.Slot(o, "RegExp.prototype", "source").String() + "/" + p.regexpFlags(o)
+		s.headed(p, prefixUnless(id, "RegExp")+text, "regexp")
+	case kind == brand.Date:
+		text := "Invalid Date"
+		if !goja.IsNaN(p.read.Call("Date.prototype.getTime", o)) {
+			text = p.read.Call("Date.prototype.toISOString", o).String()
+		}
+		s.headed(p, prefixUnless(id, "Date")+text, "date")
+	case p.read.IsError(o):
+		s.head = p.errorHead(&s, o, id)
+		s.alone = s.head
+	case kind.Boxed():
+		p.outlineBox(&s, o, id)
+	case kind == brand.ArrayBuffer:
+		p.outlineArrayBuffer(&s, o, id)
+	case kind == brand.DataView:
+		s.open = id.prefix("DataView", "") + "{"
+		s.contents = func(depth int) []string {
+			return p.slots(o, depth, "DataView.prototype", "byteLength", "byteOffset", "buffer")
+		}
+	case kind == brand.Promise:
+		s.open = id.prefix("Promise", "") + "{"
+		s.contents = func(depth int) []string { return []string{p.promiseState(o, depth)} }
+	case kind == brand.WeakMap, kind == brand.WeakSet:
+		s.open = id.prefix(id.builtin, "") + "{"
+		s.contents = func(int) []string { return []string{p.style("<items unknown>", "special")} }
+	case kind == brand.Arguments && id.constructor == "Object":
+		s.open, s.alone = "[Arguments] {", "[Arguments] {}"
+	default:
+		p.outlineOrdinary(&s, o, id)
+	}
+	return s
+}
+
+// headed describes an object that is shown as a head, with braces only if it has keys.
+func (s *outline) headed(p *printer, head, style string) {
+	s.head, s.alone = head, p.style(head, style)
+}
+
+// prefixUnless returns the prefix of an object, unless it says only the usual.
+func prefixUnless(id identity, usual string) string {
+	if prefix := id.prefix(usual, ""); prefix != usual+" " {
+		return prefix
+	}
+	return ""
+}
+
+func (p *printer) outlineOrdinary(s *outline, o *goja.Object, id identity) {
+	if id.constructor != "Object" || id.tag != "" {
+		s.open = id.prefix(id.builtin, "") + "{"
+	}
+	switch {
+	case id.builtin == "Module":
+		// A namespace's bindings are accessors here, but data to a script.
+		keys := s.keys
+		s.keys = nil
+		s.contents = func(depth int) []string { return p.bindings(o, keys, depth) }
+	case brand.Tag(o) == "WeakRef" && jsbind.IsFunction(o.Get("deref")):
+		var target goja.Value
+		if p.realm.Try(func() { target = p.realm.Invoke(o, "deref") }) == nil {
+			s.contents = func(depth int) []string { return []string{p.nested(target, depth, 2)} }
+			return
+		}
+		fallthrough
+	default:
+		s.alone = s.open + "}"
+	}
+}
+
+func (p *printer) bindings(namespace *goja.Object, keys []goja.Value, depth int) []string {
+	entries := make([]string, len(keys))
+	for i, key := range keys {
+		var value goja.Value
+		text := p.style("<uninitialized>", "special")
+		if p.realm.Try(func() { value = p.read.Get(namespace, key) }) == nil {
+			text = p.nested(value, depth, 2)
+		}
+		entries[i] = p.keyText(key, true) + ": " + text
+	}
+	return entries
+}
+
+func (p *printer) regexpFlags(o *goja.Object) string {
+	if o.Prototype() != nil {
+		return jsbind.Get(o, "flags").String()
+	}
+	return jsbind.Get(p.realm.Construct(p.realm.Intrinsic("RegExp"), o), "flags").String()
+}
+
+func (p *printer) functionHead(o *goja.Object, id identity) string {
+	name := jsbind.Get(o, "name")
+	var kind string
+	switch brand.Of(o) {
+	case brand.Class:
+		return p.classHead(o, id)
+	case brand.AsyncFunction:
+		kind = "AsyncFunction"
+	case brand.GeneratorFunction:
+		kind = "GeneratorFunction"
+	default:
+		if kind = "Function"; id.constructor == "AsyncGeneratorFunction" {
+			kind = id.constructor
+		}
+	}
+	head := "[" + kind
+	if id.constructor == "" {
+		head += " (null prototype)"
+	}
+	switch {
+	case !goja.IsString(name):
+		head += ": " + p.value(name, 0) + "]"
+	case name.String() == "":
+		head += " (anonymous)]"
+	default:
+		head += ": " + name.String() + "]"
+	}
+	if id.constructor != kind && id.constructor != "" {
+		head += " " + id.constructor
+	}
+	if id.tag != "" {
+		head += " [" + id.tag + "]"
+	}
+	return head
+}
+
+func (p *printer) classHead(o *goja.Object, id identity) string {
+	head := "[class (anonymous)"
+	if name := jsbind.Get(o, "name"); p.read.HasOwn(o, "name") && name.ToBoolean() {
+		head = "[class " + name.String()
+	}
+	if id.constructor != "Function" && id.constructor != "" {
+		head += " [" + id.constructor + "]"
+	}
+	if id.tag != "" {
+		head += " [" + id.tag + "]"
+	}
+	if id.constructor == "" {
+		head += " extends [null prototype]"
+	} else if parent := jsbind.Get(o.Prototype(), "name"); parent.ToBoolean() {
+		head += " extends " + parent.String()
+	}
+	return head + "]"
+}
+
+func (p *printer) outlineBox(s *outline, o *goja.Object, id identity) {
+	name := s.kind.BoxName()
+	if s.kind == brand.String {
+		s.keys = p.read.NamedKeys(o, p.ShowHidden)
+	}
+	head := "[" + name
+	if id.constructor == "" {
+		head += " (null prototype)"
+	} else if id.constructor != name {
+		head += " (" + id.constructor + ")"
+	}
+	head += ": " + p.primitive(p.read.Unbox(o), plain) + "]"
+	if id.tag != "" {
+		head += " [" + id.tag + "]"
+	}
+	s.headed(p, head, strings.ToLower(name))
+}
+
+func (p *printer) promiseState(o *goja.Object, depth int) string {
+	promise := o.Export().(*goja.Promise)
+	switch promise.State() {
+	case goja.PromiseStatePending:
+		return p.style("<pending>", "special")
+	case goja.PromiseStateRejected:
+		return p.style("<rejected>", "special") + " " + p.nested(promise.Result(), depth, 2)
+	}
+	return p.nested(promise.Result(), depth, 2)
+}
+
+// slots lists the values behind a built-in prototype's accessors.
+func (p *printer) slots(o *goja.Object, depth int, prototype string, names ...string) []string {
+	entries := make([]string, len(names))
+	for i, name := range names {
+		value := jsbind.Undefined
+		p.realm.Try(func() { value = p.read.Slot(o, prototype, name) }) // throws if detached
+		entries[i] = p.style("["+name+"]", "string") + ": " + p.nested(value, depth, 2)
+	}
+	return entries
+}
+
+func (p *printer) outlineArrayBuffer(s *outline, o *goja.Object, id identity) {
+	buffer := o.Export().(goja.ArrayBuffer)
+	data := buffer.Bytes()
+	s.open = id.prefix("ArrayBuffer", "") + "{"
+	s.contents = func(int) []string {
+		contents := p.style("(detached)", "special")
+		if !buffer.Detached() {
+			shown := p.shown(len(data))
+			contents = fmt.Sprintf("%s: <% x", p.style("[Uint8Contents]", "special"), data[:shown])
+			if shown < len(data) {
+				contents += " ... " + plural(len(data)-shown, "more byte")
+			}
+			contents += ">"
+		}
+		return []string{contents, p.style("[byteLength]", "string") + ": " + p.primitive(p.realm.Int(len(data)), p.style)}
+	}
+}
+
+// shown returns how many of count elements the options let through.
+func (p *printer) shown(count int) int {
+	if math.IsNaN(p.MaxArrayLength) {
+		return 0
+	}
+	return int(min(max(p.MaxArrayLength, 0), float64(count)))
+}
+
+func withRemainder(entries []string, remaining int) []string {
+	if remaining > 0 {
+		return append(entries, "... "+plural(remaining, "more item"))
+	}
+	return entries
+}
+
+func (p *printer) outlineCollection(s *outline, o *goja.Object, id identity) {
+	name := builtinName(o)
+	size := int(p.read.Slot(o, name+".prototype", "size").ToInteger())
+	s.open = id.prefix(name, fmt.Sprintf("(%d)", size)) + "{"
+	if size == 0 {
+		s.alone = s.open + "}"
+	}
+	s.contents = func(depth int) []string {
+		items := p.read.Entries(o)
+		var entries []string
+		for _, item := range items[:p.shown(len(items))] {
+			entry := p.nested(item.Key, depth, 2)
+			if name == "Map" {
+				entry += " => " + p.nested(item.Value, depth, 2)
+			}
+			entries = append(entries, entry)
+		}
+		return withRemainder(entries, len(items)-len(entries))
+	}
+}
+
+func (p *printer) outlineIterator(s *outline, o *goja.Object, id identity) {
+	items, pairs := p.read.Remaining(o)
+	collection := "Set"
+	if s.kind == brand.MapIterator {
+		collection = "Map"
+	}
+	s.open = "[" + collection + " Iterator] {"
+	if pairs {
+		s.open = "[" + collection + " Entries] {"
+	}
+	if id.tag != collection+" Iterator" && id.tag != "" {
+		s.open = "[" + id.tag + "] " + s.open
+	}
+	s.contents = func(depth int) []string {
+		var entries []string
+		p.indent += 2
+		for _, item := range items[:p.shown(len(items))] {
+			if !pairs {
+				entries = append(entries, p.value(item, depth))
+				continue
+			}
+			pair := []string{p.value(jsbind.Get(item, "0"), depth), p.value(jsbind.Get(item, "1"), depth)}
+			entries = append(entries, p.arrange(&outline{open: "[", close: "]"}, pair, depth))
+		}
+		p.indent -= 2
+		return withRemainder(entries, len(items)-len(entries))
+	}
+}
+
+func (p *printer) outlineList(s *outline, o *goja.Object, id identity) {
+	s.list, s.elements, s.keys = true, o, p.read.NamedKeys(o, p.ShowHidden)
+	s.open, s.close = "[", "]"
+	var count int
+	if s.kind == brand.Array {
+		count = int(o.Get("length").ToInteger())
+		s.contents = func(depth int) []string { return p.arrayElements(o, count, depth) }
+	} else {
+		count = int(p.read.Slot(o, "Uint8Array.prototype", "length").ToInteger())
+		s.contents = func(depth int) []string { return p.typedElements(o, count, depth) }
+	}
+	if id.constructor != "Array" || id.tag != "" {
+		s.open = id.prefix(id.builtin, fmt.Sprintf("(%d)", count)) + "["
+	}
+	if count == 0 && (s.kind == brand.Array || !p.ShowHidden) {
+		s.alone = s.open + "]"
+	}
+}
+
+func (p *printer) arrayElements(o *goja.Object, count, depth int) []string {
+	limit := p.shown(count)
+	entries := make([]string, 0, min(limit, 128)+1)
+	var indexes []string // read at the first hole, to skip runs of them
+	index := 0
+	for index < count && len(entries) < limit {
+		if element, ok := p.read.Own(o, p.realm.Int(index)); ok {
+			entries = append(entries, p.propertyValue(element, o, depth, 2))
+			index++
+			continue
+		}
+		if indexes == nil {
+			indexes = o.GetOwnPropertyNames()
+		}
+		next := count
+		if i := slices.IndexFunc(indexes, func(name string) bool {
+			candidate, ok := brand.Index(p.realm.String(name))
+			return ok && int(candidate) > index
+		}); i >= 0 {
+			next, indexes = int(p.realm.String(indexes[i]).ToInteger()), indexes[i:]
+		}
+		entries = append(entries, p.style("<"+plural(next-index, "empty item")+">", "undefined"))
+		index = next
+	}
+	return withRemainder(entries, count-index)
+}
+
+func (p *printer) typedElements(o *goja.Object, count, depth int) []string {
+	entries := make([]string, p.shown(count))
+	for i := range entries {
+		entries[i] = p.primitive(o.GetIdx(int64(i)), p.style)
+	}
+	entries = withRemainder(entries, count-len(entries))
+	if !p.ShowHidden {
+		return entries
+	}
+	entries = append(entries, "[BYTES_PER_ELEMENT]: "+p.value(jsbind.Get(o, "BYTES_PER_ELEMENT"), depth))
+	entries = append(entries, p.slots(o, depth, "Uint8Array.prototype", "length", "byteLength", "byteOffset")...)
+	buffer := p.read.Slot(o, "Uint8Array.prototype", "buffer").(*goja.Object)
+	return append(entries, fmt.Sprintf("[buffer]: %s{ [byteLength]: %s }",
+		p.identify(buffer, depth).prefix("ArrayBuffer", ""), p.value(jsbind.Get(buffer, "byteLength"), depth)))
+}
