@@ -1,16 +1,25 @@
 package node
 
 import (
+	"github.com/gonode/gonode/internal/node/assert"
 	"github.com/gonode/gonode/internal/node/asynchooks"
+	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/console"
 	"github.com/gonode/gonode/internal/node/constants"
+	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/fs"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/os"
+	"github.com/gonode/gonode/internal/node/path"
 	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/node/punycode"
+	"github.com/gonode/gonode/internal/node/querystring"
 	"github.com/gonode/gonode/internal/node/stream"
+	"github.com/gonode/gonode/internal/node/stringdecoder"
 	"github.com/gonode/gonode/internal/node/timers"
+	"github.com/gonode/gonode/internal/node/url"
+	"github.com/gonode/gonode/internal/node/util"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -18,15 +27,24 @@ import (
 // listed with it.
 func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
+		"assert":              assert.Module,
+		"assert/strict":       jsbind.Export("assert", "strict"),
 		"async_hooks":         asynchooks.Module,
+		"buffer":              buffer.Module,
 		"console":             console.Module,
 		"constants":           constants.Module,
+		"diagnostics_channel": diagnostics.Module,
 		"events":              events.Module,
 		"fs":                  fs.Module,
 		"fs/promises":         fs.Promises,
 		"module":              module.Module,
 		"os":                  os.Module,
+		"path":                path.Module,
+		"path/posix":          jsbind.Export("path", "posix"),
+		"path/win32":          jsbind.Export("path", "win32"),
 		"process":             process.Module,
+		"punycode":            punycode.Module,
+		"querystring":         querystring.Module,
 		"stream":              stream.Module,
 		"stream/consumers":    stream.Consumers,
 		"stream/promises":     stream.Promises,
@@ -35,8 +53,12 @@ func builtins() map[string]jsbind.Module {
 		"_stream_readable":    jsbind.Export("stream", "Readable"),
 		"_stream_transform":   jsbind.Export("stream", "Transform"),
 		"_stream_writable":    jsbind.Export("stream", "Writable"),
+		"string_decoder":      stringdecoder.Module,
 		"timers":              timers.Module,
 		"timers/promises":     timers.Promises,
+		"url":                 url.Module,
+		"util":                util.Module,
+		"util/types":          util.Types,
 	}
 }
 
@@ -56,6 +78,8 @@ func enumerableGlobals() []global {
 		{"setInterval", jsbind.Export("timers", "setInterval")},
 		{"setTimeout", jsbind.Export("timers", "setTimeout")},
 		{"queueMicrotask", timers.QueueMicrotask},
+		{"atob", jsbind.Export("buffer", "atob")},
+		{"btoa", jsbind.Export("buffer", "btoa")},
 	}
 }
 
@@ -63,10 +87,17 @@ func hiddenGlobals() []global {
 	return []global{
 		{"AbortController", events.Abort("AbortController")},
 		{"AbortSignal", events.Abort("AbortSignal")},
+		{"Blob", jsbind.Export("buffer", "Blob")},
+		{"Buffer", buffer.Constructor},
 		{"CustomEvent", events.Target("CustomEvent")},
 		{"DOMException", events.DOMException},
 		{"Event", events.Target("Event")},
 		{"EventTarget", events.Target("EventTarget")},
+		{"File", jsbind.Export("buffer", "File")},
+		{"TextDecoder", util.TextDecoder},
+		{"TextEncoder", util.TextEncoder},
+		{"URL", url.Constructor},
+		{"URLSearchParams", url.SearchParamsConstructor},
 		{"console", func(r *jsbind.Realm) jsbind.Value { return r.Require("console") }},
 		{"process", process.Module},
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/inspect"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -34,7 +35,7 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
 		UnhandledRejection: process.UnhandledRejection,
 		RejectionHandled:   process.RejectionHandled,
 		Warn:               process.Warn,
-		Inspect:            func(_ *jsbind.Realm, v jsbind.Value) string { return v.String() },
+		Inspect:            inspect.Value,
 	}
 
 	object := vm.GlobalObject()

@@ -1,0 +1,63 @@
+package path
+
+import (
+	gopath "path"
+	"strings"
+)
+
+// posix is the syntax of POSIX paths.
+type posix struct{}
+
+func (posix) separator() string        { return "/" }
+func (posix) delimiter() string        { return ":" }
+func (posix) separators() string       { return "/" }
+func (posix) isAbsolute(p string) bool { return strings.HasPrefix(p, "/") }
+func (posix) driveLength(string) int   { return 0 }
+
+func (s posix) rootLength(p string) int {
+	if s.isAbsolute(p) {
+		return 1
+	}
+	return 0
+}
+
+func (posix) normalize(p string) string {
+	clean := gopath.Clean(p)
+	if strings.HasSuffix(p, "/") && clean != "/" {
+		return clean + "/"
+	}
+	return clean
+}
+
+func (s posix) join(parts []string) string {
+	return s.normalize(strings.Join(parts, "/"))
+}
+
+func (s posix) resolve(count int, part func(int) string, cwd func() string) string {
+	resolved := ""
+	for i := count - 1; i >= 0 && !s.isAbsolute(resolved); i-- {
+		if p := part(i); p != "" {
+			resolved = p + "/" + resolved
+		}
+	}
+	if !s.isAbsolute(resolved) {
+		if directory := cwd(); directory != "" {
+			resolved = directory + "/" + resolved
+		}
+	}
+	return gopath.Clean(resolved)
+}
+
+func (posix) relative(from, to string) string {
+	return climb(segments(from, "/"), segments(to, "/"), "/", func(a, b string) bool { return a == b })
+}
+
+func (s posix) dirname(p string) string {
+	dir := directoryOf(s, p)
+	if dir == "/" && strings.HasPrefix(p, "//") && strings.Trim(p, "/") != "" {
+		return "//"
+	}
+	return dir
+}
+
+func (posix) toNamespaced(p string, _ func() string) string { return p }

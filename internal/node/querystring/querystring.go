@@ -1,0 +1,158 @@
+// Package querystring is node:querystring.
+package querystring
+
+import (
+	"math"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/weburl"
+	"github.com/gonode/gonode/jsbind"
+)
+
+type module struct {
+	*jsbind.Realm
+	exports          *jsbind.Object
+	escape, unescape *jsbind.Object // the originals, which scripts may replace
+}
+
+// Module builds node:querystring.
+func Module(r *jsbind.Realm) jsbind.Value {
+	m := &module{Realm: r, exports: r.VM.NewObject()}
+	decode := func(c jsbind.Call) []byte {
+		text := r.ToString(c.Argument(0)).String()
+		if c.Argument(1).ToBoolean() {
+			text = strings.ReplaceAll(text, "+", " ")
+		}
+		return weburl.UnescapeBytes(text)
+	}
+	r.Method(m.exports, "unescapeBuffer", 2, func(c jsbind.Call) jsbind.Value { return buffer.New(r, decode(c)) })
+	m.unescape = r.Method(m.exports, "unescape", 2, func(c jsbind.Call) jsbind.Value {
+		return encoding.UTF8.Decode(r.VM, decode(c))
+	})
+	m.escape = r.Method(m.exports, "escape", 1, func(c jsbind.Call) jsbind.Value {
+		return r.String(m.escapeText(r.ToString(c.Argument(0))))
+	})
+	jsbind.Define(m.exports, "encode", r.Method(m.exports, "stringify", 4, m.stringify))
+	jsbind.Define(m.exports, "decode", r.Method(m.exports, "parse", 4, m.parse))
+	return m.exports
+}
+
+// escapeText throws on a lone surrogate, which has no UTF-8 form.
+func (m *module) escapeText(s goja.String) string {
+	text := s.String()
+	for i := 0; len(text) != s.Length() && i < s.Length(); i++ {
+		if unit := rune(s.CharAt(i)); utf16.IsSurrogate(unit) {
+			if i++; i == s.Length() || utf16.DecodeRune(unit, rune(s.CharAt(i))) == utf8.RuneError {
+				panic(m.ErrorValue(&jsbind.CodedError{Kind: "URIError", Code: "ERR_INVALID_URI", Message: "URI malformed"}))
+			}
+		}
+	}
+	return weburl.EscapeComponent(text)
+}
+
+func textOr(v jsbind.Value, fallback string) string {
+	if v.ToBoolean() {
+		return v.String()
+	}
+	return fallback
+}
+
+// codec returns the function that options or a patch of the module puts in place
+// of the original. It is the zero Func if there is none.
+func (m *module) codec(options jsbind.Value, option, export string, original *jsbind.Object) jsbind.Func {
+	custom, ok := jsbind.AsFunc(jsbind.Get(options, option))
+	if !ok {
+		custom, _ = jsbind.AsFunc(m.exports.Get(export))
+	}
+	if custom.Object == original {
+		return jsbind.Func{}
+	}
+	return custom
+}
+
+func (m *module) stringify(c jsbind.Call) jsbind.Value {
+	source, ok := c.Argument(0).(*jsbind.Object)
+	if !ok || jsbind.IsFunction(source) {
+		return m.String("")
+	}
+	custom := m.codec(c.Argument(3), "encodeURIComponent", "escape", m.escape)
+	encode := func(v jsbind.Value) string {
+		finite := goja.IsNumber(v) && !goja.IsNaN(v) && !goja.IsInfinity(v)
+		if !finite && !goja.IsString(v) && !goja.IsBigInt(v) && !jsbind.IsBool(v) {
+			v = m.String("")
+		}
+		if custom.Valid() {
+			return custom.Call(jsbind.Undefined, m.ToString(v)).String()
+		}
+		return m.escapeText(m.ToString(v))
+	}
+
+	var pairs []string
+	for _, key := range source.Keys() {
+		name, values := encode(m.String(key))+textOr(c.Argument(2), "="), []jsbind.Value{jsbind.Get(source, key)}
+		if jsbind.IsArray(values[0]) {
+			values = jsbind.Items(values[0].(*jsbind.Object))
+		}
+		for _, value := range values {
+			pairs = append(pairs, name+encode(value))
+		}
+	}
+	return m.String(strings.Join(pairs, textOr(c.Argument(1), "&")))
+}
+
+func (m *module) parse(c jsbind.Call) jsbind.Value {
+	result := m.VM.CreateObject(nil)
+	if !goja.IsString(c.Argument(0)) {
+		return result
+	}
+	remaining := 1000.0
+	if limit := jsbind.Get(c.Argument(3), "maxKeys"); goja.IsNumber(limit) {
+		if remaining = limit.ToFloat(); !(remaining > 0) {
+			remaining = math.Inf(1)
+		}
+	}
+	custom := m.codec(c.Argument(3), "decodeURIComponent", "unescape", m.unescape)
+	separator, equals := textOr(c.Argument(1), "&"), textOr(c.Argument(2), "=")
+	pairs := strings.SplitSeq(c.Argument(0).String(), separator)
+	if separator == "" {
+		pairs = func(yield func(string) bool) { yield(c.Argument(0).String()) }
+	}
+	for pair := range pairs {
+		if pair != "" {
+			name, value, _ := strings.Cut(pair, equals)
+			m.collect(result, m.decode(name, custom).String(), m.decode(value, custom))
+		}
+		if remaining--; remaining == 0 {
+			break
+		}
+	}
+	return result
+}
+
+func (m *module) decode(text string, custom jsbind.Func) (decoded jsbind.Value) {
+	if custom.Valid() && text != "" {
+		escaped := m.String(strings.ReplaceAll(text, "+", "%20"))
+		if m.Try(func() { decoded = custom.Call(jsbind.Undefined, escaped) }) == nil {
+			return decoded
+		}
+	}
+	return m.String(weburl.Unescape(strings.ReplaceAll(text, "+", " ")))
+}
+
+// collect adds a value, turning a repeated name into an array.
+func (m *module) collect(result *jsbind.Object, name string, value jsbind.Value) {
+	switch existing := result.Get(name); {
+	case existing == nil:
+		jsbind.Define(result, name, value)
+	case jsbind.IsArray(existing):
+		m.Invoke(existing.(*jsbind.Object), "push", value)
+	default:
+		jsbind.Define(result, name, m.NewArray(existing, value))
+	}
+}

@@ -1,0 +1,191 @@
+package util
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/dop251/goja"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/transform"
+
+	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/inspect"
+	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/jsbind"
+)
+
+type textEncoder struct{}
+
+type textEncoderClass struct{ *jsbind.Class[textEncoder] }
+
+// TextEncoder returns the TextEncoder class.
+func TextEncoder(r *jsbind.Realm) value {
+	return jsbind.Shared(r, (*textEncoderClass).setup).Constructor
+}
+
+func (class *textEncoderClass) setup(r *jsbind.Realm) {
+	class.Class = jsbind.NewClass[textEncoder](r, jsbind.ClassSpec{
+		Name: "TextEncoder", Style: jsbind.Web,
+		Init: func(this *object, _ jsbind.Call) { jsbind.Attach(this, &textEncoder{}) },
+	})
+	class.Getter("encoding", func(*textEncoder) value { return r.String("utf-8") })
+	class.Method("encode", 0, func(_ *textEncoder, c jsbind.Call) value {
+		if goja.IsUndefined(c.Argument(0)) {
+			return buffer.NewUint8Array(r, []byte{})
+		}
+		return buffer.NewUint8Array(r, encoding.UTF8.Encode(r.ToString(c.Argument(0))))
+	})
+	class.Method("encodeInto", 2, func(_ *textEncoder, c jsbind.Call) value {
+		text := r.CheckString(c.Argument(0), "src")
+		if !jsbind.IsUint8Array(c.Argument(1)) {
+			panic(r.InvalidArgType("dest", c.Argument(1), "Uint8Array"))
+		}
+		room, _ := r.Bytes(c.Argument(1))
+		written, read := min(len(text), len(room)), 0
+		for written < len(text) && !utf8.RuneStart(text[written]) {
+			written--
+		}
+		copy(room, text[:written])
+		for _, character := range text[:written] {
+			read += utf16.RuneLen(character)
+		}
+		result := r.VM.NewObject()
+		jsbind.Define(result, "read", r.Int(read))
+		jsbind.Define(result, "written", r.Int(written))
+		return result
+	})
+	class.SymbolMethod(inspect.Custom(r), func(_ *textEncoder, c jsbind.Call) value {
+		return inspect.Properties(r, c, "", "encoding")
+	})
+}
+
+// A textDecoder is the state of a TextDecoder.
+type textDecoder struct {
+	name             string
+	fatal, ignoreBOM bool
+	legacy           transform.Transformer // nil for UTF-8
+	held             []byte                // the start of a character split between chunks
+	started          bool                  // past where a byte order mark could be
+}
+
+type textDecoderClass struct{ *jsbind.Class[textDecoder] }
+
+// TextDecoder returns the TextDecoder class.
+func TextDecoder(r *jsbind.Realm) value {
+	return jsbind.Shared(r, (*textDecoderClass).setup).Constructor
+}
+
+func checkDictionary(r *jsbind.Realm, options value) value {
+	if _, ok := options.(*object); !ok && !jsbind.IsNullish(options) {
+		panic(r.InvalidArgType("options", options, "object"))
+	}
+	return options
+}
+
+func newTextDecoder(r *jsbind.Realm, label, options value) *textDecoder {
+	d := &textDecoder{
+		name:      "utf-8",
+		fatal:     jsbind.Get(checkDictionary(r, options), "fatal").ToBoolean(),
+		ignoreBOM: jsbind.Get(options, "ignoreBOM").ToBoolean(),
+	}
+	if goja.IsUndefined(label) {
+		return d
+	}
+	text := r.ToString(label).String()
+	trimmed := strings.Trim(text, "\t\n\f\r ")
+	found, err := htmlindex.Get(trimmed)
+	if err == nil {
+		d.name, err = htmlindex.Name(found)
+	}
+	if err != nil || d.name == "replacement" || strings.TrimSpace(trimmed) != trimmed {
+		panic(r.RangeError("ERR_ENCODING_NOT_SUPPORTED", `The "%s" encoding is not supported`, text))
+	}
+	if d.name != "utf-8" {
+		d.legacy = found.NewDecoder()
+	}
+	return d
+}
+
+func (class *textDecoderClass) setup(r *jsbind.Realm) {
+	class.Class = jsbind.NewClass[textDecoder](r, jsbind.ClassSpec{
+		Name: "TextDecoder", Style: jsbind.Web,
+		Init: func(this *object, c jsbind.Call) {
+			jsbind.Attach(this, newTextDecoder(r, c.Argument(0), c.Argument(1)))
+		},
+	})
+	class.Getter("encoding", func(d *textDecoder) value { return r.String(d.name) })
+	class.Getter("fatal", func(d *textDecoder) value { return r.Bool(d.fatal) })
+	class.Getter("ignoreBOM", func(d *textDecoder) value { return r.Bool(d.ignoreBOM) })
+	class.Method("decode", 0, func(d *textDecoder, c jsbind.Call) value {
+		data, ok := jsbind.ArrayBufferBytes(c.Argument(0))
+		if !ok && !goja.IsUndefined(c.Argument(0)) {
+			if data, ok = r.Bytes(c.Argument(0)); !ok {
+				panic(r.InvalidArgType("input", c.Argument(0), "SharedArrayBuffer", "ArrayBuffer", "ArrayBufferView"))
+			}
+		}
+		buffer.CheckStringLength(r, encoding.UTF8, len(data))
+		text, ok := d.decode(data, jsbind.Get(checkDictionary(r, c.Argument(1)), "stream").ToBoolean())
+		if !ok {
+			panic(r.TypeError("ERR_ENCODING_INVALID_ENCODED_DATA", "The encoded data was not valid for encoding %s", d.name))
+		}
+		return r.String(text)
+	})
+	class.SymbolMethod(inspect.Custom(r), func(_ *textDecoder, c jsbind.Call) value {
+		return inspect.Properties(r, c, "TextDecoder", "encoding", "fatal", "ignoreBOM")
+	})
+}
+
+// decode returns the text of data, and false if the decoder is fatal and met an error.
+func (d *textDecoder) decode(data []byte, more bool) (text string, ok bool) {
+	if len(d.held) > 0 {
+		data = append(d.held, data...)
+	}
+	used, valid := len(data), true
+	if d.legacy != nil {
+		text, used = d.decodeLegacy(data, more)
+		valid = strings.Count(text, "\ufffd") <= d.literalReplacements(data[:used])
+	} else {
+		if more {
+			used -= encoding.IncompleteUTF8(data)
+		}
+		text, valid = encoding.ValidUTF8(data[:used]), !d.fatal || utf8.Valid(data[:used])
+	}
+	d.held = bytes.Clone(data[used:])
+
+	if !d.started && text != "" {
+		if d.started = true; !d.ignoreBOM && strings.HasPrefix(d.name, "utf-") {
+			text = strings.TrimPrefix(text, "\ufeff")
+		}
+	}
+	ok = valid || !d.fatal
+	if !more || !ok {
+		d.held, d.started = nil, false
+		if d.legacy != nil {
+			d.legacy.Reset()
+		}
+	}
+	return text, ok
+}
+
+func (d *textDecoder) decodeLegacy(data []byte, more bool) (text string, used int) {
+	out := make([]byte, 3*len(data)+utf8.UTFMax) // no byte yields more than one character
+	written, used, err := d.legacy.Transform(out, data, !more)
+	if err != nil && !errors.Is(err, transform.ErrShortSrc) {
+		used = len(data)
+	}
+	return string(out[:written]), used
+}
+
+// literalReplacements counts the U+FFFD that data spells out, which are no errors.
+func (d *textDecoder) literalReplacements(data []byte) int {
+	switch d.name {
+	case "utf-16le":
+		return bytes.Count(data, []byte{0xfd, 0xff})
+	case "utf-16be":
+		return bytes.Count(data, []byte{0xff, 0xfd})
+	}
+	return 0
+}
