@@ -42,6 +42,23 @@ async function writeChunksTo(path, chunks, options, defaultFlags) {
   }
 }
 
+// Gives a handle the shape of the callback functions that a file stream uses.
+function operationsOf(handle, release) {
+  const report = (promise, callback, count) => promise.then((result) => callback(null, result?.[count]), callback);
+  return {
+    read: (fd, buffer, offset, length, position, callback) =>
+      report(handle.read(buffer, offset, length, position), callback, 'bytesRead'),
+    write: (fd, buffer, offset, length, position, callback) =>
+      report(handle.write(buffer, offset, length, position), callback, 'bytesWritten'),
+    writev: (fd, buffers, position, callback) => report(handle.writev(buffers, position), callback, 'bytesWritten'),
+    fsync: (fd, callback) => report(handle.sync(), callback),
+    close(fd, callback) {
+      release();
+      report(handle.close(), callback);
+    },
+  };
+}
+
 function createReadStream(handle, options) {
   return new fs.ReadStream(undefined, { ...options, fd: handle });
 }
@@ -105,4 +122,4 @@ function readableWebStream(handle, options = {}) {
   });
 }
 
-return { writeChunks, writeChunksTo, createReadStream, createWriteStream, readLines, readableWebStream };
+return { writeChunks, writeChunksTo, operationsOf, createReadStream, createWriteStream, readLines, readableWebStream };

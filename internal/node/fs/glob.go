@@ -18,8 +18,9 @@ import (
 // A globber is one run of glob. Directories that it cannot read count as empty.
 type globber struct {
 	// files starts at the cwd option.
-	files    uv.FS
-	excluded func(found) bool
+	files uv.FS
+	// excluded is told whether it was ** that found the file.
+	excluded func(f found, byGlobstar bool) bool
 
 	pattern *glob.Pattern
 	visited map[globStep]bool
@@ -59,7 +60,8 @@ func (m *module) glob(c call) job {
 	}
 
 	present := func(f found) value { return r.String(f.path) }
-	if jsbind.Get(options, "withFileTypes").ToBoolean() {
+	withTypes := jsbind.Get(options, "withFileTypes").ToBoolean()
+	if withTypes {
 		present = func(f found) value {
 			parent := filepath.Dir(uv.FS{Dir: cwd}.Resolve(f.path))
 			return direntClassOf(r).create(r.String(filepath.Base(f.path)), f.mode, r.String(parent))
@@ -84,15 +86,19 @@ func (m *module) glob(c call) job {
 
 	switch exclude := jsbind.Get(options, "exclude"); {
 	case jsbind.IsNullish(exclude):
-		g.excluded = func(found) bool { return false }
+		g.excluded = func(found, bool) bool { return false }
 	case jsbind.IsArray(exclude):
 		g.excluded = g.excluder(m.patterns(exclude, "options.exclude"))
 	case jsbind.IsFunction(exclude):
 		script := &consultant{r: r}
 		test, _ := jsbind.AsFunc(exclude)
 		j.script = script
-		g.excluded = func(f found) bool {
-			return script.ask(func() value { return r.Bool(test.Call(jsbind.Undefined, present(f)).ToBoolean()) })
+		rejects := func(file value) bool { return test.Call(jsbind.Undefined, file).ToBoolean() }
+		g.excluded = func(f found, byGlobstar bool) bool {
+			// Under **, Node offers the bare name as well as the path.
+			name := filepath.Base(f.path)
+			offerName := byGlobstar && !withTypes && name != f.path
+			return script.ask(func() value { return r.Bool(offerName && rejects(r.String(name)) || rejects(present(f))) })
 		}
 	default:
 		panic(r.InvalidArgType("options.exclude", exclude, "string[]", "function"))
@@ -140,13 +146,13 @@ func fixedPrefix(pattern glob.Pattern) string {
 }
 
 // excluder matches relative patterns against paths as seen from the cwd option.
-func (g *globber) excluder(patterns []glob.Pattern) func(found) bool {
+func (g *globber) excluder(patterns []glob.Pattern) func(found, bool) bool {
 	for i := range patterns {
 		if segments := patterns[i].Segments; len(segments) > 0 && segments[0].Literal == "." {
 			patterns[i].Segments = segments[1:]
 		}
 	}
-	return func(f found) bool {
+	return func(f found, _ bool) bool {
 		absolute := filepath.Clean(g.files.Resolve(f.path))
 		relative, _ := filepath.Rel(g.files.Dir, absolute) // Both are absolute.
 		for _, pattern := range patterns {
@@ -192,7 +198,7 @@ func (g *globber) visit(at found, index int) {
 	case segment.Literal != "":
 		path := filepath.Join(at.path, segment.Literal)
 		if status, err := g.files.Lstat(path); err == nil {
-			if child := (found{path, typeOf(&status)}); !g.excluded(child) {
+			if child := (found{path, typeOf(&status)}); !g.excluded(child, false) {
 				g.visit(child, index+1)
 			}
 		}
@@ -229,7 +235,8 @@ func (g *globber) children(parent found, segment *glob.Segment) iter.Seq[found] 
 			if !segment.Match(entry.Name) {
 				continue
 			}
-			if child := (found{filepath.Join(parent.path, entry.Name), entry.Type}); !g.excluded(child) && !yield(child) {
+			child := found{filepath.Join(parent.path, entry.Name), entry.Type}
+			if !g.excluded(child, segment.Globstar) && !yield(child) {
 				return
 			}
 		}

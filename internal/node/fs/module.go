@@ -19,7 +19,10 @@ type module struct {
 	guard Guard
 
 	// pollers holds the watchers of watchFile by absolute path.
-	pollers          map[string]*statWatcher
+	pollers map[string]*statWatcher
+	// spareChunk is a ReadStream's buffer that was not handed on.
+	spareChunk chunk
+
 	warnedOfTemplate bool
 }
 
@@ -96,6 +99,8 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	m.addExists(exports)
 	m.addPromisifyShapes(exports)
 
+	m.addStreams(exports)
+	r.Method(exports, "openAsBlob", 1, m.openAsBlob)
 	r.Method(exports, "watch", 3, m.watch)
 	r.Method(exports, "watchFile", 3, m.watchFile)
 	r.Method(exports, "unwatchFile", 2, m.unwatchFile)

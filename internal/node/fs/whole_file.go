@@ -97,3 +97,21 @@ func (m *module) store(c call, defaultFlags string) job {
 		return file.Sync()
 	})
 }
+
+// openAsBlob reads the whole file at once.
+func (m *module) openAsBlob(c call) value {
+	r := m.r
+	if !jsbind.IsUndefined(c.Argument(1)) {
+		r.CheckObject(c.Argument(1), "options")
+	}
+	blobOptions := r.VM.NewObject()
+	jsbind.Define(blobOptions, "type", r.String(r.StringOption(c.Argument(1), "type", "")))
+
+	PathText(r, c.Argument(0), "path")
+	j := m.readFile(call{Arguments: []value{c.Argument(0)}})
+	content := j.result
+	j.result = func() value {
+		return r.Construct(jsbind.Get(r.Require("buffer"), "Blob"), r.NewArray(content()), blobOptions)
+	}
+	return r.Async(func(d *jsbind.Deferred) { m.start(j, settle(d)) })
+}

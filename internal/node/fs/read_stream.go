@@ -1,0 +1,126 @@
+package fs
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+
+	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/stream"
+	"github.com/gonode/gonode/jsbind"
+)
+
+const readStreamHighWaterMark = 64 << 10
+
+// readStream is the state of an fs.ReadStream.
+type readStream struct {
+	fileStream
+	// filling is the buffer of the read in flight, and filled that read's callback.
+	filling chunk
+	filled  value
+}
+
+// A chunk is a Buffer together with its memory.
+type chunk struct {
+	buffer *jsbind.Object
+	data   []byte
+}
+
+func newReadStreamClass(r *jsbind.Realm) *jsbind.Class[readStream] {
+	class := jsbind.NewClass[readStream](r, jsbind.ClassSpec{
+		Name: "ReadStream", Length: 2, Parent: stream.Class(r, "Readable"),
+		Init: func(this *jsbind.Object, c call) {
+			s := &readStream{fileStream: fileStream{m: moduleOf(r)}}
+			s.init(this, c.Argument(0), s.m.options(c.Argument(1)))
+		},
+	})
+	stream.Implement[*readStream](r, class.Prototype)
+
+	class.Method("close", 1, func(s *readStream, c call) value {
+		if done := stream.DoneFrom(c.Argument(0)); done != nil {
+			stream.Finished(r, s.Object, stream.FinishedOptions{}, done)
+		}
+		s.Destroy(nil)
+		return nil
+	})
+	return class
+}
+
+func (s *readStream) init(this *jsbind.Object, path value, o options) {
+	r := s.m.r
+	base := s.configure(this, path, &o, "r")
+	s.require("read")
+
+	start, end := o.get("start"), orDefault(o.get("end"), r.Number(math.Inf(1)))
+	if !end.StrictEquals(r.Number(math.Inf(1))) {
+		last := r.CheckInt(end, "end", 0, jsbind.MaxSafeInteger)
+		if !jsbind.IsUndefined(start) && start.ToInteger() > int64(last) {
+			panic(r.OutOfRange("start", fmt.Sprintf(`<= "end" (here: %d)`, last), start))
+		}
+	}
+	jsbind.Define(this, "end", end)
+	jsbind.Define(this, "bytesRead", r.Int(0))
+
+	jsbind.Define(base, "highWaterMark", orDefault(o.get("highWaterMark"), r.Int(readStreamHighWaterMark)))
+	if !o.hasEncoding {
+		jsbind.Define(base, "encoding", jsbind.Undefined)
+	} else {
+		jsbind.Define(base, "encoding", r.String(o.encoding.String()))
+	}
+	s.Stream = stream.NewReadable(r, this, base, s)
+	s.filled = s.callback(s.finishRead)
+}
+
+// OnRead implements stream.Source.
+func (s *readStream) OnRead(size int) {
+	r, position := s.m.r, s.get("pos")
+	done := orDefault(position, s.get("bytesRead"))
+	left := min(s.get("end").ToFloat()-done.ToFloat()+1, float64(size), maxFileSize)
+	if !(left > 0) {
+		s.Readable.PushEnd()
+		return
+	}
+
+	s.filling, s.transferring = s.m.takeChunk(int(left)), true
+	r.Invoke(s.operations, "read", s.get("fd"), s.filling.buffer, r.Int(0), r.Int(int(left)), position, s.filled)
+}
+
+func (m *module) takeChunk(size int) chunk {
+	if spare := m.spareChunk; len(spare.data) == size {
+		m.spareChunk = chunk{}
+		return spare
+	}
+	data := make([]byte, size)
+	return chunk{buffer.New(m.r, data), data}
+}
+
+func (s *readStream) finishRead(failure, result value) {
+	read := s.filling
+	s.filling = chunk{}
+	if !s.endTransfer(failure) {
+		return
+	}
+	if failure != nil {
+		s.Fail(failure)
+		return
+	}
+
+	count := min(max(int(result.ToInteger()), 0), len(read.data))
+	s.add("pos", count)
+	s.add("bytesRead", count)
+	if count == len(read.data) {
+		s.Readable.Push(read.buffer, nil)
+		return
+	}
+
+	// Every file ends with a short read or two. Copying those lets the big buffer
+	// serve again, instead of being kept alive by a few bytes.
+	if len(read.data) == readStreamHighWaterMark {
+		s.m.spareChunk = read
+	}
+	if count == 0 {
+		s.Readable.PushEnd()
+	} else {
+		s.Readable.PushBytes(bytes.Clone(read.data[:count]))
+	}
+}
