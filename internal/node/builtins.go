@@ -7,9 +7,11 @@ import (
 	"github.com/gonode/gonode/internal/node/console"
 	"github.com/gonode/gonode/internal/node/constants"
 	"github.com/gonode/gonode/internal/node/diagnostics"
+	"github.com/gonode/gonode/internal/node/dns"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/fs"
 	"github.com/gonode/gonode/internal/node/module"
+	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/os"
 	"github.com/gonode/gonode/internal/node/path"
 	"github.com/gonode/gonode/internal/node/process"
@@ -18,6 +20,7 @@ import (
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/stringdecoder"
 	"github.com/gonode/gonode/internal/node/timers"
+	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/internal/node/url"
 	"github.com/gonode/gonode/internal/node/util"
 	"github.com/gonode/gonode/jsbind"
@@ -27,6 +30,9 @@ import (
 // listed with it.
 func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
+		"worker_threads":      unsupported.WorkerThreads,
+		"dns":                 dns.Module,
+		"net":                 net.Module,
 		"assert":              assert.Module,
 		"assert/strict":       jsbind.Export("assert", "strict"),
 		"async_hooks":         asynchooks.Module,

@@ -1,18 +1,48 @@
 package process
 
-import "github.com/gonode/gonode/jsbind"
+import (
+	"github.com/gonode/gonode/internal/node/stream"
+	"github.com/gonode/gonode/jsbind"
+)
 
 func (p *process) addStdio() {
 	r := p.Realm
 	for _, fd := range []int{Stdout, Stderr} {
 		r.Lazy(p.Object, stdioNames[fd], func() jsbind.Value {
-			object := r.VM.NewObject()
-			r.Method(object, "write", 1, func(c jsbind.Call) jsbind.Value {
-				r.Check(Write(r, fd, []byte(c.Argument(0).String())))
-				return r.Bool(true)
-			})
-			p.stdio[fd] = object
-			return object
+			p.stdio[fd] = newOutput(r, fd)
+			return p.stdio[fd]
 		})
 	}
+}
+
+// output is a standard stream that writes synchronously and cannot be closed.
+type output struct {
+	*stream.Stream
+	fd int
+}
+
+func newOutput(r *jsbind.Realm, fd int) *jsbind.Object {
+	class := jsbind.NewClass[output](r, jsbind.ClassSpec{Name: "SyncWriteStream", Parent: stream.Class(r, "Writable")})
+	stream.Implement[*output](r, class.Prototype)
+	object := r.VM.CreateObject(class.Prototype)
+	o := &output{fd: fd}
+	o.Stream = stream.NewWritable(r, object, nil, o)
+	jsbind.Define(object, "fd", r.Int(fd))
+	jsbind.Define(object, "_isStdio", r.Bool(true))
+	return object
+}
+
+func (o *output) OnWrite(chunks []stream.Chunk, done stream.Done) {
+	for _, chunk := range chunks {
+		if err := Write(o.Realm, o.fd, chunk.Bytes()); err != nil {
+			done(o.Realm.ErrorValue(err))
+			return
+		}
+	}
+	done(nil)
+}
+
+func (o *output) OnDestroy(err jsbind.Value, done stream.Done) {
+	done(err)
+	o.Undestroy()
 }

@@ -1,0 +1,340 @@
+// Package net owns node:net: sockets and servers on the loop's TCP and pipe handles.
+package net
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"syscall"
+
+	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/stream"
+	"github.com/gonode/gonode/internal/node/timers"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// A Transport carries a socket's bytes. Its methods are those of [uv.Stream].
+type Transport interface {
+	ReadStart(onRead func(data []byte, err error)) error
+	ReadStop()
+	TryWrite(buffers ...[]byte) (int, error)
+	Write(done func(err error), buffers ...[]byte)
+	WriteQueueSize() int
+	Shutdown(done func(err error))
+	Close(done func())
+	Ref()
+	Unref()
+	HasRef() bool
+	Fd() int
+}
+
+// A Socket is the state of a net.Socket.
+type Socket struct {
+	*stream.Stream
+
+	// Layer, if set, puts a protocol such as TLS on top of each handle that the
+	// socket gets, once that is connected.
+	Layer func(handle Transport) Transport
+	// Shortcut stands for the socket's only data listener. While data flows
+	// freely it gets the bytes on loan, and no Buffer is made for them.
+	Shortcut func(data []byte)
+
+	module    *module
+	handle    Transport // nil before connect and after destroy
+	transport Transport // the handle, or the Layer on it
+	context   *jsbind.Context
+	server    *Server
+	dial      *dial // nil unless connecting
+	settings  socketSettings
+	names     endpointNames
+	reader    *ownBuffer // the onread option
+	view      *jsbind.Object
+
+	idle         *timers.Timer
+	idleAfter    int64
+	queuedAtIdle int
+
+	bytesRead, bytesWritten int
+	reading, sawFIN, resets bool
+}
+
+// SocketOf returns the state of a net.Socket, or nil.
+func SocketOf(v jsbind.Value) *Socket { return jsbind.StateOf[Socket](v) }
+
+// NewSocket makes a net.Socket on an open handle, and starts reading unless the
+// options say otherwise. They may be nil.
+func NewSocket(r *jsbind.Realm, handle Transport, options jsbind.Value) *Socket {
+	s := InitSocket(r, r.VM.CreateObject(moduleOf(r).socket.Prototype), options)
+	s.Adopt(handle)
+	s.start(options)
+	return s
+}
+
+// InitSocket makes an object, such as an instance of a subclass, a net.Socket
+// that has no handle yet.
+func InitSocket(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value) *Socket {
+	s := &Socket{module: moduleOf(r), context: r.Context()}
+	s.Stream = stream.NewDuplex(r, object, options, s)
+	s.EmitClose, s.AutoDestroy, s.Writable.DecodeStrings = false, true, false
+	jsbind.Set(object, "allowHalfOpen", r.Bool(jsbind.Get(options, "allowHalfOpen").ToBoolean()))
+	s.settings.read(r, options)
+	s.reader = newOwnBuffer(jsbind.Get(options, "onread"))
+	events.On(r, object, "end", func([]jsbind.Value) { s.sawFIN = true })
+	return s
+}
+
+// Adopt gives the socket a connected handle, which it then owns.
+func (s *Socket) Adopt(handle Transport) {
+	s.handle, s.transport, s.view, s.names = handle, handle, nil, endpointNames{}
+	s.settings.apply(handle)
+	if s.Layer != nil {
+		s.transport = s.Layer(handle)
+	}
+}
+
+// Handle returns the socket's handle, or nil.
+func (s *Socket) Handle() Transport { return s.handle }
+
+// Release gives up the socket's transport, still open, for another owner to close.
+func (s *Socket) Release() Transport {
+	s.stopReading()
+	transport := s.transport
+	s.handle, s.transport, s.view = nil, nil, nil
+	return transport
+}
+
+// Connecting reports whether connect has been called and has yet to finish.
+func (s *Socket) Connecting() bool { return s.dial != nil }
+
+func (s *Socket) start(options jsbind.Value) {
+	switch {
+	case s.Readable.Ended(), jsbind.Get(options, "manualStart").ToBoolean():
+	case jsbind.Get(options, "pauseOnCreate").ToBoolean():
+		s.Readable.StopFlow()
+	default:
+		s.Readable.Read(0)
+	}
+}
+
+// afterConnect runs f now, or once the socket has connected.
+func (s *Socket) afterConnect(f func()) {
+	if s.dial == nil {
+		f()
+		return
+	}
+	events.Once(s.Realm, s.Object, "connect", func([]jsbind.Value) { f() })
+}
+
+// OnRead implements [stream.Source].
+func (s *Socket) OnRead(int) {
+	if s.transport != nil && s.dial == nil {
+		s.startReading()
+	} else {
+		events.Once(s.Realm, s.Object, "connect", func([]jsbind.Value) { s.startReading() })
+	}
+}
+
+func (s *Socket) startReading() {
+	if s.reading || s.transport == nil {
+		return
+	}
+	s.reading = true
+	if err := s.transport.ReadStart(s.received); err != nil {
+		s.Destroy(CallError(s.Realm, "read", err))
+	}
+}
+
+func (s *Socket) stopReading() {
+	if s.reading && s.transport != nil {
+		s.transport.ReadStop()
+	}
+	s.reading = false
+}
+
+func (s *Socket) received(data []byte, err error) {
+	s.Realm.Enter(s.context, func() {
+		s.bytesRead += len(data)
+		s.touch()
+		switch in := s.Readable; {
+		case s.Destroyed():
+		case errors.Is(err, io.EOF):
+			s.reading = false
+			in.PushEnd()
+			in.Read(0)
+		case err != nil:
+			s.Destroy(CallError(s.Realm, "read", err))
+		case s.reader != nil:
+			if !s.reader.deliver(s, data) {
+				s.stopReading()
+			}
+		case s.Shortcut != nil && in.Flowing() && in.Length() == 0 && !in.Decoding() && s.Count("data") == 1:
+			s.Shortcut(data)
+		case !in.PushBytes(bytes.Clone(data)):
+			s.stopReading()
+		}
+	})
+}
+
+// OnWrite implements [stream.Sink].
+func (s *Socket) OnWrite(chunks []stream.Chunk, done stream.Done) {
+	buffers := s.module.buffers[:0]
+	for _, chunk := range chunks {
+		data := chunk.Bytes()
+		buffers = append(buffers, data)
+		s.bytesWritten += len(data)
+	}
+	s.module.buffers = nil // A write can lead to another.
+	switch {
+	case s.dial != nil:
+		s.sendWhenConnected(buffers, done)
+		return
+	case s.transport == nil:
+		done(s.Realm.Error("ERR_SOCKET_CLOSED", "Socket is closed"))
+	default:
+		s.send(buffers, done)
+	}
+	clear(buffers)
+	s.module.buffers = buffers
+}
+
+func (s *Socket) sendWhenConnected(buffers [][]byte, done stream.Done) {
+	closed := events.Once(s.Realm, s.Object, "close", func([]jsbind.Value) {
+		done(s.Realm.Error("ERR_SOCKET_CLOSED_BEFORE_CONNECTION", "Socket closed before the connection was established"))
+	})
+	s.afterConnect(func() {
+		if s.transport != nil {
+			closed.Remove()
+			s.send(buffers, done)
+		}
+	})
+}
+
+func (s *Socket) send(buffers [][]byte, done stream.Done) {
+	s.touch()
+	written, err := s.transport.TryWrite(buffers...)
+	if err != nil {
+		done(CallError(s.Realm, "write", err))
+		return
+	}
+	for len(buffers) > 0 && written >= len(buffers[0]) {
+		written, buffers = written-len(buffers[0]), buffers[1:]
+	}
+	if len(buffers) == 0 {
+		done(nil)
+		return
+	}
+	context := s.Realm.Context()
+	s.transport.Write(func(err error) {
+		s.Realm.Enter(context, func() {
+			if s.touch(); err != nil {
+				done(CallError(s.Realm, "write", err))
+			} else {
+				done(nil)
+			}
+		})
+	}, append([][]byte{buffers[0][written:]}, buffers[1:]...)...)
+	s.queuedAtIdle = s.transport.WriteQueueSize()
+}
+
+// OnFinal implements [stream.Finalizer].
+func (s *Socket) OnFinal(done stream.Done) {
+	s.afterConnect(func() {
+		if s.transport == nil {
+			done(nil)
+			return
+		}
+		context := s.Realm.Context()
+		// A failed shutdown shows as a failed read, which says more.
+		s.transport.Shutdown(func(error) { s.Realm.Enter(context, func() { done(nil) }) })
+	})
+}
+
+// OnDestroy implements [stream.Destroyer].
+func (s *Socket) OnDestroy(err jsbind.Value, done stream.Done) {
+	r := s.Realm
+	s.idle.Stop()
+	if s.dial != nil {
+		s.dial.cancel()
+	}
+	if transport := s.Release(); transport != nil {
+		context := r.Context()
+		s.closeTransport(transport, func() { r.Enter(context, func() { s.Emit("close", r.Bool(err != nil)) }) })
+		done(err)
+	} else {
+		done(err)
+		r.NextTick(func() { s.Emit("close") })
+	}
+	if server := s.server; server != nil {
+		s.server = nil
+		server.connectionClosed()
+	}
+}
+
+func (s *Socket) closeTransport(transport Transport, closed func()) {
+	if tcp, ok := transport.(*uv.TCP); ok && s.resets {
+		err := tcp.CloseReset(closed)
+		if err == nil {
+			return
+		}
+		s.Realm.NextTick(func() { s.Emit("error", CallError(s.Realm, "reset", err)) })
+	}
+	transport.Close(closed)
+}
+
+// DestroySoon destroys the socket once everything written has gone out.
+func (s *Socket) DestroySoon() {
+	if s.Writable.Open() {
+		s.Realm.Invoke(s.Object, "end")
+	}
+	if s.Writable.Finished() {
+		s.Destroy(nil)
+	} else {
+		events.Once(s.Realm, s.Object, "finish", func([]jsbind.Value) { s.Destroy(nil) })
+	}
+}
+
+// SetTimeout makes the socket emit timeout after so much silence. Zero is never.
+func (s *Socket) SetTimeout(milliseconds int64) {
+	s.idleAfter = milliseconds
+	if milliseconds == 0 {
+		s.idle.Stop()
+		return
+	}
+	if s.idle == nil {
+		s.idle = timers.New(s.Realm, s.idled)
+		s.idle.SetRef(false)
+	}
+	s.touch()
+}
+
+// Timeout returns what SetTimeout last set.
+func (s *Socket) Timeout() int64 { return s.idleAfter }
+
+func (s *Socket) touch() {
+	if s.idleAfter > 0 && !s.Destroyed() {
+		s.idle.Start(s.idleAfter)
+	}
+}
+
+func (s *Socket) idled() {
+	// A long write that is making progress is not silence.
+	if s.transport != nil && s.queuedAtIdle > 0 {
+		if queued := s.transport.WriteQueueSize(); queued != s.queuedAtIdle && queued > 0 {
+			s.queuedAtIdle = queued
+			s.touch()
+			return
+		}
+	}
+	s.Emit("timeout")
+}
+
+// CallError is the error of a failed call on a socket: "read ECONNRESET". An error
+// that is not from the system keeps its own form.
+func CallError(r *jsbind.Realm, call string, err error) jsbind.Value {
+	errno, ok := errors.AsType[syscall.Errno](err)
+	if !ok {
+		return r.ErrorValue(err)
+	}
+	return r.SystemError(errno, call, call+" "+uv.ErrnoName(errno))
+}

@@ -1,0 +1,119 @@
+package net
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// socketSettings are wishes that outlast, or come before, a socket's handle.
+type socketSettings struct {
+	noDelay, keepAlive, unref bool
+	keepAliveDelay            time.Duration
+}
+
+func (s *socketSettings) read(r *jsbind.Realm, options jsbind.Value) {
+	s.noDelay = s.noDelay || jsbind.Get(options, "noDelay").ToBoolean()
+	s.keepAlive = s.keepAlive || jsbind.Get(options, "keepAlive").ToBoolean()
+	if delay := jsbind.Get(options, "keepAliveInitialDelay"); !jsbind.IsUndefined(delay) {
+		s.keepAliveDelay = time.Duration(r.CheckNumber(delay, "options.keepAliveInitialDelay")) * time.Millisecond
+	}
+}
+
+// apply ignores failures: the socket may already have been reset, which the next
+// read or write reports.
+func (s *socketSettings) apply(handle Transport) {
+	if s.unref {
+		handle.Unref()
+	}
+	if tcp, ok := handle.(*uv.TCP); ok {
+		if s.noDelay {
+			_ = tcp.SetNoDelay(true)
+		}
+		if s.keepAlive {
+			_ = tcp.SetKeepAlive(true, s.keepAliveDelay)
+		}
+	}
+}
+
+// SetNoDelay is the setNoDelay method.
+func (s *Socket) SetNoDelay(enable bool) {
+	if tcp, ok := s.handle.(*uv.TCP); ok && enable != s.settings.noDelay {
+		_ = tcp.SetNoDelay(enable)
+	}
+	s.settings.noDelay = enable
+}
+
+// SetKeepAlive is the setKeepAlive method.
+func (s *Socket) SetKeepAlive(enable bool, delay time.Duration) {
+	if tcp, ok := s.handle.(*uv.TCP); ok && (enable != s.settings.keepAlive || delay != s.settings.keepAliveDelay) {
+		_ = tcp.SetKeepAlive(enable, delay)
+	}
+	s.settings.keepAlive, s.settings.keepAliveDelay = enable, delay
+}
+
+// SetRef says whether the socket keeps the loop alive.
+func (s *Socket) SetRef(ref bool) {
+	s.settings.unref = !ref
+	if s.handle != nil && ref {
+		s.handle.Ref()
+	} else if s.handle != nil {
+		s.handle.Unref()
+	}
+}
+
+// ownBuffer is the onread option: the script supplies the memory to read into.
+type ownBuffer struct {
+	source   jsbind.Value // a buffer, or a function that returns one
+	callback jsbind.Func
+	backlog  []byte // what arrived after the script asked for a pause
+}
+
+func newOwnBuffer(option jsbind.Value) *ownBuffer {
+	source := jsbind.Get(option, "buffer")
+	callback, ok := jsbind.AsFunc(jsbind.Get(option, "callback"))
+	if !ok || !jsbind.IsUint8Array(source) && !jsbind.IsFunction(source) {
+		return nil
+	}
+	return &ownBuffer{source: source, callback: callback}
+}
+
+// deliver reports whether the script wants more.
+func (o *ownBuffer) deliver(s *Socket, data []byte) bool {
+	r := s.Realm
+	for len(data) > 0 && !s.Destroyed() {
+		target := o.source
+		if next, ok := jsbind.AsFunc(target); ok {
+			target = next.Call(jsbind.Undefined)
+		}
+		memory, _ := r.Bytes(target)
+		if len(memory) == 0 {
+			s.Destroy(r.InvalidArgValue("onread.buffer", target, "must be a buffer that is not empty"))
+			return false
+		}
+		n := copy(memory, data)
+		data = data[n:]
+		if jsbind.IsFalse(o.callback.Call(s.Object, r.Int(n), target)) || !s.reading {
+			o.backlog = bytes.Clone(data)
+			return false
+		}
+	}
+	return true
+}
+
+func (o *ownBuffer) resume(s *Socket) {
+	if s.reading || s.dial != nil {
+		return
+	}
+	s.startReading()
+	if backlog := o.backlog; len(backlog) > 0 {
+		o.backlog = nil
+		s.Realm.NextTick(func() {
+			if !o.deliver(s, backlog) {
+				s.stopReading()
+			}
+		})
+	}
+}

@@ -1,0 +1,41 @@
+// Package unsupported stands in for the built-in modules that gonode lacks.
+// Packages load more than they use, so these can be imported, and throw when called.
+package unsupported
+
+import (
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/jsbind"
+)
+
+// Module makes a module with the given functions and classes, separated by spaces.
+func Module(name, exports string) jsbind.Module {
+	return func(r *jsbind.Realm) jsbind.Value {
+		object := r.VM.NewObject()
+		Add(r, object, name, exports)
+		return object
+	}
+}
+
+// Add gives a module functions and classes that throw.
+func Add(r *jsbind.Realm, object *jsbind.Object, module, exports string) {
+	for export := range strings.FieldsSeq(exports) {
+		// A constructor, so that a package can extend it as it loads.
+		jsbind.Define(object, export, r.VM.ToValue(func(goja.ConstructorCall) *jsbind.Object {
+			panic(r.Unsupported(module + "." + export))
+		}))
+	}
+}
+
+// WorkerThreads builds node:worker_threads, as the main thread sees it.
+func WorkerThreads(r *jsbind.Realm) jsbind.Value {
+	exports := r.VM.NewObject()
+	Add(r, exports, "worker_threads", "Worker MessageChannel MessagePort BroadcastChannel receiveMessageOnPort")
+	jsbind.Define(exports, "isMainThread", r.Bool(true))
+	jsbind.Define(exports, "threadId", r.Int(0))
+	jsbind.Define(exports, "parentPort", jsbind.Null)
+	jsbind.Define(exports, "workerData", jsbind.Null)
+	return exports
+}
