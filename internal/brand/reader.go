@@ -250,7 +250,10 @@ func IsSharedArrayBuffer(v goja.Value) bool {
 // IsModuleNamespace reports whether v is the namespace object of an ES module.
 func IsModuleNamespace(v goja.Value) bool {
 	o, ok := v.(*goja.Object)
-	return ok && Of(o) == Ordinary && o.Prototype() == nil && Tag(o) == "Module"
+	if ok {
+		o = Unproxied(o) // A proxy keeps the bindings live.
+	}
+	return o != nil && Of(o) == Ordinary && o.Prototype() == nil && Tag(o) == "Module"
 }
 
 // Tag returns the Symbol.toStringTag of o if that is a string, or else "".

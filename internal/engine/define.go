@@ -152,3 +152,9 @@ func (r *Realm) newError(class, format string, args ...any) *goja.Object {
 	_, construct := r.private.behaviour(constructor)
 	return (*construct)([]goja.Value{r.vm.ToValue(fmt.Sprintf(format, args...))}, constructor)
 }
+
+// Replace changes what a built-in method does, keeping its identity.
+func (r *Realm) Replace(object *goja.Object, method string, replacement func(goja.FunctionCall) goja.Value) {
+	slot, _ := r.private.behaviour(member(object, method))
+	*slot = replacement
+}

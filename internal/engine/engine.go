@@ -30,6 +30,9 @@ type Realm struct {
 	regExps regExpState
 	support supportState
 
+	// disposal holds the classes of disposable_stack.js once it has run.
+	disposal *goja.Object
+
 	// nesting counts the recursive built-ins in progress that goja's own call
 	// stack limit does not see.
 	nesting int
@@ -46,6 +49,8 @@ func Repair(vm *goja.Runtime) *Realm {
 	r.repairShift()
 	r.repairLimits()
 	r.repairRegExp()
+	r.repairLocalTime()
+	r.addMissingBuiltins()
 
 	return r
 }
@@ -54,5 +59,4 @@ func (r *Realm) repairSymbols() {
 	symbol := r.global("Symbol")
 	defineConstant(symbol, "dispose", SymDispose)
 	defineConstant(symbol, "asyncDispose", SymAsyncDispose)
-	throwIf(r.vm.GlobalObject().Delete("GoError"))
 }

@@ -81,14 +81,38 @@ func (p Position) Excerpt(width int) string {
 }
 
 // SyntaxErrorAt makes the error for code that does not compile. Its stack starts
-// with an excerpt, and Frames reports none, since the fault is in none of them.
+// with an excerpt.
 func (r *Realm) SyntaxErrorAt(at Position, width int, message string) *goja.Object {
 	failure := r.newError("SyntaxError", "%s", message)
-	if stack := failure.Get("stack"); at.File != EvalName && goja.IsString(stack) {
-		settleStack(failure, r.vm.ToValue(at.Excerpt(width)+"\n"+stack.String()))
-		*r.private.errorFrames(failure) = []goja.StackFrame{}
+	if at.File != EvalName {
+		r.PrependExcerpt(failure, at.Excerpt(width))
 	}
 	return failure
+}
+
+// PrependExcerpt puts an excerpt above an error's stack. Frames then reports
+// none for the error, so that no second excerpt is shown.
+func (r *Realm) PrependExcerpt(failure *goja.Object, excerpt string) {
+	frames := r.private.errorFrames(failure)
+	if stack := property(failure, "stack"); frames != nil && goja.IsString(stack) {
+		settleStack(failure, r.vm.ToValue(excerpt+"\n"+stack.String()))
+		*frames = []goja.StackFrame{}
+	}
+}
+
+// ThrowSite returns where the script's own code made an error, or the `throw`
+// just before that place.
+func (r *Realm) ThrowSite(thrown goja.Value) (Position, bool) {
+	const keyword = "throw "
+	for _, frame := range r.Frames(thrown) {
+		if at := r.Position(frame); at.Text != "" {
+			if strings.HasSuffix(at.Text[:min(max(at.Column-1, 0), len(at.Text))], keyword) {
+				at.Column -= len(keyword)
+			}
+			return at, true
+		}
+	}
+	return Position{}, false
 }
 
 // Line returns a line of the text without its ending, or "" if there is none.

@@ -4,12 +4,14 @@ import (
 	"github.com/gonode/gonode/internal/node/assert"
 	"github.com/gonode/gonode/internal/node/asynchooks"
 	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/clone"
 	"github.com/gonode/gonode/internal/node/console"
 	"github.com/gonode/gonode/internal/node/constants"
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/dns"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/fs"
+	"github.com/gonode/gonode/internal/node/intl"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/os"
@@ -17,12 +19,15 @@ import (
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/internal/node/punycode"
 	"github.com/gonode/gonode/internal/node/querystring"
+	"github.com/gonode/gonode/internal/node/sharedmemory"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/stringdecoder"
 	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/internal/node/url"
 	"github.com/gonode/gonode/internal/node/util"
+	"github.com/gonode/gonode/internal/node/vm"
+	"github.com/gonode/gonode/internal/node/weakref"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -61,6 +66,7 @@ func builtins() map[string]jsbind.Module {
 		"_stream_writable":    jsbind.Export("stream", "Writable"),
 		"string_decoder":      stringdecoder.Module,
 		"timers":              timers.Module,
+		"vm":                  vm.Module,
 		"timers/promises":     timers.Promises,
 		"url":                 url.Module,
 		"util":                util.Module,
@@ -84,6 +90,7 @@ func enumerableGlobals() []global {
 		{"setInterval", jsbind.Export("timers", "setInterval")},
 		{"setTimeout", jsbind.Export("timers", "setTimeout")},
 		{"queueMicrotask", timers.QueueMicrotask},
+		{"structuredClone", clone.StructuredClone},
 		{"atob", jsbind.Export("buffer", "atob")},
 		{"btoa", jsbind.Export("buffer", "btoa")},
 	}
@@ -99,6 +106,14 @@ func hiddenGlobals() []global {
 		{"DOMException", events.DOMException},
 		{"Event", events.Target("Event")},
 		{"EventTarget", events.Target("EventTarget")},
+		{"AsyncDisposableStack", disposal("AsyncDisposableStack")},
+		{"Atomics", sharedmemory.Atomics},
+		{"DisposableStack", disposal("DisposableStack")},
+		{"FinalizationRegistry", weakref.FinalizationRegistry},
+		{"Intl", intl.Global},
+		{"SharedArrayBuffer", sharedmemory.SharedArrayBuffer},
+		{"SuppressedError", disposal("SuppressedError")},
+		{"WeakRef", weakref.WeakRef},
 		{"File", jsbind.Export("buffer", "File")},
 		{"TextDecoder", util.TextDecoder},
 		{"TextEncoder", util.TextEncoder},
@@ -107,4 +122,8 @@ func hiddenGlobals() []global {
 		{"console", func(r *jsbind.Realm) jsbind.Value { return r.Require("console") }},
 		{"process", process.Module},
 	}
+}
+
+func disposal(class string) jsbind.Module {
+	return func(r *jsbind.Realm) jsbind.Value { return r.Engine.DisposalClass(class) }
 }

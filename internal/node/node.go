@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/inspect"
+	"github.com/gonode/gonode/internal/node/intl"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -37,6 +38,8 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
 		Warn:               process.Warn,
 		Inspect:            inspect.Value,
 	}
+
+	intl.InstallMethods(r)
 
 	object := vm.GlobalObject()
 	jsbind.Define(object, "global", object)

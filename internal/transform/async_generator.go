@@ -73,7 +73,7 @@ func bindLoopValue(b builder, into ast.ForInto, value ast.Expression) ast.Statem
 		}
 		return b.declare(gojatoken.LET, into.Target, value)
 	case *ast.ForIntoVar:
-		return &ast.VariableStatement{Var: b.at, List: []*ast.Binding{{Target: into.Binding.Target, Initializer: value}}}
+		return b.variable(into.Binding.Target, value)
 	default:
 		return b.statement(b.assign(into.(*ast.ForIntoExpression).Expression, value))
 	}

@@ -75,3 +75,7 @@ func (b builder) block(statements ...ast.Statement) *ast.BlockStatement {
 func (b builder) declare(keyword gojatoken.Token, target ast.BindingTarget, value ast.Expression) ast.Statement {
 	return &ast.LexicalDeclaration{Idx: b.at, Token: keyword, List: []*ast.Binding{{Target: target, Initializer: value}}}
 }
+
+func (b builder) variable(target ast.BindingTarget, value ast.Expression) ast.Statement {
+	return &ast.VariableStatement{Var: b.at, List: []*ast.Binding{{Target: target, Initializer: value}}}
+}

@@ -38,7 +38,10 @@ func (w *walker) visit(slot *ast.Expression) {
 			w.target(e.Operand)
 		} else {
 			w.visit(&e.Operand)
+			*slot = w.contextTypeof(e)
 		}
+	case *ast.ThisExpression:
+		*slot = w.contextThis(e)
 	case *ast.ConditionalExpression:
 		w.visit(&e.Test)
 		w.visit(&e.Consequent)

@@ -20,6 +20,9 @@ type walker struct {
 	// imported holds a module's imported bindings, each with the number of
 	// enclosing scopes that declare the same name.
 	imported map[unistring.String]int
+
+	// inContext is set for a script that runs in a vm context.
+	inContext bool
 }
 
 type functionKind uint8

@@ -111,7 +111,7 @@ func (l *loader) execute(m *record) {
 }
 
 func (m *record) publish() {
-	if m.namespace != nil && m.refresh == nil {
+	if m.namespace != nil {
 		m.namespace.refresh()
 	}
 }
@@ -199,16 +199,38 @@ func (m *record) waitingAt() *record {
 	return m
 }
 
+// Node's import() takes this many microtasks before it runs a module, and then
+// before it settles. Racing promise chains can tell.
+const (
+	importDelay       = 5
+	settleDelay       = 4
+	cachedSettleDelay = 1
+)
+
+func (l *loader) afterMicrotasks(count int, f func()) {
+	if count == 0 {
+		f()
+		return
+	}
+	l.QueueMicrotask(func() { l.afterMicrotasks(count-1, f) })
+}
+
 // dynamicImport is import().
 func (l *loader) dynamicImport(c jsbind.Call, parent *url.URL) jsbind.Value {
 	return l.Async(func(result *jsbind.Deferred) {
 		request := transform.Request{Specifier: c.Argument(0).String(), Attributes: l.importAttributes(c.Argument(1))}
-		l.QueueMicrotask(func() {
+		l.afterMicrotasks(importDelay, func() {
 			if thrown := l.Try(func() {
 				m := l.load(request, parent)
+				delay := settleDelay
+				if m.status != unevaluated {
+					delay = cachedSettleDelay
+				}
 				l.link(m)
 				l.evaluate(m)
-				l.Await(l.completion(m), func(jsbind.Value) { result.Resolve(l.namespaceOf(m).object) }, result.Reject)
+				l.Await(l.completion(m), func(jsbind.Value) {
+					l.afterMicrotasks(delay, func() { result.Resolve(l.namespaceOf(m).object) })
+				}, result.Reject)
 			}); thrown != nil {
 				result.Reject(thrown)
 			}

@@ -83,20 +83,16 @@ func Require(r *jsbind.Realm, specifier string) jsbind.Value {
 
 // CompileScript compiles global code, or throws its syntax error.
 func CompileScript(r *jsbind.Realm, file transform.File) *engine.Script {
-	l := loaderOf(r)
-	script, err := transform.Script(file)
-	l.check(err)
-	l.offerImport(file.Text)
-	return script
+	return CompileWith(r, file, transform.Script)
 }
 
-// CompileFunction makes a function of a body and its parameters, or throws its
-// syntax error.
-func CompileFunction(r *jsbind.Realm, file transform.File, parameters ...string) jsbind.Value {
+// CompileWith is CompileScript for another of package transform's compilers.
+func CompileWith[T any](r *jsbind.Realm, file transform.File, compile func(transform.File) (T, error)) T {
 	l := loaderOf(r)
-	script, err := transform.Function(file, parameters...)
+	result, err := compile(file)
 	l.check(err)
-	return l.instantiate(script, r.Host.Abs(file.Name)).Object
+	l.offerImport(file.Text)
+	return result
 }
 
 // offerImport gives global code an import(), if it may want one. Specifiers are

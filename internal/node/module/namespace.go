@@ -30,7 +30,7 @@ func (l *loader) namespaceOf(m *record) *namespace {
 	})
 	n.seal()
 	m.namespace = n
-	if m.status == evaluated && m.refresh == nil {
+	if m.status == evaluated {
 		n.refresh()
 	}
 	return n

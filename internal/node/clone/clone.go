@@ -1,0 +1,88 @@
+// Package clone owns the structured clone algorithm. A value is first read into a
+// Message, which belongs to no realm, and then rebuilt from it. structuredClone
+// does both in one realm; a message between threads does each in its own.
+package clone
+
+import (
+	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// A Message is a copy of a value. It may move to another goroutine, and can be
+// opened once.
+type Message struct {
+	root *node
+}
+
+// A node is one value of a message. An object that occurs twice is one node.
+type node struct {
+	kind brand.Kind
+
+	// value is a primitive, the contents of a box, a time, a regular expression's
+	// source or an array's length. goja's primitives are immutable and unowned.
+	value jsbind.Value
+
+	// class names an error's or a view's constructor, or holds the flags of a
+	// regular expression.
+	class string
+
+	// keys name the first of children. The others are a collection's entries, or a
+	// view's buffer.
+	keys     []string
+	children []*node
+
+	bytes          []byte
+	offset, length int
+
+	// host rebuilds an object that is not one of JavaScript's own.
+	host Builder
+}
+
+// A Builder makes a host object in the receiving realm.
+type Builder func(r *jsbind.Realm) *jsbind.Object
+
+// Cloneable is implemented by the Go state of a host object, such as a Blob, that
+// can be copied. The Builder must not refer to the sending realm.
+type Cloneable interface {
+	Clone() Builder
+}
+
+// Transferable is implemented by the Go state of a host object, such as a port,
+// that can move. Transfer is called once the whole message has been read.
+type Transferable interface {
+	Transfer() Builder
+}
+
+// StructuredClone builds the global function of that name.
+func StructuredClone(r *jsbind.Realm) jsbind.Value {
+	return r.NewFunction("structuredClone", 1, func(c jsbind.Call) jsbind.Value {
+		if len(c.Arguments) == 0 {
+			panic(r.MissingArgs("value"))
+		}
+		return Seal(r, c.Argument(0), transferOption(r, c.Argument(1))).Open(r)
+	})
+}
+
+func transferOption(r *jsbind.Realm, options jsbind.Value) (transfer []jsbind.Value) {
+	const failed = "Failed to execute 'structuredClone': "
+	if _, ok := options.(*jsbind.Object); !ok && !jsbind.IsNullish(options) {
+		panic(r.TypeError("ERR_INVALID_ARG_TYPE", failed+"Options cannot be converted to a dictionary"))
+	}
+	list := jsbind.Get(options, "transfer")
+	if jsbind.IsUndefined(list) {
+		return nil
+	}
+	if object, ok := list.(*jsbind.Object); !ok || !jsbind.IsFunction(object.GetSymbol(r.WellKnownSymbol("iterator"))) {
+		panic(r.TypeError("ERR_INVALID_ARG_TYPE", failed+"transfer in Options can not be converted to sequence."))
+	}
+	r.VM.ForOf(list, func(item jsbind.Value) bool {
+		transfer = append(transfer, item)
+		return true
+	})
+	return transfer
+}
+
+func dataCloneError(r *jsbind.Realm, message string) *jsbind.Object {
+	return events.NewDOMException(r, message, "DataCloneError")
+}

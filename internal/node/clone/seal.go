@@ -1,0 +1,176 @@
+package clone
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/sharedmemory"
+	"github.com/gonode/gonode/jsbind"
+)
+
+const maxDepth = 10_000
+
+type sealer struct {
+	*jsbind.Realm
+	read  *brand.Reader
+	seen  map[*jsbind.Object]*node
+	depth int
+}
+
+// Seal copies a value into a message, and moves the objects of transfer into it.
+// It throws a DataCloneError, with nothing moved, if it cannot.
+func Seal(r *jsbind.Realm, value jsbind.Value, transfer []jsbind.Value) *Message {
+	s := &sealer{Realm: r, read: brand.ReaderFor(r), seen: make(map[*jsbind.Object]*node)}
+	moves := make([]func(), len(transfer))
+	for i, item := range transfer {
+		moves[i] = s.prepareMove(item)
+	}
+
+	root := s.value(value)
+	for _, move := range moves {
+		move()
+	}
+	return &Message{root}
+}
+
+func (s *sealer) prepareMove(item jsbind.Value) func() {
+	object, ok := item.(*jsbind.Object)
+	if !ok {
+		panic(s.TypeError("ERR_INVALID_ARG_TYPE", "Found invalid object in transferList."))
+	}
+	if s.seen[object] != nil {
+		panic(dataCloneError(s.Realm, "Transfer list contains a duplicate object"))
+	}
+	moved := &node{kind: brand.Of(object)}
+	s.seen[object] = moved
+
+	if state, ok := jsbind.StateAs[Transferable](object); ok {
+		return func() { moved.host = state.Transfer() }
+	}
+	if moved.kind != brand.ArrayBuffer || sharedmemory.MemoryOf(object) != nil {
+		panic(dataCloneError(s.Realm, "Found invalid object in transferList."))
+	}
+	buffer := s.attached(object)
+	return func() {
+		moved.bytes = buffer.Bytes()
+		buffer.Detach()
+	}
+}
+
+func (s *sealer) attached(object *jsbind.Object) goja.ArrayBuffer {
+	buffer := object.Export().(goja.ArrayBuffer)
+	if buffer.Detached() {
+		panic(dataCloneError(s.Realm, "An ArrayBuffer is detached and could not be cloned."))
+	}
+	return buffer
+}
+
+func (s *sealer) value(value jsbind.Value) *node {
+	object, ok := value.(*jsbind.Object)
+	if !ok {
+		if symbol, ok := value.(*goja.Symbol); ok {
+			panic(dataCloneError(s.Realm, "Symbol("+symbol.String()+") could not be cloned."))
+		}
+		return &node{kind: brand.Primitive, value: jsbind.OrUndefined(value)}
+	}
+	if known := s.seen[object]; known != nil {
+		return known
+	}
+
+	if s.depth++; s.depth > maxDepth {
+		panic(s.NewError("RangeError", "Maximum call stack size exceeded"))
+	}
+	n := &node{kind: brand.Of(object)}
+	s.seen[object] = n
+	if n.host = s.hostBuilder(n.kind, object); n.host == nil {
+		s.fill(n, object)
+	}
+	s.depth--
+	return n
+}
+
+func (s *sealer) hostBuilder(kind brand.Kind, object *jsbind.Object) Builder {
+	if kind == brand.Proxy {
+		return nil
+	}
+	if state, ok := jsbind.StateAs[Cloneable](object); ok {
+		return state.Clone()
+	}
+	if _, ok := jsbind.StateAs[Transferable](object); ok {
+		panic(dataCloneError(s.Realm, "Object that needs transfer was found in message but not listed in transferList"))
+	}
+	if memory := sharedmemory.MemoryOf(object); memory != nil {
+		return memory.Wrap
+	}
+	if brand.Tag(object) == "DOMException" {
+		message, name := jsbind.Get(object, "message").String(), jsbind.Get(object, "name").String()
+		return func(r *jsbind.Realm) *jsbind.Object { return events.NewDOMException(r, message, name) }
+	}
+	return nil
+}
+
+func (s *sealer) fill(n *node, object *jsbind.Object) {
+	switch n.kind {
+	case brand.Array:
+		n.value = object.Get("length")
+		s.properties(n, object)
+	case brand.Ordinary, brand.Arguments:
+		s.properties(n, object)
+	case brand.Boolean, brand.Number, brand.String, brand.BigInt:
+		n.value = s.read.Unbox(object)
+	case brand.Date:
+		n.value = s.read.Call("Date.prototype.getTime", object)
+	case brand.RegExp:
+		n.value, n.class = s.read.Slot(object, "RegExp.prototype", "source"), s.read.Slot(object, "RegExp.prototype", "flags").String()
+	case brand.Map, brand.Set:
+		for _, entry := range s.read.Entries(object) {
+			n.children = append(n.children, s.value(entry.Key))
+			if n.kind == brand.Map {
+				n.children = append(n.children, s.value(entry.Value))
+			}
+		}
+	case brand.Error:
+		s.failure(n, object)
+	case brand.ArrayBuffer:
+		n.bytes = slices.Clone(s.attached(object).Bytes())
+	case brand.TypedArray, brand.DataView:
+		n.class, n.length = brand.TypedArrayName(object), int(jsbind.Get(object, "length").ToInteger())
+		if n.kind == brand.DataView {
+			n.class, n.length = "DataView", int(jsbind.Get(object, "byteLength").ToInteger())
+		}
+		n.offset = int(jsbind.Get(object, "byteOffset").ToInteger())
+		n.children = []*node{s.value(object.Get("buffer"))}
+	default:
+		shown := "#<" + cmp.Or(brand.Tag(object), "Object") + ">"
+		if n.kind.Callable() {
+			shown = s.read.Call("Function.prototype.toString", object).String()
+		}
+		panic(dataCloneError(s.Realm, shown+" could not be cloned."))
+	}
+}
+
+func (s *sealer) properties(n *node, object *jsbind.Object) {
+	n.keys = object.Keys()
+	n.children = make([]*node, len(n.keys))
+	for i, key := range n.keys {
+		n.children[i] = s.value(object.Get(key))
+	}
+}
+
+// failure keeps an error's kind, stack, message and cause, and nothing else.
+func (s *sealer) failure(n *node, object *jsbind.Object) {
+	n.class = "Error"
+	switch name := jsbind.Get(object, "name").String(); name {
+	case "EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError":
+		n.class = name
+	}
+	for _, key := range [...]string{"stack", "message", "cause"} {
+		if s.read.HasOwn(object, key) {
+			n.keys, n.children = append(n.keys, key), append(n.children, s.value(object.Get(key)))
+		}
+	}
+}
