@@ -4,6 +4,7 @@ import (
 	"github.com/gonode/gonode/internal/node/assert"
 	"github.com/gonode/gonode/internal/node/asynchooks"
 	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/childprocess"
 	"github.com/gonode/gonode/internal/node/clone"
 	"github.com/gonode/gonode/internal/node/console"
 	"github.com/gonode/gonode/internal/node/constants"
@@ -23,6 +24,7 @@ import (
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/stringdecoder"
 	"github.com/gonode/gonode/internal/node/timers"
+	"github.com/gonode/gonode/internal/node/tty"
 	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/internal/node/url"
 	"github.com/gonode/gonode/internal/node/util"
@@ -35,6 +37,8 @@ import (
 // listed with it.
 func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
+		"child_process":       childprocess.Module,
+		"tty":                 tty.Module,
 		"worker_threads":      unsupported.WorkerThreads,
 		"dns":                 dns.Module,
 		"net":                 net.Module,

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/inspect"
+	"github.com/gonode/gonode/internal/node/childprocess"
 	"github.com/gonode/gonode/internal/node/intl"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/jsbind"
@@ -56,7 +57,10 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
 // exits. The result is a *process.Exit, unless the realm was interrupted.
 func Run(r *jsbind.Realm, entry func()) error {
 	return r.Run(func() {
-		r.Enter(nil, entry)
+		r.Enter(nil, func() {
+			childprocess.ConnectToParent(r)
+			entry()
+		})
 		process.RunToExit(r)
 	})
 }

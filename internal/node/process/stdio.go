@@ -7,9 +7,12 @@ import (
 
 func (p *process) addStdio() {
 	r := p.Realm
+	p.addStdin()
 	for _, fd := range []int{Stdout, Stderr} {
 		r.Lazy(p.Object, stdioNames[fd], func() jsbind.Value {
-			p.stdio[fd] = newOutput(r, fd)
+			if p.stdio[fd] = p.newTerminalOutput(fd); p.stdio[fd] == nil {
+				p.stdio[fd] = newOutput(r, fd)
+			}
 			return p.stdio[fd]
 		})
 	}

@@ -417,3 +417,6 @@ func (t *endTask) RunTask() {
 		s.Destroy(nil)
 	}
 }
+
+// AbandonRead forgets that the source was asked for data, so that it is asked again.
+func (r *Readable) AbandonRead() { r.reading = false }

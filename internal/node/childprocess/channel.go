@@ -1,0 +1,312 @@
+package childprocess
+
+import (
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+const (
+	// A message whose cmd has this prefix is for the runtime, not the script.
+	internalPrefix = "NODE_"
+	// channelHighWaterMark is the backlog at which send returns false.
+	channelHighWaterMark = 128 << 10
+)
+
+// A channel is one end of the link between a parent and a child. Its target, a
+// ChildProcess or the process object, gets the methods and events.
+type channel struct {
+	r       *jsbind.Realm
+	target  *events.Emitter
+	context *jsbind.Context
+	pipe    *uv.Pipe
+	codec   codec
+	// onClose, if set, runs after the disconnect event.
+	onClose func()
+
+	// partial is the start of a message that has not all arrived.
+	partial []byte
+	// unheard holds the messages that came before there was a listener.
+	unheard [][]value
+
+	// After a handle is sent, other messages wait in backlog until it is acknowledged.
+	awaitingAck bool
+	holdForAck  func()
+	backlog     []outgoing
+	writing     int
+	connected   bool
+
+	// refFollowsListeners is set in a child until the script calls ref or unref.
+	refFollowsListeners bool
+	// nextWatcher is the Watcher that the target had before.
+	nextWatcher events.Watcher
+}
+
+func openChannel(target *events.Emitter, pipe *uv.Pipe, codec codec) *channel {
+	r := target.Realm
+	ch := &channel{r: r, target: target, context: r.Context(), pipe: pipe, codec: codec, connected: true}
+	ch.nextWatcher, target.Watcher = target.Watcher, ch
+
+	control := r.VM.NewObject()
+	jsbind.Define(control, "fd", r.Int(pipe.Fd()))
+	for name, change := range map[string]func(){"ref": pipe.Ref, "unref": pipe.Unref} {
+		r.Method(control, name, 0, func(call) value {
+			ch.refFollowsListeners = false
+			change()
+			return jsbind.Undefined
+		})
+	}
+	jsbind.Set(target.Object, "channel", control)
+	jsbind.Set(target.Object, "connected", r.Bool(true))
+	r.Method(target.Object, "send", 4, ch.send)
+	r.Method(target.Object, "disconnect", 0, ch.disconnect)
+
+	pipe.ReceiveDescriptors()
+	_ = pipe.ReadStart(func(data []byte, err error) { // It has only just been opened.
+		r.Enter(ch.context, func() { ch.receive(data, err) })
+	})
+	return ch
+}
+
+// ListenerAdded implements events.Watcher.
+func (ch *channel) ListenerAdded(name string, prepended bool) {
+	if ch.nextWatcher != nil {
+		ch.nextWatcher.ListenerAdded(name, prepended)
+	}
+	if ch.refFollowsListeners && (name == "message" || name == "disconnect") {
+		ch.pipe.Ref()
+	}
+	if name == "message" && len(ch.unheard) > 0 {
+		unheard := ch.unheard
+		ch.unheard = nil
+		for _, args := range unheard {
+			ch.announce("message", args...)
+		}
+	}
+}
+
+// ListenerRemoved implements events.Watcher.
+func (ch *channel) ListenerRemoved(name string) {
+	if ch.nextWatcher != nil {
+		ch.nextWatcher.ListenerRemoved(name)
+	}
+	if ch.refFollowsListeners && ch.target.Count("message")+ch.target.Count("disconnect") == 0 {
+		ch.pipe.Unref()
+	}
+}
+
+func (ch *channel) receive(data []byte, err error) {
+	if err != nil {
+		ch.hangUp()
+		return
+	}
+
+	scanned := len(ch.partial)
+	if scanned > 0 {
+		ch.partial = append(ch.partial, data...)
+		data = ch.partial
+	}
+	for {
+		frame, rest := ch.codec.split(data, scanned)
+		if frame == nil {
+			break
+		}
+		data, scanned = rest, 0
+		if thrown := ch.r.Try(func() { ch.dispatch(ch.codec.decode(frame)) }); thrown != nil {
+			ch.announce("error", thrown)
+		}
+	}
+	if scanned == 0 {
+		ch.partial = append([]byte(nil), data...)
+	}
+}
+
+func commandOf(message value) string {
+	if command := jsbind.Get(message, "cmd"); goja.IsString(command) {
+		return command.String()
+	}
+	return ""
+}
+
+func (ch *channel) dispatch(message value) {
+	switch commandOf(message) {
+	case handleCommand:
+		ch.receiveHandle(message)
+	case ackCommand, nackCommand:
+		ch.acknowledged()
+	default:
+		ch.deliver(message, jsbind.Undefined)
+	}
+}
+
+func (ch *channel) deliver(message, handle value) {
+	if command := commandOf(message); strings.HasPrefix(command, internalPrefix) && command != internalPrefix {
+		ch.announce("internalMessage", message, handle)
+	} else {
+		ch.announce("message", message, handle)
+	}
+}
+
+// announce gives each event a tick of its own, so that a listener that throws
+// loses none of the others.
+func (ch *channel) announce(event string, args ...value) {
+	ch.r.NextTick(func() {
+		if event == "message" && ch.target.Count(event) == 0 {
+			ch.unheard = append(ch.unheard, args)
+		} else {
+			ch.target.Emit(event, args...)
+		}
+	})
+}
+
+// An outgoing is a message on its way.
+type outgoing struct {
+	data     []byte
+	callback jsbind.Func
+	// handle is nil unless the message carries one.
+	handle *sentHandle
+	// quiet drops a failure that has no callback to go to.
+	quiet bool
+}
+
+// send takes (message, [handle], [options], [callback]).
+func (ch *channel) send(c call) value {
+	r, message := ch.r, c.Argument(0)
+	var out outgoing
+	extras := [2]value{jsbind.Undefined, jsbind.Undefined}
+	for i, argument := range jsbind.Rest(c, 1) {
+		if out.callback, _ = jsbind.AsFunc(argument); out.callback.Valid() || i == len(extras) {
+			break
+		}
+		extras[i] = argument
+	}
+	handle, options := extras[0], extras[1]
+	if !jsbind.IsUndefined(options) {
+		r.CheckObject(options, "options")
+	}
+	out.quiet = jsbind.Get(options, "swallowErrors").ToBoolean()
+
+	if !ch.connected {
+		r.NextTick(func() { ch.report(out, r.Error("ERR_IPC_CHANNEL_CLOSED", "Channel closed")) })
+		return r.Bool(false)
+	}
+	switch jsbind.TypeOf(message) {
+	case "undefined":
+		panic(r.MissingArgs("message"))
+	case "function", "symbol", "bigint":
+		panic(r.InvalidArgType("message", message, "string", "object", "number", "boolean"))
+	}
+
+	if handle.ToBoolean() {
+		out.data, out.handle = ch.wrapHandle(message, handle, options)
+	} else {
+		out.data = ch.codec.encode(message)
+	}
+	if ch.awaitingAck {
+		ch.backlog = append(ch.backlog, out)
+		return r.Bool(len(ch.backlog) == 1)
+	}
+	ch.write(out)
+	return r.Bool(ch.pipe.WriteQueueSize() < channelHighWaterMark)
+}
+
+func (ch *channel) write(out outgoing) {
+	r, context := ch.r, ch.r.Context()
+	if out.handle == nil {
+		// A failure here recurs in Write, which reports it.
+		sent, _ := ch.pipe.TryWrite(out.data)
+		if out.data = out.data[sent:]; len(out.data) == 0 {
+			if out.callback.Valid() {
+				r.NextTickCall(out.callback, jsbind.Null)
+			}
+			return
+		}
+	}
+
+	ch.writing++
+	written := func(err error) {
+		r.Enter(context, func() {
+			ch.writing--
+			ch.closeIfFlushed()
+			if err != nil {
+				ch.report(out, callError(r, "write", uv.ErrnoOf(err)))
+			} else if out.callback.Valid() {
+				out.callback.Call(jsbind.Undefined, jsbind.Null)
+			}
+		})
+	}
+	if out.handle == nil {
+		ch.pipe.Write(written, out.data)
+		return
+	}
+	ch.pipe.WriteDescriptor(written, out.data, int(out.handle.file))
+	out.handle.release()
+	ch.awaitingAck = true
+	ch.holdForAck = r.Loop.Hold()
+}
+
+func (ch *channel) report(out outgoing, failure value) {
+	if out.callback.Valid() {
+		out.callback.Call(jsbind.Undefined, failure)
+	} else if !out.quiet {
+		ch.target.Emit("error", failure)
+	}
+}
+
+func (ch *channel) acknowledged() {
+	if ch.awaitingAck {
+		ch.awaitingAck = false
+		ch.holdForAck()
+	}
+	for len(ch.backlog) > 0 && !ch.awaitingAck {
+		out := ch.backlog[0]
+		ch.backlog = ch.backlog[1:]
+		ch.write(out)
+	}
+	ch.closeIfFlushed()
+}
+
+func (ch *channel) markDisconnected() {
+	ch.connected = false
+	jsbind.Set(ch.target.Object, "connected", ch.r.Bool(false))
+}
+
+func (ch *channel) disconnect(call) value {
+	if !ch.connected {
+		ch.target.Emit("error", ch.r.Error("ERR_IPC_DISCONNECTED", "IPC channel is already disconnected"))
+		return jsbind.Undefined
+	}
+	ch.markDisconnected()
+	ch.closeIfFlushed()
+	return jsbind.Undefined
+}
+
+// hangUp handles the other end's going away.
+func (ch *channel) hangUp() {
+	if ch.connected {
+		ch.r.Invoke(ch.target.Object, "disconnect")
+	}
+	ch.markDisconnected()
+	// Each waiting message now fails in its turn.
+	for ch.awaitingAck {
+		ch.acknowledged()
+	}
+	ch.closeIfFlushed()
+}
+
+// closeIfFlushed closes a disconnected channel once nothing would be lost.
+func (ch *channel) closeIfFlushed() {
+	if ch.connected || ch.awaitingAck || ch.writing > 0 || ch.pipe.Closing() {
+		return
+	}
+	ch.pipe.Close(nil)
+	jsbind.Set(ch.target.Object, "channel", jsbind.Null)
+	ch.announce("disconnect")
+	if ch.onClose != nil {
+		ch.r.NextTick(ch.onClose)
+	}
+}

@@ -1,0 +1,105 @@
+package childprocess
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// A message that comes with a handle travels inside one of Node's own, which the
+// receiver acknowledges.
+const (
+	handleCommand = "NODE_HANDLE"
+	ackCommand    = "NODE_HANDLE_ACK"
+	nackCommand   = "NODE_HANDLE_NACK"
+)
+
+// A sentHandle is a copy of a socket's descriptor, so that the script may close the
+// socket as soon as send returns.
+type sentHandle struct{ file uv.File }
+
+func (h *sentHandle) release() { _ = h.file.Close() } // A socket has no delayed error.
+
+func (ch *channel) isInstance(v value, module, class string) bool {
+	r := ch.r
+	return r.IsBuiltin(module) && r.VM.InstanceOf(v, jsbind.Get(r.Require(module), class).ToObject(r.VM))
+}
+
+// wrapHandle encodes a message with its handle. One that is already closed is left out.
+func (ch *channel) wrapHandle(message, handle, options value) ([]byte, *sentHandle) {
+	r, fd := ch.r, socketDescriptor(handle)
+	envelope := r.VM.NewObject()
+	var kind string
+	switch {
+	case ch.isInstance(handle, "net", "Socket"):
+		kind = "net.Socket"
+	case ch.isInstance(handle, "net", "Server"):
+		kind = "net.Server"
+	case ch.isInstance(handle, "dgram", "Socket"):
+		kind = "dgram.Socket"
+		jsbind.Define(envelope, "dgramType", jsbind.Get(handle, "type"))
+	case fd >= 0:
+		kind = "net.Native"
+	default:
+		panic(r.TypeError("ERR_INVALID_HANDLE_TYPE", "This handle type cannot be sent"))
+	}
+	if fd < 0 {
+		return ch.codec.encode(message), nil
+	}
+
+	jsbind.Define(envelope, "cmd", r.String(handleCommand))
+	jsbind.Define(envelope, "type", r.String(kind))
+	jsbind.Define(envelope, "msg", message)
+	data := ch.codec.encode(envelope)
+	duplicate, err := uv.Dup(fd)
+	r.Check(err)
+
+	if kind == "net.Socket" && !jsbind.Get(options, "keepOpen").ToBoolean() {
+		r.Invoke(handle.(*jsbind.Object), "destroy")
+	}
+	return data, &sentHandle{uv.File(duplicate)}
+}
+
+func (ch *channel) receiveHandle(envelope value) {
+	r := ch.r
+	reply := func(command string) {
+		message := r.VM.NewObject()
+		jsbind.Define(message, "cmd", r.String(command))
+		ch.write(outgoing{data: ch.codec.encode(message), quiet: true})
+	}
+	fd, ok := ch.pipe.TakeDescriptor()
+	if !ok {
+		reply(nackCommand) // The kernel drops one that it has no room for.
+		return
+	}
+	reply(ackCommand)
+
+	options := r.VM.NewObject()
+	jsbind.Define(options, "fd", r.Int(fd))
+	var handle *jsbind.Object
+	switch jsbind.Get(envelope, "type").String() {
+	case "net.Server":
+		handle = r.Construct(jsbind.Get(r.Require("net"), "Server"))
+		r.Invoke(handle, "listen", options)
+	case "dgram.Socket":
+		handle = r.Construct(jsbind.Get(r.Require("dgram"), "Socket"), jsbind.Get(envelope, "dgramType"))
+		r.Invoke(handle, "bind", options)
+	default:
+		jsbind.Define(options, "readable", r.Bool(true))
+		jsbind.Define(options, "writable", r.Bool(true))
+		handle = r.Construct(jsbind.Get(r.Require("net"), "Socket"), options)
+	}
+	ch.deliver(jsbind.Get(envelope, "msg"), handle)
+}
+
+// socketDescriptor returns the descriptor of a socket, a server or the handle of
+// either, or else -1.
+func socketDescriptor(v value) int {
+	for _, holder := range []value{jsbind.Get(v, "_handle"), jsbind.Get(v, "handle"), v} {
+		if fd := jsbind.Get(holder, "fd"); goja.IsNumber(fd) {
+			return int(fd.ToInteger())
+		}
+	}
+	return -1
+}

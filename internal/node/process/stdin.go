@@ -1,0 +1,159 @@
+package process
+
+import (
+	"bytes"
+	"io"
+	"os"
+
+	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/net"
+	"github.com/gonode/gonode/internal/node/stream"
+	"github.com/gonode/gonode/internal/node/tty"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// Descriptor returns the real descriptor behind one of the realm's standard
+// streams, if that is an open file.
+func Descriptor(r *jsbind.Realm, standard int) (fd int, ok bool) {
+	var file *os.File
+	switch standard {
+	case Stdin:
+		file, _ = r.Host.Stdin.(*os.File)
+	case Stdout:
+		file, _ = r.Host.Stdout.(*os.File)
+	case Stderr:
+		file, _ = r.Host.Stderr.(*os.File)
+	}
+	// Not File.Fd, which would make the file blocking for its owner too.
+	raw, err := file.SyscallConn()
+	if err == nil {
+		err = raw.Control(func(number uintptr) { fd = int(number) })
+	}
+	return fd, err == nil
+}
+
+func (p *process) addStdin() {
+	r := p.Realm
+	r.Lazy(p.Object, "stdin", func() jsbind.Value {
+		stdin := newInput(r)
+		jsbind.Set(stdin, "fd", r.Int(Stdin))
+		return stdin
+	})
+	r.Method(p.Object, "openStdin", 0, func(jsbind.Call) jsbind.Value {
+		return r.Invoke(p.Object.Get("stdin").ToObject(r.VM), "resume")
+	})
+}
+
+func newInput(r *jsbind.Realm) *jsbind.Object {
+	fd, isFile := Descriptor(r, Stdin)
+	if !isFile {
+		return newReaderInput(r, r.Host.Stdin)
+	}
+
+	switch uv.KindOf(fd) {
+	case uv.KindTTY:
+		return readOnDemand(net.SocketOf(tty.NewReadStream(r, fd)))
+	case uv.KindFile:
+		options := r.VM.NewObject()
+		jsbind.Define(options, "fd", r.Int(Stdin))
+		jsbind.Define(options, "autoClose", r.Bool(false))
+		return r.Construct(jsbind.Get(r.Require("fs"), "ReadStream"), jsbind.Null, options)
+	case uv.KindPipe, uv.KindTCP:
+		// This fails if the descriptor is the channel to a parent.
+		if handle, err := openInput(r, fd); err == nil {
+			options := r.VM.NewObject()
+			jsbind.Define(options, "writable", r.Bool(false))
+			jsbind.Define(options, "manualStart", r.Bool(true))
+			return readOnDemand(net.NewSocket(r, handle, options))
+		}
+	case uv.KindUnknown, uv.KindUDP:
+	}
+	return newReaderInput(r, nil)
+}
+
+func openInput(r *jsbind.Realm, fd int) (handle net.Transport, err error) {
+	// A handle closes its descriptor, and this one is the embedder's.
+	if fd > Stderr {
+		if fd, err = uv.Dup(fd); err != nil {
+			return nil, err
+		}
+	}
+	return net.OpenDescriptor(r, fd)
+}
+
+// readOnDemand makes a paused stdin stop reading, so that the process can end.
+func readOnDemand(socket *net.Socket) *jsbind.Object {
+	events.On(socket.Realm, socket.Object, "pause", func([]jsbind.Value) {
+		socket.Realm.NextTick(func() {
+			if !socket.Readable.Flowing() {
+				socket.SuspendReading()
+			}
+		})
+	})
+	return socket.Object
+}
+
+// readerInput is stdin on an embedder's io.Reader. With none, it is empty.
+type readerInput struct {
+	*stream.Stream
+	reader io.Reader
+	// arrived keeps the loop alive while a read is in flight and is wanted.
+	arrived *uv.Async
+	paused  bool
+}
+
+func newReaderInput(r *jsbind.Realm, reader io.Reader) *jsbind.Object {
+	prototype := r.VM.CreateObject(stream.Class(r, "Readable").Get("prototype").ToObject(r.VM))
+	stream.Implement[*readerInput](r, prototype)
+	in := &readerInput{reader: reader}
+	in.Stream = stream.NewReadable(r, r.VM.CreateObject(prototype), nil, in)
+
+	for _, event := range []string{"resume", "pause", "close"} {
+		events.On(r, in.Object, event, func([]jsbind.Value) { in.setPaused(event != "resume") })
+	}
+	return in.Object
+}
+
+func (in *readerInput) setPaused(paused bool) {
+	in.paused = paused
+	switch {
+	case in.arrived == nil:
+	case paused:
+		in.arrived.Unref()
+	default:
+		in.arrived.Ref()
+	}
+}
+
+// OnRead reads on a goroutine, not the pool, since it may block for ever.
+func (in *readerInput) OnRead(size int) {
+	if in.reader == nil {
+		in.Readable.PushEnd()
+		return
+	}
+	r, context := in.Realm, in.Realm.Context()
+	data := make([]byte, max(size, 1))
+	var count int
+	var err error
+
+	arrived := r.Loop.NewAsync(func() {
+		in.arrived.Close(nil)
+		r.Enter(context, func() {
+			switch {
+			case count > 0:
+				in.Readable.PushBytes(bytes.Clone(data[:count]))
+			case err == io.EOF:
+				in.Readable.PushEnd()
+			default:
+				in.Destroy(r.ErrorValue(err))
+			}
+		})
+	})
+	in.arrived = arrived
+	in.setPaused(in.paused)
+	go func() {
+		count, err = io.ReadAtLeast(in.reader, data, 1)
+		arrived.Send()
+	}()
+}
