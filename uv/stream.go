@@ -147,18 +147,23 @@ func (s *Stream) Close(done func()) {
 	}
 
 	if fd := s.Fd(); fd >= 0 {
+		s.restoreMode()
 		s.loop.detach(&s.watcher)
 		if !isStdio(fd) {
 			_ = unix.Close(fd) // a pipe or socket has no delayed error to report
-		} else if s.restoreBlocking {
-			// The flag is shared with whoever else has this file open.
-			_ = unix.SetNonblock(fd, false)
 		}
 	}
 
 	// Close callbacks run last in first out, so this precedes done.
 	if s.onConnect != nil || s.writes != nil {
 		s.loop.scheduler.QueueClose(s.cancelRequests)
+	}
+}
+
+// restoreMode undoes Open's change to a file that other processes share.
+func (s *Stream) restoreMode() {
+	if s.restoreBlocking {
+		_ = unix.SetNonblock(s.Fd(), false) // fails only if a script has closed it
 	}
 }
 

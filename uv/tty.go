@@ -84,3 +84,20 @@ func (t *TTY) Close(done func()) {
 	_ = t.SetRawMode(false) // fails only if the terminal has gone
 	t.Stream.Close(done)
 }
+
+// RestoreModes takes the loop's terminals out of raw mode, and makes the standard
+// streams that it opened blocking again. Those modes outlive a process, so one
+// that exits without Close should call this last.
+func (l *Loop) RestoreModes() {
+	for _, w := range l.watchers.byFD {
+		if w == nil {
+			continue
+		}
+		switch owner := w.owner.(type) {
+		case *TTY:
+			_ = owner.SetRawMode(false) // fails only if the terminal has gone
+		case *streamOwner:
+			(*Stream)(owner).restoreMode()
+		}
+	}
+}

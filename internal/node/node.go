@@ -56,6 +56,7 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
 // Run runs entry as a program's main script, then the loop, until the program
 // exits. The result is a *process.Exit, unless the realm was interrupted.
 func Run(r *jsbind.Realm, entry func()) error {
+	defer r.Loop.RestoreModes()
 	return r.Run(func() {
 		r.Enter(nil, func() {
 			childprocess.ConnectToParent(r)
