@@ -5,6 +5,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/collate"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/gonode/gonode/jsbind"
 )
@@ -13,6 +15,7 @@ type collator struct {
 	// letters ignores case. full does not, and is nil if case must not matter.
 	letters, full     *collate.Collator
 	upperFirst        bool
+	ignoreAccents     bool
 	ignorePunctuation bool
 }
 
@@ -35,7 +38,7 @@ func newCollator(o *options) *collator {
 		settings = append(settings, collate.Numeric)
 		o.reportValue("numeric", o.realm.Bool(true))
 	}
-	if sensitivity == "base" || sensitivity == "case" {
+	if c.ignoreAccents = sensitivity == "base" || sensitivity == "case"; c.ignoreAccents {
 		settings = append(settings, collate.IgnoreDiacritics)
 	}
 	c.letters = collate.New(o.locale, append(settings, collate.IgnoreCase, collate.IgnoreWidth)...)
@@ -50,13 +53,25 @@ func (c *collator) compare(a, b string) int {
 	if c.ignorePunctuation {
 		a, b = strings.Map(dropPunctuation, a), strings.Map(dropPunctuation, b)
 	}
-	if c.full != nil && !c.upperFirst {
+	if c.full != nil && !c.upperFirst && !c.ignoreAccents {
 		return c.full.CompareString(a, b)
 	}
 	if order := c.letters.CompareString(a, b); order != 0 || c.full == nil {
 		return order
 	}
-	return c.full.CompareString(b, a)
+
+	// Only case can still tell them apart.
+	if c.ignoreAccents {
+		a, b = withoutAccents(a), withoutAccents(b)
+	}
+	if c.upperFirst {
+		a, b = b, a
+	}
+	return c.full.CompareString(a, b)
+}
+
+func withoutAccents(text string) string {
+	return runes.Remove(runes.In(unicode.Mn)).String(norm.NFD.String(text))
 }
 
 func dropPunctuation(char rune) rune {

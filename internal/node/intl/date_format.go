@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gonode/gonode/jsbind"
@@ -45,7 +46,7 @@ func dateTimeFormatClass(r *jsbind.Realm) *jsbind.Object {
 		return f.format(instant)
 	}
 	boundMethod(r, class, "format", 1, func(f *dateFormat, c jsbind.Call) jsbind.Value {
-		return r.String(format(f, c.Argument(0)).String())
+		return r.String(plainSpaces(format(f, c.Argument(0))))
 	})
 	class.Method("formatToParts", 1, func(f *dateFormat, c jsbind.Call) jsbind.Value {
 		return format(f, c.Argument(0)).array(r)
@@ -160,6 +161,11 @@ func (f *dateFormat) format(instant float64) (p parts) {
 		}
 	}
 	return p
+}
+
+// plainSpaces joins parts as V8 does, which keeps the narrow space only in parts.
+func plainSpaces(p parts) string {
+	return strings.ReplaceAll(p.String(), narrowSpace, " ")
 }
 
 func (f *dateFormat) field(letter byte, t time.Time) (kind, text string) {

@@ -158,7 +158,7 @@ func (f *dateFormat) timePattern() string {
 		pattern = join(symbols.point, pattern, "%S")
 	}
 	if f.hour != "" && f.twelveHours() {
-		pattern += " %a"
+		pattern += narrowSpace + "%a"
 	}
 	return join(" ", pattern, shown(f.zone, "%z"))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/dop251/goja"
 	"golang.org/x/text/language"
@@ -17,6 +18,11 @@ func parseLocale(r *jsbind.Realm, value jsbind.Value) language.Tag {
 	}
 	if _, isObject := value.(*jsbind.Object); !isObject && !goja.IsString(value) {
 		panic(r.NewError("TypeError", "Incorrect locale information provided"))
+	}
+
+	// Such as "default": a well-formed language that nobody speaks.
+	if name := value.String(); len(name) >= 5 && len(name) <= 8 && strings.TrimFunc(name, unicode.IsLetter) == "" {
+		return language.Und
 	}
 
 	// A well-formed tag with an unknown part is no error. It just has no data.

@@ -46,7 +46,7 @@ func installDateMethod(r *jsbind.Realm, name string, use dateUse) {
 		if math.IsNaN(instant) {
 			return r.String("Invalid Date")
 		}
-		return r.String(dates.get(r, c.Argument(0), c.Argument(1)).format(instant).String())
+		return r.String(plainSpaces(dates.get(r, c.Argument(0), c.Argument(1)).format(instant)))
 	})
 }
 

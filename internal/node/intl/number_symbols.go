@@ -11,7 +11,10 @@ import (
 	"golang.org/x/text/number"
 )
 
-const noBreakSpace = "\u00A0"
+const (
+	noBreakSpace = "\u00A0"
+	narrowSpace  = "\u202F"
+)
 
 // numberSymbols is how a locale writes numbers.
 type numberSymbols struct {
@@ -39,13 +42,18 @@ func symbolsFor(tag language.Tag) (numberSymbols, bool) {
 	s := numberSymbols{minus: marks[0], group: marks[1], point: marks[3], secondGroup: len(groups[1]), minGrouping: 1}
 	s.percent[0], s.percent[1], _ = strings.Cut(printer.Sprint(number.Percent(0.5)), "50")
 
-	// x/text lacks the minimum grouping, and predates the change to French.
+	// x/text lacks the minimum grouping, and predates a few changes.
 	name := baseName(tag)
 	if slices.Contains(strings.Fields("es-ES pt-PT pl-PL it-IT bg-BG et-EE hu-HU lv-LV sl-SI"), name) {
 		s.minGrouping = 2
 	}
-	if languageOf(tag) == "fr" && name != "fr-CA" {
-		s.group = "\u202F"
+	switch {
+	case languageOf(tag) == "fr" && name != "fr-CA":
+		s.group = narrowSpace
+	case strings.HasSuffix(name, "-CH"):
+		s.group = "'"
+	case name == "es-MX":
+		s.percent[1] = "%"
 	}
 	return s, true
 }
@@ -60,8 +68,8 @@ func supportsNumbers(tag language.Tag) bool {
 func currencyLayout(tag language.Tag) string {
 	for layout, locales := range map[string]string{
 		"¤#":  "en-US en-GB en-CA en-AU en-NZ en-IE en-IN en-SG hi-IN ja-JP ko-KR zh-CN zh-TW es-MX es-US tr-TR th-TH",
-		"¤ #": "pt-BR id-ID",
-		"# ¤": "de-DE fr-FR fr-CA es-ES it-IT pt-PT ru-RU uk-UA pl-PL cs-CZ sv-SE da-DK fi-FI vi-VN",
+		"¤ #": "pt-BR",
+		"# ¤": "de-DE fr-FR fr-CA es-ES it-IT pt-PT ru-RU uk-UA pl-PL cs-CZ sv-SE da-DK fi-FI",
 	} {
 		if strings.Contains(locales, baseName(tag)) {
 			return layout
@@ -80,6 +88,10 @@ func currencySymbol(tag language.Tag, code, display string) (symbol string, plac
 
 	switch printer := message.NewPrinter(tag); display {
 	case "symbol":
+		newer := map[string]string{"en-IN USD": "$", "da-DK USD": "US$", "zh-CN CNY": "¥", "it-IT INR": "INR", "es-ES CAD": "CAD"}
+		if symbol, changed := newer[baseName(tag)+" "+code]; changed {
+			return symbol, places
+		}
 		return printer.Sprint(currency.Symbol(unit)), places
 	case "narrowSymbol":
 		return printer.Sprint(currency.NarrowSymbol(unit)), places

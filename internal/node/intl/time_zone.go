@@ -8,6 +8,9 @@ import (
 	"strings"
 	"time"
 	_ "time/tzdata" // for systems without a zone database
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 )
 
 // readTimeZone returns the zone that the options ask for, or the local one.
@@ -26,8 +29,14 @@ func readTimeZone(o *options) *time.Location {
 		name = "UTC"
 	}
 	zone, err := time.LoadLocation(name)
+	if err != nil {
+		// Names ignore case, and nearly all are capitalised words.
+		words := cases.Title(language.Und).String(strings.ReplaceAll(name, "_", " "))
+		name = strings.ReplaceAll(words, " ", "_")
+		zone, err = time.LoadLocation(name)
+	}
 	if err != nil || name == "" || name == "Local" {
-		panic(o.rangeError("Invalid time zone specified: %s", name))
+		panic(o.rangeError("Invalid time zone specified: %s", o.text("timeZone", "")))
 	}
 	o.report("timeZone", name)
 	return zone
