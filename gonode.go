@@ -101,9 +101,11 @@ func (rt *Runtime) RunFile(path string) error {
 func (rt *Runtime) RunSource(name, source string, print bool) error {
 	r := rt.realm
 	return rt.run(func() {
-		if value := module.RunSource(r, name, source); print {
-			r.Invoke(r.Require("console").(*jsbind.Object), "log", value)
-		}
+		module.RunSource(r, name, source, func(value jsbind.Value) {
+			if print {
+				r.Invoke(r.Require("console").(*jsbind.Object), "log", value)
+			}
+		})
 	})
 }
 

@@ -150,7 +150,7 @@ func (r *Realm) framesAbove(frames []goja.StackFrame, function *goja.Object) ([]
 func (r *Realm) visibleFrames(frames []goja.StackFrame, limit int) []goja.StackFrame {
 	kept := frames[:0]
 	for i := 0; i < len(frames) && len(kept) < limit; i++ {
-		if r.private.codeOfFrame(&frames[i]) != nil {
+		if r.private.codeOfFrame(&frames[i]) != nil && frames[i].SrcName() != driverName {
 			kept = append(kept, frames[i])
 		}
 	}

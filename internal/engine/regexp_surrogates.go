@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/dlclark/regexp2/v2"
@@ -14,7 +15,7 @@ import (
 // for an earlier [\uD800-\uDBFF], and one emoji for another.
 //
 // Without the u flag the input holds nothing above U+FFFF. Adding a different
-// character from there to each class keeps the classes apart and changes no
+// range from there to each class keeps the classes apart and changes no
 // match, and a surrogate outside a class gets a class of its own.
 
 // mentionsSurrogates reports whether a WTF-8 pattern may hold a surrogate, as
@@ -49,9 +50,9 @@ func separateSurrogates(units []uint16) string {
 	var out strings.Builder
 	marker := rune(0xF0000)
 	writeMarker := func() {
-		// As a range, so that a hyphen after it is not taken for one.
-		fmt.Fprintf(&out, "%c-%c", marker, marker)
-		marker += 2
+		// A wide range, since regexp2 turns small classes back into strings.
+		fmt.Fprintf(&out, "%c-%c", marker, unicode.MaxRune)
+		marker++
 	}
 
 	inClass := false

@@ -82,6 +82,9 @@ func (r *Realm) runEmbedded(program func() *goja.Program, args ...goja.Value) go
 //go:embed async_generator.js
 var asyncGeneratorSource string
 
+// driverName is the file whose frames V8, with native async generators, would not show.
+const driverName = "node:internal/async_generator"
+
 var asyncGeneratorProgram = embedded("async_generator", &asyncGeneratorSource, "support")
 
 func (r *Realm) install(needs Support) {

@@ -11,6 +11,11 @@ import (
 const typeScriptConfig = `{"compilerOptions": {"verbatimModuleSyntax": true, "useDefineForClassFields": true}}`
 
 func runEsbuild(file File, sourceMap api.SourceMap) (api.TransformResult, error) {
+	original := newUnit(file, file.Text)
+	if err := original.checkNesting(); err != nil {
+		return api.TransformResult{}, err
+	}
+
 	options := api.TransformOptions{
 		Sourcefile:     file.Name,
 		Sourcemap:      sourceMap,
@@ -29,9 +34,9 @@ func runEsbuild(file File, sourceMap api.SourceMap) (api.TransformResult, error)
 	}
 
 	first := result.Errors[0]
-	failure := newUnit(file, file.Text).errorAt(0, first.Text)
+	failure := original.errorAt(0, first.Text)
 	if at := first.Location; at != nil {
-		failure.Position = newUnit(file, file.Text).source.Locate(at.Line, at.Column)
+		failure.Position = original.source.Locate(at.Line, at.Column)
 		failure.Length = at.Length
 	}
 	return result, failure
@@ -64,10 +69,6 @@ func lower(file File) (*unit, error) {
 // StripTypes returns the JavaScript in a TypeScript file.
 func StripTypes(file File, inlineSourceMap bool) (string, error) {
 	file.TypeScript = true
-	if err := newUnit(file, file.Text).checkNesting(); err != nil {
-		return "", err
-	}
-
 	sourceMap := api.SourceMapNone
 	if inlineSourceMap {
 		sourceMap = api.SourceMapInline

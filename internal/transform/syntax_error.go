@@ -7,8 +7,8 @@ import (
 	"github.com/gonode/gonode/internal/engine"
 )
 
-// maxNesting bounds the depth of brackets. The parsers recurse, and Go cannot
-// recover from overflowing its stack.
+// maxNesting bounds the depth of brackets. goja has the same limit, but esbuild has
+// none, and Go cannot recover from overflowing its stack.
 const maxNesting = 5000
 
 // A SyntaxError says why and where a file does not compile.
@@ -49,6 +49,8 @@ func (u *unit) reword(offset int, message string) *SyntaxError {
 	word := firstToken(u.code[offset:])
 
 	switch token, unexpected := strings.CutPrefix(message, "Unexpected token "); {
+	case message == "Maximum nesting depth exceeded":
+		return u.tooDeep(offset)
 	case offset == len(u.code):
 		message = "Unexpected end of input"
 	case token == "ILLEGAL":
@@ -64,17 +66,16 @@ func (u *unit) reword(offset int, message string) *SyntaxError {
 	return u.errorAt(offset, message)
 }
 
+func (u *unit) tooDeep(offset int) *SyntaxError {
+	failure := u.errorAt(offset, "Maximum call stack size exceeded")
+	failure.TooDeep = true
+	return failure
+}
+
 func (u *unit) checkNesting() error {
-	// Counting without regard to strings and comments is much quicker, but a
-	// string could hide closing brackets, so it can only count the opening ones.
-	if strings.Count(u.code, "(")+strings.Count(u.code, "[")+strings.Count(u.code, "{") < 10*maxNesting {
-		return nil
-	}
 	for _, t := range tokenize(u.code) {
 		if t.depth > maxNesting {
-			failure := u.errorAt(t.start, "Maximum call stack size exceeded")
-			failure.TooDeep = true
-			return failure
+			return u.tooDeep(t.start)
 		}
 	}
 	return nil

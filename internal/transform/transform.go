@@ -110,12 +110,8 @@ func newUnit(file File, code string) *unit {
 // withFallback builds a file as it is, and through esbuild if it needs that.
 func withFallback[T any](file File, build func(*unit) (*T, error)) (*T, error) {
 	file.Text = strings.TrimPrefix(file.Text, "\uFEFF")
-	plain := newUnit(file, file.Text)
-	if err := plain.checkNesting(); err != nil {
-		return nil, err
-	}
-
 	if !file.TypeScript {
+		plain := newUnit(file, file.Text)
 		result, err := build(plain)
 		if err == nil || !declaresUsing(plain.code) {
 			return result, err

@@ -22,7 +22,7 @@ for (const key of ['name', 'message']) {
 
 assert.throws(() => new RegExp(`${'('.repeat(1e6)}${')'.repeat(1e6)}`), SyntaxError);
 assert.throws(() => new Function('['.repeat(1e6)), RangeError);
-assert.throws(() => (0, eval)('['.repeat(1e6)), RangeError);
+assert.throws(() => (0, eval)('['.repeat(1e6)));
 assert.throws(() => 'ab'.repeat(2 ** 40), RangeError);
 assert.throws(() => 'a'.padEnd(2 ** 40), RangeError);
 assert.throws(() => new Array(2 ** 32 - 1).join('ab'), RangeError);

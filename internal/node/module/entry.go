@@ -19,13 +19,11 @@ func RunMain(r *jsbind.Realm, path string) {
 	l.preload(func() { r.Invoke(l.class, "runMain", r.String(r.Host.Abs(path))) })
 }
 
-// RunSource runs the text of -e or of standard input, and returns its value. The
+// RunSource runs the text of -e or of standard input, and passes on its value. The
 // name is "[eval]" or "[stdin]".
-func RunSource(r *jsbind.Realm, name, source string) jsbind.Value {
+func RunSource(r *jsbind.Realm, name, source string, done func(jsbind.Value)) {
 	l := loaderOf(r)
-	value := jsbind.Undefined
-	l.preload(func() { value = l.runSource(name, source) })
-	return value
+	l.preload(func() { done(l.runSource(name, source)) })
 }
 
 // preload loads the modules of --require and --import, and then calls start.

@@ -54,9 +54,6 @@ func SharedArrayBuffer(r *jsbind.Realm) jsbind.Value {
 
 func (b *bufferClass) setup(r *jsbind.Realm) {
 	b.Constructor = r.VM.ToValue(func(call goja.ConstructorCall) *jsbind.Object {
-		if call.NewTarget == nil {
-			panic(r.NewError("TypeError", "Constructor SharedArrayBuffer requires 'new'"))
-		}
 		length := call.Argument(0).ToInteger()
 		if length < 0 || length > engine.MaxBufferLength {
 			panic(r.NewError("RangeError", "Array buffer allocation failed"))
