@@ -210,6 +210,14 @@ func (m *module) flag(options value, name string, fallback bool) bool {
 	return fallback
 }
 
+// strictFlag is flag for the options in which even undefined is an error.
+func (m *module) strictFlag(options value, name string, fallback bool) bool {
+	if object, ok := options.(*jsbind.Object); ok && object.Get(name) != nil {
+		return m.r.CheckBool(object.Get(name), "options."+name)
+	}
+	return fallback
+}
+
 // content accepts the data to write to a file.
 func (m *module) content(v value, name string, as encoding.Encoding) []byte {
 	if text, ok := v.(goja.String); ok {

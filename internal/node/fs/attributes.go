@@ -3,6 +3,8 @@ package fs
 import (
 	"syscall"
 
+	"github.com/dop251/goja"
+
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -39,6 +41,9 @@ func (m *module) addExists(exports *jsbind.Object) {
 	}))
 	r.Method(exports, "existsSync", 1, func(c call) value {
 		j, ok := probe(c.Argument(0))
+		if path := c.Argument(0); !ok && !goja.IsString(path) && !jsbind.IsUint8Array(path) && !isURL(path) {
+			r.Deprecate("DEP0187", "Passing invalid argument types to fs.existsSync is deprecated")
+		}
 		return r.Bool(ok && j.work() == nil)
 	})
 }

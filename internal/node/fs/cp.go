@@ -32,12 +32,12 @@ func (m *module) cp(c call) job {
 	}
 	cp := &copier{
 		files: m.files(), dir: r.Host.Dir,
-		recursive:          r.BoolOption(options, "recursive", false),
-		force:              r.BoolOption(options, "force", true),
-		errorOnExist:       r.BoolOption(options, "errorOnExist", false),
-		dereference:        r.BoolOption(options, "dereference", false),
-		verbatimSymlinks:   r.BoolOption(options, "verbatimSymlinks", false),
-		preserveTimestamps: r.BoolOption(options, "preserveTimestamps", false),
+		recursive:          m.strictFlag(options, "recursive", false),
+		force:              m.strictFlag(options, "force", true),
+		errorOnExist:       m.strictFlag(options, "errorOnExist", false),
+		dereference:        m.strictFlag(options, "dereference", false),
+		verbatimSymlinks:   m.strictFlag(options, "verbatimSymlinks", false),
+		preserveTimestamps: m.strictFlag(options, "preserveTimestamps", false),
 		flags:              uv.CopyFlags(m.modeBits(jsbind.Get(options, "mode"))),
 	}
 	if cp.dereference && cp.verbatimSymlinks {

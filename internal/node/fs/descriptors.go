@@ -118,6 +118,16 @@ func (m *module) transfer(echo value, move func() (int, error)) job {
 	}
 }
 
+// readSync is stricter than read: it needs a buffer, and a length with an offset.
+func (m *module) readSync(c call) job {
+	m.descriptor(c.Argument(0))
+	m.r.CheckBytes(c.Argument(1), "buffer")
+	if len(c.Arguments) == 3 && !jsbind.IsNullish(c.Argument(2)) {
+		m.r.CheckObject(c.Argument(2), "options")
+	}
+	return m.read(c)
+}
+
 // read takes (fd, buffer, offset, length, position), (fd, buffer, options) or
 // (fd, options).
 func (m *module) read(c call) job {
@@ -133,7 +143,7 @@ func (m *module) read(c call) job {
 		if target = jsbind.Get(options, "buffer"); jsbind.IsUndefined(target) {
 			target = buffer.New(r, make([]byte, defaultReadSize))
 		}
-	case len(c.Arguments) == 3 && !goja.IsNumber(offset), len(c.Arguments) > 3 && isObject(offset):
+	case len(c.Arguments) == 3 && !goja.IsNumber(offset), isObject(offset):
 		options, offset = offset, jsbind.Undefined
 	}
 	if !isView {
@@ -257,9 +267,11 @@ func (m *module) writeRange(data []byte, offset, length value) []byte {
 		panic(m.r.OutOfRange("offset", fmt.Sprint("<= ", len(data)), offset))
 	}
 	if !goja.IsNumber(length) {
-		return data[start:]
+		length = m.r.Int(len(data) - start)
 	}
-	return m.within(data, start, m.r.CheckInt(length, "length", -jsbind.MaxSafeInteger, jsbind.MaxSafeInteger))
+	data = m.within(data, start, int(length.ToInteger()))
+	m.r.CheckInt(length, "length", 0, math.MaxInt32)
+	return data
 }
 
 func (m *module) readv(c call) job  { return m.transferVector(c, uv.File.Readv) }

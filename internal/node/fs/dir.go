@@ -50,7 +50,10 @@ type dirClass struct{ *jsbind.Class[dir] }
 func dirClassOf(r *jsbind.Realm) *dirClass { return jsbind.Shared(r, (*dirClass).setup) }
 
 func (class *dirClass) setup(r *jsbind.Realm) {
-	class.Class = jsbind.NewClass[dir](r, jsbind.ClassSpec{Name: "Dir", Length: 3, Style: jsbind.Modern})
+	class.Class = jsbind.NewClass[dir](r, jsbind.ClassSpec{
+		Name: "Dir", Length: 3, Style: jsbind.Modern,
+		Init: func(*jsbind.Object, call) { panic(r.MissingArgs("handle")) },
+	})
 	r.HiddenAccessor(class.Prototype, "path", func(this value) value { return r.String(class.Self(this).path) }, nil)
 
 	class.Method("read", 1, func(d *dir, c call) value { return d.async(c.Argument(0), d.read) })

@@ -36,13 +36,20 @@ type fileHandle struct {
 func (m *module) openHandle(c call) job {
 	return m.openAs(c, func(file uv.File) value {
 		h := &fileHandle{m: m, file: file}
-		object := handleClassOf(m.r).Wrap(h)
-		h.Init(m.r, object)
+		object := newEmitter(m.r, handleClassOf(m.r).Class, h, &h.Emitter)
 		// Packages detach this method from its handle.
 		m.r.Method(object, "close", 0, func(call) value { return h.close() })
 		h.cleanup = runtime.AddCleanup(h, closeLostFile, lostFile{file, weak.Make(m)})
 		return object
 	})
+}
+
+// newEmitter makes an instance of a class whose state embeds the given Emitter.
+func newEmitter[T any](r *jsbind.Realm, class *jsbind.Class[T], state *T, emitter *events.Emitter) *jsbind.Object {
+	object := class.Wrap(state)
+	emitter.Init(r, object)
+	jsbind.Attach(object, emitter)
+	return object
 }
 
 // A lostFile is the descriptor of a FileHandle that was collected while open. Its

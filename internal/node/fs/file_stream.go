@@ -49,7 +49,10 @@ func (m *module) addStreams(exports *jsbind.Object) {
 	} {
 		r.Lazy(exports, name, constructor)
 		r.Lazy(exports, "File"+name, constructor)
-		r.Method(exports, "create"+name, 2, func(c call) value { return r.Construct(exports.Get(name), c.Arguments...) })
+		// Scripts call these with new as well.
+		create := r.VM.ToValue(func(c goja.ConstructorCall) *jsbind.Object { return r.Construct(exports.Get(name), c.Arguments...) })
+		r.Check(create.(*jsbind.Object).DefineDataProperty("name", r.String("create"+name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		jsbind.Define(exports, "create"+name, create)
 	}
 }
 

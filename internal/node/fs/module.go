@@ -94,6 +94,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	}
 	m.addForms(exports, entry{"open", 3, (*module).open})
 	m.addForms(exports, entry{"glob", 2, (*module).glob})
+	r.Method(exports, "readSync", 5, m.syncForm((*module).readSync))
 	m.addRealpath(exports)
 	m.addClose(exports)
 	m.addExists(exports)

@@ -37,7 +37,7 @@ func (m *module) rmdir(c call) job {
 func (m *module) rm(c call) job {
 	files, path := m.path(c.Argument(0), "path", Write)
 	removal := m.removal(c.Argument(1))
-	force := m.r.BoolOption(c.Argument(1), "force", false)
+	force := m.strictFlag(c.Argument(1), "force", false)
 
 	return job{work: func() error {
 		status, err := files.Lstat(path)
@@ -65,7 +65,7 @@ func (m *module) removal(options value) removal {
 		m.r.CheckObject(options, "options")
 	}
 	return removal{
-		recursive:  m.r.BoolOption(options, "recursive", false),
+		recursive:  m.strictFlag(options, "recursive", false),
 		retryDelay: time.Duration(m.r.IntOption(options, "retryDelay", 100, 0, math.MaxInt32)) * time.Millisecond,
 		maxRetries: m.r.IntOption(options, "maxRetries", 0, 0, math.MaxUint32),
 	}

@@ -56,7 +56,7 @@ func (m *module) watch(c call) value {
 	}
 
 	w := &watcher{}
-	w.Init(r, jsbind.Shared(r, (*watcherClass).setup).Wrap(w))
+	newEmitter(r, jsbind.Shared(r, (*watcherClass).setup).Class, w, &w.Emitter)
 	if jsbind.Truthy(listener) {
 		events.OnFunc(r, w.Object, "change", r.CheckFunc(listener, "listener"))
 	}

@@ -76,7 +76,7 @@ func (m *module) newStatWatcher(path string, options value) *statWatcher {
 		context: r.Context(), path: path, bigint: jsbind.Get(options, "bigint").ToBoolean(),
 		interval: time.Duration(max(interval, 1)) * time.Millisecond,
 	}
-	w.Init(r, jsbind.Shared(r, (*statWatcherClass).setup).Wrap(w))
+	newEmitter(r, jsbind.Shared(r, (*statWatcherClass).setup).Class, w, &w.Emitter)
 	w.timer = r.Loop.NewTimer(w.poll)
 	if m.pollers == nil {
 		m.pollers = map[string]*statWatcher{}
