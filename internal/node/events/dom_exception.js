@@ -44,7 +44,6 @@ class DOMException extends Error {
   }
 }
 
-Object.setPrototypeOf(DOMException, Function.prototype);
 Object.defineProperties(DOMException.prototype, {
   name: { enumerable: true },
   message: { enumerable: true },

@@ -10,7 +10,7 @@ import (
 
 // newTerminalOutput returns stdout or stderr as a tty.WriteStream, or nil if it is
 // not a terminal.
-func (p *process) newTerminalOutput(standard int) *jsbind.Object {
+func (p *process) newTerminalOutput(standard int) jsbind.Value {
 	r := p.Realm
 	fd, isFile := Descriptor(r, standard)
 	if !isFile || uv.KindOf(fd) != uv.KindTTY {
