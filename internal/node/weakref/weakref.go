@@ -52,10 +52,18 @@ type keeper struct {
 func (k *keeper) keep(target jsbind.Value) jsbind.Value {
 	if k.kept == nil {
 		k.kept = make(map[jsbind.Value]struct{})
-		k.realm.Loop.Post(func() { k.kept = nil })
+		k.realm.Loop.Post(k.release)
 	}
 	k.kept[target] = struct{}{}
 	return target
+}
+
+func (k *keeper) release() {
+	k.kept = nil
+
+	// goja leaves dead values above the top of its stack until a Callable returns.
+	doNothing, _ := goja.AssertFunction(k.realm.Intrinsic("Function.prototype"))
+	_, _ = doNothing(jsbind.Undefined)
 }
 
 func tag(r *jsbind.Realm, prototype *jsbind.Object, name string) {
