@@ -14,6 +14,7 @@ import (
 // the scope must give an object with these methods:
 //
 //	receiver(value)   the context's global for the real one or the scope, else value
+//	indirectEval(f)   the context's eval for the real one, else f
 //	probe()           makes the scope give undefined for an undeclared name
 //	probed(value)     ends that, and returns value
 const ContextName = "$$context"
@@ -112,4 +113,11 @@ func (w *walker) contextTypeof(e *ast.UnaryExpression) ast.Expression {
 	}
 	b := builder{e.Idx}
 	return b.context("probed", &ast.SequenceExpression{Sequence: []ast.Expression{b.context("probe"), e}})
+}
+
+// contextEval replaces a use of eval other than a direct call, which would run
+// code in the real global scope.
+func contextEval(name *ast.Identifier) ast.Expression {
+	b := builder{name.Idx}
+	return b.context("indirectEval", name)
 }

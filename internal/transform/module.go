@@ -2,6 +2,7 @@ package transform
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dop251/goja/ast"
@@ -169,11 +170,12 @@ func (s *moduleScan) checkExports(u *unit, declared map[string]bool) error {
 // reports whether the top level awaits.
 func (w *walker) module(wrapper *ast.FunctionLiteral, scan *moduleScan) bool {
 	b := builder{wrapper.Function}
-	bindings := &ast.ArrayPattern{LeftBracket: b.at, RightBracket: b.at}
+	// Not an array pattern, which would use an iterator that scripts can replace.
+	bindings := &ast.ObjectPattern{LeftBrace: b.at, RightBrace: b.at}
 	w.imported = make(map[unistring.String]int, len(scan.Imports))
 	for i, local := range scan.importLocals {
 		name := b.name(local)
-		bindings.Elements = append(bindings.Elements, name)
+		bindings.Properties = append(bindings.Properties, &ast.PropertyKeyed{Key: b.text(strconv.Itoa(i)), Kind: ast.PropertyKindValue, Value: name})
 		if scan.Imports[i].Name != Namespace {
 			w.imported[name.Name] = 0
 		}

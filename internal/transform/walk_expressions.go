@@ -11,7 +11,11 @@ import (
 func (w *walker) visit(slot *ast.Expression) {
 	switch e := (*slot).(type) {
 	case *ast.Identifier:
-		*slot = w.importReference(e)
+		if w.inContext && e.Name == "eval" {
+			*slot = contextEval(e)
+		} else {
+			*slot = w.importReference(e)
+		}
 	case *ast.DotExpression:
 		w.noteLegacyRegExp(e.Left, string(e.Identifier.Name))
 		w.visit(&e.Left)
@@ -22,7 +26,9 @@ func (w *walker) visit(slot *ast.Expression) {
 		w.visit(&e.Left)
 		w.visit(&e.Member)
 	case *ast.CallExpression:
-		w.visit(&e.Callee)
+		if name, ok := e.Callee.(*ast.Identifier); !ok || name.Name != "eval" {
+			w.visit(&e.Callee)
+		}
 		w.visitAll(e.ArgumentList)
 	case *ast.NewExpression:
 		w.visit(&e.Callee)

@@ -9,6 +9,7 @@ const standardGlobals = `Object Function Array Number parseFloat parseInt Infini
   isFinite isNaN Iterator SharedArrayBuffer Intl DisposableStack AsyncDisposableStack SuppressedError`.split(/\s+/);
 
 const realGlobal = globalThis;
+const realEval = eval;
 const UNSET = Symbol('unset');
 
 let enteringScope;
@@ -20,6 +21,8 @@ class Context {
   #variables = new Set();
   #scopes = new WeakSet();
   #probing = false;
+  #eval;
+  #allowsEval;
 
   constructor(sandbox, { strings = true } = {}) {
     const builtIns = { __proto__: null };
@@ -45,7 +48,9 @@ class Context {
       apply: (_, receiver, parts) => evaluate(functionSource(parts)),
       construct: (_, parts) => evaluate(functionSource(parts)),
     }));
-    if (!strings) provide('eval', evaluate);
+    this.#eval = (code) => (typeof code === 'string' ? evaluate(code) : code);
+    this.#allowsEval = strings;
+    provide('eval', this.#eval);
   }
 
   // extensions are objects whose properties come before the context's own names.
@@ -81,7 +86,9 @@ class Context {
         if (typeof name === 'symbol') return undefined;
         if (this.#lexicals.has(name)) return this.#readLexical(name);
         if (!this.#probing && !isDeclared(name)) throw new ReferenceError(`${name} is not defined`);
-        return holderOf(name)[name];
+        const value = holderOf(name)[name];
+        // Only the real eval can see a caller's variables.
+        return value === this.#eval && this.#allowsEval ? realEval : value;
       },
       set: (_, name, value) => {
         if (this.#lexicals.has(name)) return this.#writeLexical(name, value);
@@ -112,6 +119,10 @@ class Context {
 
   receiver(value) {
     return value === realGlobal || this.#scopes.has(value) ? this.global : value;
+  }
+
+  indirectEval(value) {
+    return value === realEval ? this.#eval : value;
   }
 
   probe() {

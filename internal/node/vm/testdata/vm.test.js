@@ -16,6 +16,7 @@ assert.strictEqual(run('twice(kept + fixed)'), 14);
 assert.strictEqual(run('"use strict"; kept++; kept'), 4);
 assert.strictEqual(run('[typeof process, typeof setTimeout, typeof Function("return this")().process] + ""'), 'undefined,undefined,undefined');
 assert.ok(run('this === globalThis && (function () { return this; })() === this'));
+assert.ok(run('(0, eval)("this") === this && ((local) => eval("local"))(true)'));
 assert.throws(() => run('absent'), { name: 'ReferenceError' });
 assert.throws(() => run('"use strict"; absent = 1'), { name: 'ReferenceError' });
 assert.throws(() => run('fixed = 5'), { name: 'TypeError' });
