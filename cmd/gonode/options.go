@@ -32,6 +32,11 @@ var optionGroups = []optionGroup{
 		{"title", "", "TITLE", ""},
 		{"enable-source-maps", "", "", ""},
 	}},
+	{"Network", []option{
+		{"max-http-header-size", "", "BYTES", "limit the head of an HTTP message (16384)"},
+		{"insecure-http-parser", "", "", "accept malformed HTTP"},
+		{"no-network-family-autoselection", "", "", ""},
+	}},
 	{"Errors and warnings", []option{
 		{"unhandled-rejections", "", "MODE", "throw, strict, warn, warn-with-error-code or none"},
 		{"no-warnings", "", "", "print no warnings"},

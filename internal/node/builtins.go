@@ -12,6 +12,7 @@ import (
 	"github.com/gonode/gonode/internal/node/dns"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/fs"
+	"github.com/gonode/gonode/internal/node/http"
 	"github.com/gonode/gonode/internal/node/intl"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/net"
@@ -37,6 +38,7 @@ import (
 // listed with it.
 func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
+		"http":                http.Module,
 		"child_process":       childprocess.Module,
 		"tty":                 tty.Module,
 		"worker_threads":      unsupported.WorkerThreads,

@@ -28,7 +28,8 @@ func DoneFrom(v jsbind.Value) Done {
 	}
 }
 
-func (d Done) function(r *jsbind.Realm) jsbind.Value {
+// Function wraps d as an error-first callback for a script.
+func (d Done) Function(r *jsbind.Realm) jsbind.Value {
 	return r.NewFunc(func(c jsbind.Call) jsbind.Value {
 		d(AsError(c.Argument(0)))
 		return jsbind.Undefined
@@ -151,7 +152,7 @@ func (s *Stream) callFinal(method jsbind.Value, done Done) {
 	if finalizer, ok := native[Finalizer](s, method, s.module.bridges.final); ok {
 		finalizer.OnFinal(done)
 	} else {
-		s.callScript("_final", method, done.function(s.Realm))
+		s.callScript("_final", method, done.Function(s.Realm))
 	}
 }
 
@@ -160,7 +161,7 @@ func (s *Stream) callConstruct(done Done) {
 	if constructor, ok := native[Constructor](s, method, s.module.bridges.construct); ok {
 		constructor.OnConstruct(done)
 	} else {
-		s.callScript("_construct", method, done.function(s.Realm))
+		s.callScript("_construct", method, done.Function(s.Realm))
 	}
 }
 
@@ -171,6 +172,6 @@ func (s *Stream) callDestroy(err jsbind.Value, done Done) {
 	} else if method == s.module.defaultDestroy {
 		done(err)
 	} else {
-		s.callScript("_destroy", method, jsbind.OrNull(err), done.function(s.Realm))
+		s.callScript("_destroy", method, jsbind.OrNull(err), done.Function(s.Realm))
 	}
 }

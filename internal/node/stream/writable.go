@@ -220,7 +220,7 @@ func (w *Writable) start(name string, bridge jsbind.Value, chunks []Chunk, size 
 		s.transform.write(chunks[0], w.written)
 	} else {
 		if w.writtenScript == nil {
-			w.writtenScript = w.written.function(s.Realm)
+			w.writtenScript = w.written.Function(s.Realm)
 		}
 		if name == "_write" {
 			value, encodingName := s.module.scriptForm(chunks[0])

@@ -1,0 +1,130 @@
+// Package http owns node:http: the server, the client and their messages, on any
+// net.Socket or other Duplex.
+package http
+
+import (
+	_ "embed"
+	"strconv"
+
+	"github.com/gonode/gonode/internal/httpparser"
+	"github.com/gonode/gonode/jsbind"
+)
+
+//go:embed agent.js
+var agentSource string
+
+var agentScript = jsbind.NewScript("node:_http_agent", agentSource)
+
+type module struct {
+	realm   *jsbind.Realm
+	exports *jsbind.Object
+
+	incoming *jsbind.Class[incoming]
+	outgoing *jsbind.Class[outgoing]
+	response *jsbind.Class[response]
+	request  *jsbind.Class[clientRequest]
+
+	// Built-in methods, to tell when a script has replaced one.
+	writeHead, setHeader, implicitHeader jsbind.Value
+
+	connectionListener jsbind.Func
+	maxHeadSize        int
+	date               dateCache
+}
+
+func moduleOf(r *jsbind.Realm) *module { return jsbind.Shared(r, (*module).setup) }
+
+// Module builds node:http.
+func Module(r *jsbind.Realm) jsbind.Value { return moduleOf(r).exports }
+
+func (m *module) setup(r *jsbind.Realm) {
+	m.realm, m.exports, m.maxHeadSize = r, r.VM.NewObject(), httpparser.DefaultMaxHeadSize
+	if flag, given := r.Host.Flag("max-http-header-size"); given {
+		m.maxHeadSize, _ = strconv.Atoi(flag)
+	}
+	m.connectionListener = r.NewFunc(func(c jsbind.Call) jsbind.Value {
+		m.serverOf(c.This.ToObject(r.VM)).serve(wireOf(r, c.Argument(0).ToObject(r.VM)))
+		return jsbind.Undefined
+	})
+	m.defineIncoming()
+	m.defineOutgoing()
+	m.defineResponse()
+	m.defineRequest()
+	server := m.defineServer()
+
+	exports := m.exports
+	jsbind.Define(exports, "_connectionListener", m.connectionListener.Object)
+	jsbind.Define(exports, "IncomingMessage", m.incoming.Constructor)
+	jsbind.Define(exports, "OutgoingMessage", m.outgoing.Constructor)
+	jsbind.Define(exports, "ServerResponse", m.response.Constructor)
+	jsbind.Define(exports, "ClientRequest", m.request.Constructor)
+	jsbind.Define(exports, "Server", server)
+	jsbind.Define(exports, "maxHeaderSize", r.Int(m.maxHeadSize))
+	r.Method(exports, "createServer", 2, func(c jsbind.Call) jsbind.Value { return r.Construct(server, c.Arguments...) })
+	AddClientFunctions(r, exports, false)
+	m.addConstants()
+	m.addValidators()
+
+	var agent jsbind.Value
+	for _, name := range []string{"Agent", "globalAgent"} {
+		r.Lazy(exports, name, func() jsbind.Value {
+			if agent == nil {
+				agent = agentScript.Run(r, nil)
+			}
+			return jsbind.Get(agent, name)
+		})
+	}
+	for _, name := range []string{"WebSocket", "CloseEvent", "MessageEvent"} {
+		r.Lazy(exports, name, func() jsbind.Value { return r.VM.GlobalObject().Get(name) })
+	}
+}
+
+// AddClientFunctions adds request and get to a module. If ownAgent is set, their
+// default is that module's globalAgent.
+func AddClientFunctions(r *jsbind.Realm, exports *jsbind.Object, ownAgent bool) {
+	m := moduleOf(r)
+	request := func(c jsbind.Call) *jsbind.Object {
+		options, callback := RequestOptions(r, c)
+		if ownAgent {
+			jsbind.Set(options, "_defaultAgent", exports.Get("globalAgent"))
+		}
+		object := r.VM.CreateObject(m.request.Prototype)
+		m.initRequest(object, options, callback)
+		return object
+	}
+	r.Method(exports, "request", 3, func(c jsbind.Call) jsbind.Value { return request(c) })
+	r.Method(exports, "get", 3, func(c jsbind.Call) jsbind.Value {
+		object := request(c)
+		r.Invoke(object, "end")
+		return object
+	})
+}
+
+func (m *module) addConstants() {
+	r := m.realm
+	r.Lazy(m.exports, "METHODS", func() jsbind.Value { return r.Strings(httpparser.Methods) })
+	r.Lazy(m.exports, "STATUS_CODES", func() jsbind.Value {
+		codes := r.VM.NewObject()
+		for _, s := range statuses {
+			jsbind.Set(codes, strconv.Itoa(s.code), r.String(s.text))
+		}
+		return codes
+	})
+}
+
+func (m *module) addValidators() {
+	r := m.realm
+	r.Method(m.exports, "validateHeaderName", 2, func(c jsbind.Call) jsbind.Value {
+		checkToken(r, c.Argument(0), firstTruthy(c.Argument(1), r.String("Header name")).String())
+		return jsbind.Undefined
+	})
+	r.Method(m.exports, "validateHeaderValue", 2, func(c jsbind.Call) jsbind.Value {
+		checkValue(r, c.Argument(0).String(), c.Argument(1))
+		return jsbind.Undefined
+	})
+	// Parsers are not pooled, so there is nothing to limit.
+	r.Method(m.exports, "setMaxIdleHTTPParsers", 1, func(c jsbind.Call) jsbind.Value {
+		r.CheckInt(c.Argument(0), "max", 1, jsbind.MaxSafeInteger)
+		return jsbind.Undefined
+	})
+}

@@ -1,0 +1,234 @@
+package http
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/stream"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// response is a ServerResponse.
+type response struct {
+	outgoing
+	request    jsbind.Value
+	incoming   *incoming   // nil if a script made the response itself
+	connection *connection // likewise
+	onClose    *events.Listener
+
+	status, reason           jsbind.Value // nil until set
+	expectsContinue, invited bool
+}
+
+func (m *module) initResponse(object *jsbind.Object, request jsbind.Value) *response {
+	res := &response{request: request}
+	res.init(m, object, res)
+	res.framing.sendDate = true
+	jsbind.Attach(object, &res.Emitter, &res.outgoing, res)
+	return res
+}
+
+// suit adapts the response to what the request allows.
+func (res *response) suit(method string, major, minor int64, acceptsChunks bool) {
+	f := &res.framing
+	f.hasBody = method != "HEAD"
+	if major < 1 || minor < 1 {
+		f.chunksByDefault, f.keepAlive = acceptsChunks, false
+	}
+}
+
+func (m *module) newResponse(class *jsbind.Object, in *incoming) *response {
+	if class != m.response.Constructor {
+		return m.response.Self(m.realm.Construct(class, in.Object))
+	}
+	res := m.initResponse(m.realm.VM.CreateObject(m.response.Prototype), in.Object)
+	codings := ""
+	if in.head.Minor < 1 {
+		codings, _ = in.field("te")
+	}
+	res.suit(in.head.Method, int64(in.head.Major), int64(in.head.Minor), hasToken(codings, "chunked"))
+	return res
+}
+
+func (res *response) fixHead() {
+	status := res.Object.Get("statusCode")
+	if res.Object.Get("writeHead") == res.module.writeHead {
+		res.writeHead(status, nil, nil)
+	} else {
+		res.Realm.Invoke(res.Object, "writeHead", status)
+	}
+}
+
+func (res *response) sent() {
+	if res.connection != nil {
+		res.connection.responseSent(res)
+	}
+}
+
+func (res *response) writeHead(statusValue, reason, fields jsbind.Value) {
+	r := res.Realm
+	res.checkHeadOpen("write")
+	status := int(int32(statusValue.ToInteger()))
+	if status < 100 || status > 999 {
+		shown := statusValue.String()
+		if !goja.IsString(statusValue) {
+			shown = r.Hooks.Inspect(r, statusValue)
+		}
+		panic(r.RangeError("ERR_HTTP_INVALID_STATUS_CODE", "Invalid status code: %s", shown))
+	}
+	if goja.IsString(reason) {
+		res.reason = reason
+	} else {
+		if jsbind.IsNullish(fields) {
+			fields = reason
+		}
+		if !jsbind.Truthy(res.reason) {
+			res.reason = r.String(statusText(status))
+		}
+	}
+	res.status = r.Int(status)
+	fields = res.mergeFields(fields)
+	phrase, ok := toWire(res.reason)
+	if !ok {
+		panic(r.TypeError("ERR_INVALID_CHAR", "Invalid character in statusMessage"))
+	}
+
+	f := &res.framing
+	f.hasBody = f.hasBody && status >= 200 && status != 204 && status != 304
+	// The client may or may not send the body that it was never asked for.
+	f.keepAlive = f.keepAlive && (!res.expectsContinue || res.invited)
+	head := res.newHead()
+	head.text = strconv.AppendInt(append(head.text, "HTTP/1.1 "...), int64(status), 10)
+	head.text = append(append(append(head.text, ' '), phrase...), "\r\n"...)
+	head.addFields(fields)
+	head.fix(status)
+}
+
+// mergeFields joins the fields given to writeHead with those set before. If none
+// were, it returns the given ones to be written as they are.
+func (res *response) mergeFields(given jsbind.Value) jsbind.Value {
+	if !jsbind.Truthy(given) {
+		return nil
+	}
+	if !res.fields.used {
+		return given
+	}
+	each := func(apply func(name, value jsbind.Value)) {
+		eachField(res.Realm, given, func(name, value jsbind.Value) {
+			if name.ToBoolean() {
+				apply(name, value)
+			}
+		})
+	}
+	if jsbind.IsArray(given) {
+		each(func(name, _ jsbind.Value) { res.removeHeader(name.String()) })
+		each(res.appendHeader)
+	} else {
+		each(res.callSetHeader)
+	}
+	return nil
+}
+
+// inform sends an interim response.
+func (res *response) inform(status int, fields string, callback jsbind.Value) {
+	text := "HTTP/1.1 " + strconv.Itoa(status) + " " + statusText(status) + "\r\n" + fields + "\r\n"
+	res.invited = res.invited || status == 100
+	res.sendRaw([]byte(text), stream.CallbackFrom(callback))
+}
+
+var linkPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^<[^>]*>(\s*;\s*[^;"\s]+(=("[^;"\s]*"|[^;"\s]*))?)*$`)
+})
+
+func (res *response) writeEarlyHints(hints *jsbind.Object, callback jsbind.Value) {
+	r, link := res.Realm, jsbind.Get(hints, "link")
+	values := []jsbind.Value{link}
+	if jsbind.IsArray(link) {
+		values = jsbind.Items(link.(*jsbind.Object))
+	}
+	if jsbind.IsNullish(link) || len(values) == 0 {
+		return
+	}
+	links := make([]string, len(values))
+	for i, value := range values {
+		if !goja.IsString(value) || !linkPattern().MatchString(value.String()) {
+			panic(r.InvalidArgValue("hints", value, `must be an array or string of format "</styles.css>; rel=preload; as=style"`))
+		}
+		links[i] = checkValue(r, "Link", value)
+	}
+	fields := "Link: " + strings.Join(links, ", ") + "\r\n"
+	for _, name := range hints.Keys() {
+		if name != "link" {
+			fields += checkToken(r, r.String(name), "Header name") + ": " + checkValue(r, name, hints.Get(name)) + "\r\n"
+		}
+	}
+	res.inform(103, fields, callback)
+}
+
+func (res *response) assign(w wire) {
+	res.attach(w)
+	res.Emit("socket", w.object)
+	res.flush()
+}
+
+func (res *response) detach() {
+	res.onClose.Remove()
+	if res.wire.present() {
+		jsbind.Set(res.wire.object, "_httpMessage", jsbind.Null)
+	}
+	res.wire = wire{}
+}
+
+func (m *module) defineResponse() {
+	r := m.realm
+	class := jsbind.NewClass[response](r, jsbind.ClassSpec{
+		Name: "ServerResponse", Length: 2, Style: jsbind.Mixin, Parent: m.outgoing.Constructor,
+		Init: func(this *jsbind.Object, c jsbind.Call) {
+			request := c.Argument(0)
+			version := func(name string) int64 {
+				if part := jsbind.Get(request, name); !jsbind.IsUndefined(part) {
+					return part.ToInteger()
+				}
+				return 1
+			}
+			major, minor := version("httpVersionMajor"), version("httpVersionMinor")
+			m.initResponse(this, request).suit(jsbind.Get(request, "method").String(), major, minor,
+				minor < 1 && hasToken(jsbind.Get(jsbind.Get(request, "headers"), "te").String(), "chunked"))
+		},
+	})
+	m.response = class
+	class.Field("req", func(res *response) jsbind.Value { return res.request })
+	class.Accessor("statusMessage",
+		func(res *response) jsbind.Value { return res.reason },
+		func(res *response, v jsbind.Value) { res.reason = v })
+	class.Accessor("statusCode", func(res *response) jsbind.Value {
+		if res.status == nil {
+			return r.Int(200)
+		}
+		return res.status
+	}, func(res *response, v jsbind.Value) { res.status = v })
+
+	m.writeHead = chained(class, "writeHead", 3, func(res *response, c jsbind.Call) {
+		res.writeHead(c.Argument(0), c.Argument(1), c.Argument(2))
+	})
+	class.Value("writeHeader", m.writeHead)
+	action(class, "writeContinue", 1, func(res *response, c jsbind.Call) { res.inform(100, "", c.Argument(0)) })
+	action(class, "writeProcessing", 1, func(res *response, c jsbind.Call) { res.inform(102, "", c.Argument(0)) })
+	action(class, "writeEarlyHints", 2, func(res *response, c jsbind.Call) {
+		res.writeEarlyHints(r.CheckObject(c.Argument(0), "hints"), c.Argument(1))
+	})
+	action(class, "assignSocket", 1, func(res *response, c jsbind.Call) {
+		w := wireOf(r, c.Argument(0).ToObject(r.VM))
+		if w.flag("_httpMessage") {
+			panic(r.Error("ERR_HTTP_SOCKET_ASSIGNED", "ServerResponse has an already assigned socket"))
+		}
+		res.onClose = w.on("close", func([]jsbind.Value) { res.emitClose() })
+		res.assign(w)
+	})
+	action(class, "detachSocket", 1, func(res *response, _ jsbind.Call) { res.detach() })
+}
