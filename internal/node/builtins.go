@@ -38,6 +38,7 @@ import (
 // listed with it.
 func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
+		"#fetch": unsupported.Module("globalThis", "fetch"),
 		"http":                http.Module,
 		"child_process":       childprocess.Module,
 		"tty":                 tty.Module,
@@ -97,6 +98,7 @@ func enumerableGlobals() []global {
 		{"setTimeout", jsbind.Export("timers", "setTimeout")},
 		{"queueMicrotask", timers.QueueMicrotask},
 		{"structuredClone", clone.StructuredClone},
+		{"fetch", jsbind.Export("#fetch", "fetch")},
 		{"atob", jsbind.Export("buffer", "atob")},
 		{"btoa", jsbind.Export("buffer", "btoa")},
 	}
