@@ -40,6 +40,10 @@ type channel struct {
 	writing     int
 	connected   bool
 
+	// handedOver holds, by ticket, what to do when a sent connection closes.
+	handedOver map[int]func()
+	lastTicket int
+
 	// refFollowsListeners is set in a child until the script calls ref or unref.
 	refFollowsListeners bool
 	// nextWatcher is the Watcher that the target had before.
@@ -49,6 +53,7 @@ type channel struct {
 func openChannel(target *events.Emitter, pipe *uv.Pipe, codec codec) *channel {
 	r := target.Realm
 	ch := &channel{r: r, target: target, context: r.Context(), pipe: pipe, codec: codec, connected: true}
+	ch.handedOver = map[int]func(){}
 	ch.nextWatcher, target.Watcher = target.Watcher, ch
 
 	control := r.VM.NewObject()
@@ -61,6 +66,10 @@ func openChannel(target *events.Emitter, pipe *uv.Pipe, codec codec) *channel {
 		})
 	}
 	jsbind.Set(target.Object, "channel", control)
+	r.HiddenAccessor(target.Object, "_channel", func(this value) value {
+		r.Deprecate("DEP0129", "_channel is deprecated. Use ChildProcess.channel instead.")
+		return jsbind.Get(this, "channel")
+	}, nil)
 	jsbind.Set(target.Object, "connected", r.Bool(true))
 	r.Method(target.Object, "send", 4, ch.send)
 	r.Method(target.Object, "disconnect", 0, ch.disconnect)
@@ -132,12 +141,20 @@ func commandOf(message value) string {
 	return ""
 }
 
+func ticketOf(message value) int { return int(jsbind.Get(message, "ticket").ToInteger()) }
+
 func (ch *channel) dispatch(message value) {
 	switch commandOf(message) {
 	case handleCommand:
 		ch.receiveHandle(message)
-	case ackCommand, nackCommand:
+	case ackCommand:
 		ch.acknowledged()
+	case nackCommand:
+		ch.r.Warn("Handle did not reach the receiving process correctly", "SentHandleNotReceivedWarning", "")
+		ch.connectionClosed(ticketOf(message))
+		ch.acknowledged()
+	case closedCommand:
+		ch.connectionClosed(ticketOf(message))
 	default:
 		ch.deliver(message, jsbind.Undefined)
 	}
@@ -161,113 +178,6 @@ func (ch *channel) announce(event string, args ...value) {
 			ch.target.Emit(event, args...)
 		}
 	})
-}
-
-// An outgoing is a message on its way.
-type outgoing struct {
-	data     []byte
-	callback jsbind.Func
-	// handle is nil unless the message carries one.
-	handle *sentHandle
-	// quiet drops a failure that has no callback to go to.
-	quiet bool
-}
-
-// send takes (message, [handle], [options], [callback]).
-func (ch *channel) send(c call) value {
-	r, message := ch.r, c.Argument(0)
-	var out outgoing
-	extras := [2]value{jsbind.Undefined, jsbind.Undefined}
-	for i, argument := range jsbind.Rest(c, 1) {
-		if out.callback, _ = jsbind.AsFunc(argument); out.callback.Valid() || i == len(extras) {
-			break
-		}
-		extras[i] = argument
-	}
-	handle, options := extras[0], extras[1]
-	if !jsbind.IsUndefined(options) {
-		r.CheckObject(options, "options")
-	}
-	out.quiet = jsbind.Get(options, "swallowErrors").ToBoolean()
-
-	if !ch.connected {
-		r.NextTick(func() { ch.report(out, r.Error("ERR_IPC_CHANNEL_CLOSED", "Channel closed")) })
-		return r.Bool(false)
-	}
-	switch jsbind.TypeOf(message) {
-	case "undefined":
-		panic(r.MissingArgs("message"))
-	case "function", "symbol", "bigint":
-		panic(r.InvalidArgType("message", message, "string", "object", "number", "boolean"))
-	}
-
-	if handle.ToBoolean() {
-		out.data, out.handle = ch.wrapHandle(message, handle, options)
-	} else {
-		out.data = ch.codec.encode(message)
-	}
-	if ch.awaitingAck {
-		ch.backlog = append(ch.backlog, out)
-		return r.Bool(len(ch.backlog) == 1)
-	}
-	ch.write(out)
-	return r.Bool(ch.pipe.WriteQueueSize() < channelHighWaterMark)
-}
-
-func (ch *channel) write(out outgoing) {
-	r, context := ch.r, ch.r.Context()
-	if out.handle == nil {
-		// A failure here recurs in Write, which reports it.
-		sent, _ := ch.pipe.TryWrite(out.data)
-		if out.data = out.data[sent:]; len(out.data) == 0 {
-			if out.callback.Valid() {
-				r.NextTickCall(out.callback, jsbind.Null)
-			}
-			return
-		}
-	}
-
-	ch.writing++
-	written := func(err error) {
-		r.Enter(context, func() {
-			ch.writing--
-			ch.closeIfFlushed()
-			if err != nil {
-				ch.report(out, callError(r, "write", uv.ErrnoOf(err)))
-			} else if out.callback.Valid() {
-				out.callback.Call(jsbind.Undefined, jsbind.Null)
-			}
-		})
-	}
-	if out.handle == nil {
-		ch.pipe.Write(written, out.data)
-		return
-	}
-	ch.pipe.WriteDescriptor(written, out.data, int(out.handle.file))
-	out.handle.release()
-	ch.awaitingAck = true
-	ch.holdForAck = r.Loop.Hold()
-}
-
-func (ch *channel) report(out outgoing, failure value) {
-	if out.callback.Valid() {
-		out.callback.Call(jsbind.Undefined, failure)
-	} else if !out.quiet {
-		ch.target.Emit("error", failure)
-	}
-}
-
-func (ch *channel) acknowledged() {
-	if ch.awaitingAck {
-		ch.awaitingAck = false
-		ch.holdForAck()
-	}
-	for len(ch.backlog) > 0 && !ch.awaitingAck {
-		out := ch.backlog[0]
-		ch.backlog = ch.backlog[1:]
-		ch.write(out)
-	}
-	ch.closeIfFlushed()
 }
 
 func (ch *channel) markDisconnected() {
@@ -304,6 +214,9 @@ func (ch *channel) closeIfFlushed() {
 		return
 	}
 	ch.pipe.Close(nil)
+	for ticket := range ch.handedOver {
+		ch.connectionClosed(ticket) // No word of it can come now.
+	}
 	jsbind.Set(ch.target.Object, "channel", jsbind.Null)
 	ch.announce("disconnect")
 	if ch.onClose != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/encoding"
-	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/clone"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -57,17 +57,15 @@ func (c jsonCodec) decode(frame []byte) value {
 	return c.r.Invoke(c.r.Intrinsic("JSON"), "parse", encoding.UTF8.Decode(c.r.VM, frame))
 }
 
-// advancedCodec sends the result of v8.serialize, after its length.
+// advancedCodec sends each message in V8's format, after its length.
 type advancedCodec struct{ r *jsbind.Realm }
 
 const lengthSize = 4
 
 func (advancedCodec) name() string { return "advanced" }
 
-func (c advancedCodec) v8() *jsbind.Object { return c.r.Require("v8").(*jsbind.Object) }
-
 func (c advancedCodec) encode(message value) []byte {
-	data, _ := c.r.Bytes(c.r.Invoke(c.v8(), "serialize", message))
+	data := clone.Serialize(c.r, message, clone.Channel)
 	return append(binary.BigEndian.AppendUint32(nil, uint32(len(data))), data...)
 }
 
@@ -81,5 +79,5 @@ func (advancedCodec) split(data []byte, _ int) (frame, rest []byte) {
 }
 
 func (c advancedCodec) decode(frame []byte) value {
-	return c.r.Invoke(c.v8(), "deserialize", buffer.New(c.r, bytes.Clone(frame)))
+	return clone.Deserialize(c.r, frame, clone.Channel)
 }

@@ -3,6 +3,8 @@ package childprocess
 import (
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -13,6 +15,9 @@ const (
 	handleCommand = "NODE_HANDLE"
 	ackCommand    = "NODE_HANDLE_ACK"
 	nackCommand   = "NODE_HANDLE_NACK"
+	// closedCommand is our own. It returns the ticket of a server's connection that
+	// has closed in the process that it was sent to.
+	closedCommand = "NODE_GONODE_CONNECTION_CLOSED"
 )
 
 // A sentHandle is a copy of a socket's descriptor, so that the script may close the
@@ -51,14 +56,26 @@ func (ch *channel) wrapHandle(message, handle, options value) ([]byte, *sentHand
 	jsbind.Define(envelope, "cmd", r.String(handleCommand))
 	jsbind.Define(envelope, "type", r.String(kind))
 	jsbind.Define(envelope, "msg", message)
+	ch.lastTicket++
+	jsbind.Define(envelope, "ticket", r.Int(ch.lastTicket))
 	data := ch.codec.encode(envelope)
 	duplicate, err := uv.Dup(fd)
 	r.Check(err)
 
-	if kind == "net.Socket" && !jsbind.Get(options, "keepOpen").ToBoolean() {
-		r.Invoke(handle.(*jsbind.Object), "destroy")
+	if socket := net.SocketOf(handle); socket != nil && !jsbind.Get(options, "keepOpen").ToBoolean() {
+		if closed := socket.HandOver(); closed != nil {
+			ch.handedOver[ch.lastTicket] = closed
+		}
 	}
 	return data, &sentHandle{uv.File(duplicate)}
+}
+
+// connectionClosed lets a server stop counting a connection that was sent away.
+func (ch *channel) connectionClosed(ticket int) {
+	if closed := ch.handedOver[ticket]; closed != nil {
+		delete(ch.handedOver, ticket)
+		closed()
+	}
 }
 
 func (ch *channel) receiveHandle(envelope value) {
@@ -66,6 +83,7 @@ func (ch *channel) receiveHandle(envelope value) {
 	reply := func(command string) {
 		message := r.VM.NewObject()
 		jsbind.Define(message, "cmd", r.String(command))
+		jsbind.Define(message, "ticket", jsbind.Get(envelope, "ticket"))
 		ch.write(outgoing{data: ch.codec.encode(message), quiet: true})
 	}
 	fd, ok := ch.pipe.TakeDescriptor()
@@ -89,6 +107,9 @@ func (ch *channel) receiveHandle(envelope value) {
 		jsbind.Define(options, "readable", r.Bool(true))
 		jsbind.Define(options, "writable", r.Bool(true))
 		handle = r.Construct(jsbind.Get(r.Require("net"), "Socket"), options)
+		if !jsbind.IsUndefined(jsbind.Get(envelope, "ticket")) {
+			events.Once(r, handle, "close", func([]value) { reply(closedCommand) })
+		}
 	}
 	ch.deliver(jsbind.Get(envelope, "msg"), handle)
 }
