@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// A FileSystem is where modules come from.
+// A FileSystem is where modules come from. It must be safe for concurrent use.
 type FileSystem interface {
 	// Stat follows symbolic links.
 	Stat(name string) (fs.FileInfo, error)
@@ -63,6 +63,12 @@ type Resolver struct {
 	packages        map[string]*Package
 	scopes          map[string]*Package
 	realDirectories map[string]string
+}
+
+// Fork returns a resolver for another goroutine, with the same rules, no memory
+// and no warnings.
+func (r *Resolver) Fork() *Resolver {
+	return &Resolver{Files: r.Files, IsBuiltin: r.IsBuiltin, Conditions: r.Conditions, PreserveSymlinks: r.PreserveSymlinks}
 }
 
 // An Error is a failure to resolve, as Node reports it.

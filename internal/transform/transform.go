@@ -49,22 +49,34 @@ func Script(file File) (*engine.Script, error) {
 	})
 }
 
-// Function compiles the body of a function, such as a CommonJS module. Running
-// the program gives a factory, and calling the factory with the function behind
-// import() gives the function itself.
-func Function(file File, parameters ...string) (*engine.Script, error) {
+// A Body is the compiled body of a function. Running its program gives a factory,
+// and calling that with the function behind import() gives the function itself.
+type Body struct {
+	*engine.Script
+
+	// Requires holds the specifiers that the top level passes to require.
+	Requires []string
+}
+
+// Function compiles the body of a function, such as a CommonJS module.
+func Function(file File, parameters ...string) (*Body, error) {
 	prefix := "(" + ImportName + " => function (" + strings.Join(parameters, ", ") + ") {"
-	return withFallback(file, func(u *unit) (*engine.Script, error) {
+	return withFallback(file, func(u *unit) (*Body, error) {
 		program, err := u.parseWithDynamicImports(prefix, "\n})")
 		if err != nil {
 			return nil, err
 		}
-		if wrappedFunction(program) == nil {
+		wrapper := wrappedFunction(program)
+		if wrapper == nil {
 			return nil, u.errorAt(u.firstUnmatchedBrace(), "Unexpected token '}'")
 		}
 		w := newWalker(u)
-		w.program(program)
-		return u.compile(program, w)
+		w.functionBody(fileBody, wrapper.ParameterList, &wrapper.Body.List, &wrapper.DeclarationList)
+		script, err := u.compile(program, w)
+		if err != nil {
+			return nil, err
+		}
+		return &Body{script, w.requires}, nil
 	})
 }
 

@@ -26,10 +26,7 @@ func (w *walker) visit(slot *ast.Expression) {
 		w.visit(&e.Left)
 		w.visit(&e.Member)
 	case *ast.CallExpression:
-		if name, ok := e.Callee.(*ast.Identifier); !ok || name.Name != "eval" {
-			w.visit(&e.Callee)
-		}
-		w.visitAll(e.ArgumentList)
+		w.call(e)
 	case *ast.NewExpression:
 		w.visit(&e.Callee)
 		w.visitAll(e.ArgumentList)
@@ -86,6 +83,21 @@ func (w *walker) visit(slot *ast.Expression) {
 			e.Argument = builder{e.Yield}.support("delegate", e.Argument)
 		}
 	}
+}
+
+func (w *walker) call(call *ast.CallExpression) {
+	name, named := call.Callee.(*ast.Identifier)
+	if named && name.Name == "require" && w.current.kind == fileBody && len(call.ArgumentList) == 1 {
+		if specifier, ok := call.ArgumentList[0].(*ast.StringLiteral); ok {
+			w.requires = append(w.requires, specifier.Value.String())
+		}
+	}
+
+	// A direct eval is one only while its callee is the bare name.
+	if !named || name.Name != "eval" {
+		w.visit(&call.Callee)
+	}
+	w.visitAll(call.ArgumentList)
 }
 
 func (w *walker) visitAll(expressions []ast.Expression) {

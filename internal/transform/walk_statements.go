@@ -21,6 +21,9 @@ type walker struct {
 	// enclosing scopes that declare the same name.
 	imported map[unistring.String]int
 
+	// requires holds the literal specifiers that a fileBody itself requires.
+	requires []string
+
 	// inContext is set for a script that runs in a vm context.
 	inContext bool
 }
@@ -30,6 +33,7 @@ type functionKind uint8
 const (
 	ordinaryFunction functionKind = iota
 	asyncGenerator
+	fileBody
 	moduleBody
 	scriptBody
 )

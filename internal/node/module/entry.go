@@ -51,7 +51,7 @@ func (l *loader) preload(start func()) {
 func (l *loader) runMain(name string) {
 	filename := l.find(resolve.Requirement{Specifier: name, Extensions: l.extensions()}, true)
 	if filename != "" && l.declaredFormat(filename) == moduleFormat {
-		l.runMainModule(l.compileModule(resolve.FileURL(filename), l.read(filename)))
+		l.runMainModule(l.fetchFile(resolve.FileURL(filename)))
 		return
 	}
 	l.Invoke(l.class, "_load", l.String(name), jsbind.Null, l.Bool(true))

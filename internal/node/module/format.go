@@ -3,8 +3,8 @@ package module
 import (
 	"errors"
 	"path"
+	"slices"
 
-	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/resolve"
 	"github.com/gonode/gonode/internal/transform"
 )
@@ -19,49 +19,72 @@ const (
 )
 
 // declaredFormat is what a file's extension or package says about it.
-func (l *loader) declaredFormat(filename string) format {
+func declaredFormat(resolver *resolve.Resolver, filename string) (format, error) {
 	switch path.Ext(filename) {
 	case ".cjs", ".cts":
-		return commonJSFormat
+		return commonJSFormat, nil
 	case ".mjs", ".mts":
-		return moduleFormat
+		return moduleFormat, nil
 	case ".js", ".ts", "":
-		pkg, err := l.resolver.Scope(path.Dir(filename))
-		l.check(err)
-		if pkg != nil {
-			return format(pkg.Type)
+		pkg, err := resolver.Scope(path.Dir(filename))
+		if pkg == nil {
+			return unknownFormat, err
 		}
+		return format(pkg.Type), nil
 	}
-	return unknownFormat
+	return unknownFormat, nil
+}
+
+func (l *loader) declaredFormat(filename string) format {
+	declared, err := declaredFormat(&l.resolver, filename)
+	l.check(err)
+	return declared
+}
+
+// isCode reports whether import can run a file, going by its extension.
+func isCode(filename string) bool {
+	return isTypeScript(filename) || slices.Contains([]string{".js", ".mjs", ".cjs", ""}, path.Ext(filename))
 }
 
 func isTypeScript(filename string) bool {
-	extension := path.Ext(filename)
-	return extension == ".ts" || extension == ".cts" || extension == ".mts"
+	return slices.Contains([]string{".ts", ".cts", ".mts"}, path.Ext(filename))
 }
 
-func compileCommonJS(filename, text string) (*engine.Script, error) {
-	file := transform.File{Name: filename, Text: text, TypeScript: isTypeScript(filename)}
-	return transform.Function(file, "exports", "require", "module", "__filename", "__dirname")
+// A source is everything that decides what a file compiles to.
+type source struct {
+	filename, text string
+	declared       format
 }
 
-// compileEither compiles a file in its declared format. One that declares none is
-// CommonJS, unless it is only valid as an ES module. One result is nil.
-func (l *loader) compileEither(filename, text string, declared format) (*engine.Script, *transform.Module) {
-	var scriptErr error
-	if declared != moduleFormat {
-		script, err := compileCommonJS(filename, text)
-		if err == nil || declared == commonJSFormat {
-			l.check(err)
-			return script, nil
+// A compilation has one of its fields set.
+type compilation struct {
+	commonJS *transform.Body
+	module   *transform.Module
+	err      error
+}
+
+// compile compiles a file in its declared format. One that declares none is
+// CommonJS, unless it is only valid as an ES module.
+func (s source) compile() (result compilation) {
+	file := transform.File{Name: s.filename, Text: s.text, TypeScript: isTypeScript(s.filename)}
+	if s.declared != moduleFormat {
+		result.commonJS, result.err = transform.Function(file, "exports", "require", "module", "__filename", "__dirname")
+		if result.err == nil || s.declared == commonJSFormat {
+			return result
 		}
-		scriptErr = err
 	}
 
-	module, err := transform.ESModule(transform.File{Name: resolve.FileURL(filename).String(), Text: text, TypeScript: isTypeScript(filename)})
-	if failure, ok := errors.AsType[*transform.SyntaxError](scriptErr); ok && err != nil && !failure.ModuleSyntax {
-		err = scriptErr
+	file.Name = resolve.FileURL(s.filename).String()
+	module, err := transform.ESModule(file)
+	if failure, ok := errors.AsType[*transform.SyntaxError](result.err); ok && err != nil && !failure.ModuleSyntax {
+		return result
 	}
-	l.check(err)
-	return nil, module
+	return compilation{module: module, err: err}
+}
+
+// compileSource compiles a file, or throws its syntax error.
+func (l *loader) compileSource(s source) compilation {
+	result := l.ahead.compile(s, &l.resolver)
+	l.check(result.err)
+	return result
 }

@@ -80,12 +80,8 @@ func (l *loader) commonJSNames(filename, code string, seen map[string]bool) []st
 	names, reexports := transform.CommonJSExports(code)
 
 	for _, specifier := range reexports {
-		request := resolve.Requirement{Specifier: specifier, Parent: filename, Extensions: l.extensions(), Directories: []string{path.Dir(filename)}}
-		if !resolve.IsRelative(specifier) {
-			request.Directories = append(resolve.NodeModulePaths(path.Dir(filename)), l.globalPaths...)
-		}
 		// A module that cannot be found is reported when it is required.
-		found, _ := l.resolver.Require(request)
+		found, _ := l.resolver.Require(usualRequirement(specifier, filename))
 		if extension := path.Ext(found); !seen[found] && !l.IsBuiltin(specifier) && (extension == ".js" || extension == ".cjs") {
 			names = append(names, l.commonJSNames(found, l.read(found), seen)...)
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/resolve"
@@ -18,6 +19,7 @@ import (
 type loader struct {
 	*jsbind.Realm
 	resolver resolve.Resolver
+	ahead    compileAhead
 
 	// class is the Module constructor. Tools patch its members, so the loader
 	// reads and calls them through it.
@@ -115,9 +117,17 @@ func (l *loader) offerImport(code string) {
 }
 
 func (l *loader) read(filename string) string {
-	text, err := l.resolver.Files.ReadFile(filename)
+	text, err := readText(l.resolver.Files, filename)
 	l.Check(err)
-	return strings.ToValidUTF8(string(text), "\uFFFD")
+	return text
+}
+
+func readText(files resolve.FileSystem, filename string) (string, error) {
+	content, err := files.ReadFile(filename)
+	if utf8.Valid(content) {
+		return string(content), err
+	}
+	return string([]rune(string(content))), err
 }
 
 // check throws an error of the resolver or the compiler in Node's form.

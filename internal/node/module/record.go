@@ -65,24 +65,22 @@ func (l *loader) fetch(location *url.URL) *record {
 
 func (l *loader) fetchFile(location *url.URL) *record {
 	filename := location.Path
-	switch extension := path.Ext(filename); extension {
-	case ".json":
+	if path.Ext(filename) == ".json" {
 		return l.jsonRecord(location, func() jsbind.Value { return l.requireFile(filename) })
-	case ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", "":
-	default:
-		panic(l.TypeError("ERR_UNKNOWN_FILE_EXTENSION", `Unknown file extension "%s" for %s`, extension, filename))
+	}
+	if !isCode(filename) {
+		panic(l.TypeError("ERR_UNKNOWN_FILE_EXTENSION", `Unknown file extension "%s" for %s`, path.Ext(filename), filename))
 	}
 
-	code := l.read(filename)
-	switch l.declaredFormat(filename) {
-	case moduleFormat:
-		return l.compileModule(location, code)
-	case unknownFormat:
-		if _, compiled := l.compileEither(filename, code, unknownFormat); compiled != nil {
-			return l.addModule(location, compiled)
+	file := source{filename, l.read(filename), l.declaredFormat(filename)}
+	if file.declared != commonJSFormat {
+		compiled := l.compileSource(file)
+		if compiled.module != nil {
+			return l.addModule(location, compiled.module)
 		}
+		l.ahead.keep(file, compiled)
 	}
-	return l.commonJSRecord(location, code)
+	return l.commonJSRecord(location, file.text)
 }
 
 func (l *loader) fetchData(location *url.URL) *record {
@@ -100,18 +98,14 @@ func (l *loader) fetchData(location *url.URL) *record {
 
 	switch kind, _, _ := strings.Cut(header, ";"); kind {
 	case "text/javascript", "application/javascript":
-		return l.compileModule(location, body)
+		compiled, err := transform.ESModule(transform.File{Name: location.String(), Text: body})
+		l.check(err)
+		return l.addModule(location, compiled)
 	case "application/json":
 		return l.jsonRecord(location, func() jsbind.Value { return l.parseJSON(location.String(), body) })
 	default:
 		panic(l.RangeError("ERR_UNKNOWN_MODULE_FORMAT", "Unknown module format: %s for URL %s", kind, location))
 	}
-}
-
-func (l *loader) compileModule(location *url.URL, code string) *record {
-	compiled, err := transform.ESModule(transform.File{Name: location.String(), Text: code, TypeScript: isTypeScript(location.Path)})
-	l.check(err)
-	return l.addModule(location, compiled)
 }
 
 // addModule makes a compiled module's scope, in which only its functions exist yet.

@@ -113,6 +113,15 @@ func (l *loader) resolveFilename(c jsbind.Call) jsbind.Value {
 	return l.String(filename)
 }
 
+// usualRequirement is a require in a file, if no script has changed the rules.
+func usualRequirement(specifier, parent string) resolve.Requirement {
+	directories := []string{path.Dir(parent)}
+	if !resolve.IsRelative(specifier) {
+		directories = resolve.NodeModulePaths(directories[0])
+	}
+	return resolve.Requirement{Specifier: specifier, Parent: parent, Directories: directories, Extensions: []string{".js", ".json"}}
+}
+
 // find returns the file that meets a requirement, or "".
 func (l *loader) find(request resolve.Requirement, isMain bool) string {
 	for i, directory := range request.Directories {
@@ -228,12 +237,12 @@ func (l *loader) compile(c jsbind.Call) jsbind.Value {
 
 	body, patched := l.customWrapper(filename, code)
 	if !patched {
-		script, compiled := l.compileEither(filename, code, declared)
-		if compiled != nil {
-			l.requireModule(module, filename, compiled)
+		compiled := l.compileSource(source{filename, code, declared})
+		if compiled.module != nil {
+			l.requireModule(module, filename, compiled.module)
 			return nil
 		}
-		body = l.instantiate(script, l.Host.Abs(filename))
+		body = l.instantiate(compiled.commonJS.Script, l.Host.Abs(filename))
 	}
 
 	exports := jsbind.Get(module, "exports")

@@ -46,7 +46,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		return result
 	})
 	r.Method(native, "checkFunctionBody", 3, func(c jsbind.Call) jsbind.Value {
-		module.CompileWith(r, fileOf(c), func(file transform.File) (*engine.Script, error) {
+		module.CompileWith(r, fileOf(c), func(file transform.File) (*transform.Body, error) {
 			return transform.Function(file, strings.Split(c.Argument(2).String(), ",")...)
 		})
 		return nil
