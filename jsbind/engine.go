@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/engine"
 )
 
 // This file holds everything that depends on goja's private fields.
@@ -37,7 +39,7 @@ func accessEngine(vm *goja.Runtime) (engineAccess, error) {
 	return engineAccess{jobs: (*[]func())(unsafe.Pointer(jobs.UnsafeAddr())), callStack: callStack}, nil
 }
 
-var trampoline = NewScript("node:internal/loop", "native();")
+var trampoline = NewScript(engine.EntryName, "native();")
 
 // insideNativeCall runs body under a native frame that stays on the call stack.
 //

@@ -1,24 +1,53 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 
 	"github.com/dop251/goja"
 )
 
+// EntryName is the name of the script through which the host calls JavaScript.
+// goja lists the functions that await the running one below it.
+const EntryName = "node:internal/loop"
+
 // A callSite is one line of a stack trace.
 type callSite struct {
 	Position
-	function string
+	Function
+	awaiting bool
 }
 
-func (r *Realm) callSite(frame goja.StackFrame) callSite {
-	site := callSite{Position: r.Position(frame), function: frame.FuncName()}
-	if site.function == "<anonymous>" {
-		site.function = ""
+func (r *Realm) callSites(frames []goja.StackFrame) []callSite {
+	sites := make([]callSite, len(frames))
+	for i, frame := range frames {
+		site := &sites[i]
+		site.Position = r.Position(frame)
+		site.awaiting = i > 0 && (sites[i-1].awaiting || sites[i-1].File == EntryName)
+
+		if at := frame.Position(); r.sources[at.Filename] != nil {
+			site.Function = r.sources[at.Filename].functionAt(at.Line, at.Column-1)
+		}
+		if name := frame.FuncName(); name != "<anonymous>" {
+			site.Name = name
+		}
 	}
-	return site
+	return sites
+}
+
+// label is what comes before the place, such as "new Parser" or "async Parser.run".
+func (s callSite) label() string {
+	label := s.Name
+	if s.Constructor {
+		label = "new " + cmp.Or(s.Name, "<anonymous>")
+	} else if s.Owner != "" {
+		label = s.Owner + "." + cmp.Or(s.Name, "<anonymous>")
+	}
+	if s.awaiting {
+		label = "async " + label
+	}
+	return label
 }
 
 func (s callSite) isEval() bool {
@@ -31,10 +60,10 @@ func (s callSite) String() string {
 		file = "<anonymous>"
 	}
 	place := fmt.Sprintf("%s:%d:%d", file, s.Line, s.Column)
-	if s.function == "" {
-		return place
+	if label := s.label(); label == "" || label == "async " {
+		return label + place
 	}
-	return s.function + " (" + place + ")"
+	return s.label() + " (" + place + ")"
 }
 
 // callSiteClass is the class of the objects that Error.prepareStackTrace gets.
@@ -50,9 +79,9 @@ func (r *Realm) newCallSites(frames []goja.StackFrame) *goja.Object {
 	class := r.errors.callSites
 
 	objects := make([]goja.Value, len(frames))
-	for i, frame := range frames {
+	for i, site := range r.callSites(frames) {
 		object := r.vm.CreateObject(class.prototype)
-		class.sites.set(object, r.callSite(frame))
+		class.sites.set(object, site)
 		objects[i] = object
 	}
 	return r.newArray(objects)
@@ -71,6 +100,12 @@ func (r *Realm) newCallSiteClass() *callSiteClass {
 			})
 		}
 	}
+	textOrNull := func(text string) goja.Value {
+		if text == "" {
+			return goja.Null()
+		}
+		return r.vm.ToValue(text)
+	}
 	always := func(value goja.Value) func(callSite) goja.Value {
 		return func(callSite) goja.Value { return value }
 	}
@@ -81,22 +116,26 @@ func (r *Realm) newCallSiteClass() *callSiteClass {
 		}
 		return r.vm.ToValue(s.File)
 	}, "getFileName", "getScriptNameOrSourceURL")
+	method(func(s callSite) goja.Value { return textOrNull(s.Name) }, "getFunctionName")
+	method(func(s callSite) goja.Value { return textOrNull(s.Owner) }, "getTypeName")
 	method(func(s callSite) goja.Value {
-		if s.function == "" {
+		if s.Owner == "" {
 			return goja.Null()
 		}
-		return r.vm.ToValue(s.function)
-	}, "getFunctionName")
+		return textOrNull(s.Name)
+	}, "getMethodName")
+	method(func(s callSite) goja.Value { return r.vm.ToValue(s.Constructor) }, "isConstructor")
+	method(func(s callSite) goja.Value { return r.vm.ToValue(s.awaiting) }, "isAsync")
+	method(func(s callSite) goja.Value { return r.vm.ToValue(s.Owner == "" && !s.Constructor) }, "isToplevel")
 	method(func(s callSite) goja.Value { return r.vm.ToValue(s.Line) }, "getLineNumber", "getEnclosingLineNumber")
 	method(func(s callSite) goja.Value { return r.vm.ToValue(s.Column) }, "getColumnNumber", "getEnclosingColumnNumber")
 	method(func(s callSite) goja.Value { return r.vm.ToValue(s.isEval()) }, "isEval")
 	method(func(s callSite) goja.Value { return r.vm.ToValue(s.String()) }, "toString")
 
-	// goja's frames do not record their receiver or their kind of call.
+	// goja's frames do not record their receiver or their function.
 	method(always(goja.Undefined()), "getThis", "getFunction", "getEvalOrigin")
-	method(always(goja.Null()), "getTypeName", "getMethodName", "getPromiseIndex")
-	method(always(r.vm.ToValue(false)), "isNative", "isConstructor", "isAsync", "isPromiseAll")
-	method(always(r.vm.ToValue(true)), "isToplevel")
+	method(always(goja.Null()), "getPromiseIndex")
+	method(always(r.vm.ToValue(false)), "isNative", "isPromiseAll")
 
 	return class
 }
@@ -105,10 +144,9 @@ func (r *Realm) newCallSiteClass() *callSiteClass {
 // to limit of the running frames.
 func (r *Realm) CallSites(limit int) *goja.Object {
 	var objects []goja.Value
-	for _, frame := range r.CallStack(limit) {
-		site := r.callSite(frame)
+	for _, site := range r.callSites(r.CallStack(limit)) {
 		object := r.vm.NewObject()
-		throwIf(object.Set("functionName", site.function))
+		throwIf(object.Set("functionName", site.Name))
 		throwIf(object.Set("scriptId", fmt.Sprint(crc32.ChecksumIEEE([]byte(site.File)))))
 		throwIf(object.Set("scriptName", site.File))
 		throwIf(object.Set("lineNumber", site.Line))

@@ -141,7 +141,7 @@ func (r *Realm) wrapConstructor(class *goja.Object, replacement func(args []goja
 func (r *Realm) constructOnCall(class *goja.Object) {
 	call, construct := r.private.behaviour(class)
 	*call = func(call goja.FunctionCall) goja.Value {
-		return (*construct)(call.Arguments, class)
+		return (*construct)(call.Arguments, nil)
 	}
 }
 

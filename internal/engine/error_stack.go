@@ -32,10 +32,9 @@ func (r *Realm) repairErrors() {
 		state.classes[name] = class
 		r.wrapConstructor(class, func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object {
 			failure := original(args, newTarget)
-			if name == "TypeError" {
-				r.rewordEngineError(failure, args)
-			}
+			// Go code names the class as the target, and a script's `new` names none.
 			if newTarget == class {
+				r.rewordEngineError(failure, args)
 				newTarget = nil
 			}
 			r.adoptStack(failure, newTarget)
@@ -194,8 +193,8 @@ func (r *Realm) formatStack(object *goja.Object, frames []goja.StackFrame) goja.
 	}
 
 	lines := make([]string, len(frames))
-	for i, frame := range frames {
-		lines[i] = r.callSite(frame).String()
+	for i, site := range r.callSites(frames) {
+		lines[i] = site.String()
 	}
 	return r.joinStack(object, lines)
 }

@@ -238,6 +238,22 @@ func codeOfFunction(function *goja.Object) *goja.Program {
 // of a slow search by name.
 var codeFieldIndexes sync.Map
 
+// instructionOf returns the name of the instruction that a frame is running, and
+// its operand if that is a string. Both are empty for a native function.
+func instructionOf(frame *goja.StackFrame) (name, operand string) {
+	fields := reflect.ValueOf(frame).Elem()
+	program, index := fields.FieldByName("prg"), int(fields.FieldByName("pc").Int())
+	if program.IsNil() || index < 0 || index >= program.Elem().FieldByName("code").Len() {
+		return "", ""
+	}
+
+	instruction := reflect.Indirect(program.Elem().FieldByName("code").Index(index).Elem())
+	if instruction.Kind() == reflect.String {
+		operand = instruction.String()
+	}
+	return instruction.Type().Name(), operand
+}
+
 // operandStack returns the values that the running instruction works on, with
 // the topmost last.
 func (p *privateFields) operandStack(vm *goja.Runtime) []goja.Value {

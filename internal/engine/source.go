@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -29,8 +30,13 @@ type Source struct {
 	// LineOffset and ColumnOffset place Text within a larger document.
 	LineOffset, ColumnOffset int
 
-	split sync.Once
-	lines []string
+	// Code is what was compiled. Functions are in the order that they start in it.
+	Code      string
+	Functions []Function
+
+	split      sync.Once
+	lines      []string
+	codeStarts []int
 }
 
 // A Position is a place in a script. Lines and columns count from 1, and
@@ -42,8 +48,20 @@ type Position struct {
 	// Text is the whole line, if the source is known.
 	Text string
 
-	// callee is the expression being called, if the position is at a call.
-	callee string
+	// rest is Text from the position on. callee is the expression being called, if
+	// the position is at a call.
+	rest, callee string
+}
+
+// A Function says how a stack trace names one of a source's functions. goja's
+// frames know only a function's own name, and not its receiver.
+type Function struct {
+	// Start and End are offsets in the code, without its wrapper.
+	Start, End int32
+
+	// Owner is the class or object that the function is written as a method of.
+	Owner, Name string
+	Constructor bool
 }
 
 // Position returns the place in the original source that a frame is running.
@@ -117,11 +135,35 @@ func (r *Realm) ThrowSite(thrown goja.Value) (Position, bool) {
 
 // Line returns a line of the text without its ending, or "" if there is none.
 func (s *Source) Line(number int) string {
-	s.split.Do(func() { s.lines = strings.Split(s.Text, "\n") })
+	s.split.Do(s.findLines)
 	if number < 1 || number > len(s.lines) {
 		return ""
 	}
 	return strings.TrimSuffix(s.lines[number-1], "\r")
+}
+
+func (s *Source) findLines() {
+	s.lines = strings.Split(s.Text, "\n")
+	start := 0
+	for line := range strings.SplitSeq(s.Code, "\n") {
+		s.codeStarts = append(s.codeStarts, start)
+		start += len(line) + 1
+	}
+	s.codeStarts[0] = -s.Prefix
+}
+
+// functionAt returns the innermost function around a position in compiled code.
+func (s *Source) functionAt(line, offset int) Function {
+	s.split.Do(s.findLines)
+	if line >= 1 && line <= len(s.codeStarts) {
+		at := int32(s.codeStarts[line-1] + offset)
+		for _, function := range slices.Backward(s.Functions) {
+			if function.Start <= at && at < function.End {
+				return function
+			}
+		}
+	}
+	return Function{}
 }
 
 // Locate takes a line and a byte offset within it, in the compiled code without
@@ -155,6 +197,7 @@ func (s *Source) original(line, offset int) (int, int) {
 
 func (s *Source) position(line, offset int) Position {
 	position := Position{File: s.Name, Line: line + s.LineOffset, Column: 1, Text: s.Line(line)}
+	position.rest = position.Text[offset:]
 	for _, char := range position.Text[:offset] {
 		position.Column += utf16.RuneLen(char)
 	}
@@ -166,12 +209,12 @@ func (s *Source) position(line, offset int) Position {
 
 // startOfWord goes back from end over the characters of a name, and over extra.
 func startOfWord(text string, end int, extra string) int {
-	for ; end > 0; end-- {
-		c := text[end-1]
-		isLetter := 'a' <= c|0x20 && c|0x20 <= 'z' || c >= 0x80
-		if !isLetter && strings.IndexByte("0123456789_$#"+extra, c) < 0 {
-			break
-		}
+	for end > 0 && (isWordByte(text[end-1]) || strings.IndexByte(extra, text[end-1]) >= 0) {
+		end--
 	}
 	return end
+}
+
+func isWordByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$' || c == '#' || c >= 0x80
 }

@@ -71,6 +71,7 @@ func Function(file File, parameters ...string) (*Body, error) {
 			return nil, u.errorAt(u.firstUnmatchedBrace(), "Unexpected token '}'")
 		}
 		w := newWalker(u)
+		w.label(wrapper, engine.Function{Owner: "Object"})
 		w.functionBody(fileBody, wrapper.ParameterList, &wrapper.Body.List, &wrapper.DeclarationList)
 		script, err := u.compile(program, w)
 		if err != nil {
@@ -159,7 +160,7 @@ func (u *unit) parseWithDynamicImports(prefix, suffix string) (*ast.Program, err
 }
 
 func (u *unit) parse(prefix, code, suffix string) (*ast.Program, error) {
-	u.source.Prefix = len(prefix)
+	u.source.Prefix, u.source.Code = len(prefix), u.code
 	program, err := goja.Parse(u.source.Name, prefix+code+suffix, parser.WithDisableSourceMaps)
 	return program, u.explain(err)
 }

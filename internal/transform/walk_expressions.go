@@ -66,10 +66,8 @@ func (w *walker) visit(slot *ast.Expression) {
 		w.visitAll(e.Expressions)
 	case *ast.RegExpLiteral:
 		*slot = w.regExp(e)
-	case *ast.FunctionLiteral:
+	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
 		*slot = w.namedValue(nil, e)
-	case *ast.ArrowFunctionLiteral:
-		w.arrow(e)
 	case *ast.ClassLiteral:
 		w.class(e)
 	case *ast.AwaitExpression:
@@ -139,19 +137,22 @@ func (w *walker) key(key *ast.Expression, computed bool) {
 // namedValue walks a value that, if it is an anonymous function, takes its name
 // from a variable or a key.
 func (w *walker) namedValue(name, value ast.Expression) ast.Expression {
-	literal, ok := value.(*ast.FunctionLiteral)
-	if !ok {
+	switch literal := value.(type) {
+	case *ast.ArrowFunctionLiteral:
+		w.arrow(literal, assignedLabel(name))
+	case *ast.FunctionLiteral:
+		if w.function(literal, assignedLabel(name)) {
+			return markExpression(literal, name)
+		}
+	default:
 		w.visit(&value)
-		return value
 	}
-	if !w.function(literal) {
-		return literal
-	}
-	return markExpression(literal, name)
+	return value
 }
 
 // function walks a function, and reports whether it was an async generator.
-func (w *walker) function(literal *ast.FunctionLiteral) bool {
+func (w *walker) function(literal *ast.FunctionLiteral, label engine.Function) bool {
+	w.label(literal, label)
 	kind := ordinaryFunction
 	if literal.Async && literal.Generator {
 		kind, literal.Async = asyncGenerator, false
@@ -173,7 +174,8 @@ func ownName(name *ast.Identifier) scope {
 	}
 }
 
-func (w *walker) arrow(arrow *ast.ArrowFunctionLiteral) {
+func (w *walker) arrow(arrow *ast.ArrowFunctionLiteral, label engine.Function) {
+	w.label(arrow, label)
 	w.restoreImport(&arrow.Source)
 	switch body := arrow.Body.(type) {
 	case *ast.BlockStatement:
@@ -196,7 +198,7 @@ func (w *walker) object(object *ast.ObjectLiteral) ast.Expression {
 			w.key(&p.Key, p.Computed)
 			if p.Kind == ast.PropertyKindValue {
 				p.Value = w.namedValue(literalKey(p.Key, p.Computed), p.Value)
-			} else if w.function(p.Value.(*ast.FunctionLiteral)) {
+			} else if w.function(p.Value.(*ast.FunctionLiteral), engine.Function{Owner: "Object"}) {
 				hasAsyncGenerator = true
 			}
 		case *ast.SpreadElement:
@@ -229,7 +231,7 @@ func (w *walker) class(class *ast.ClassLiteral) {
 			switch e := element.(type) {
 			case *ast.MethodDefinition:
 				w.key(&e.Key, e.Computed)
-				if w.function(e.Body) {
+				if w.function(e.Body, methodLabel(class, e)) {
 					asyncGenerators = append(asyncGenerators, e)
 				}
 			case *ast.FieldDefinition:

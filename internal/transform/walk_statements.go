@@ -157,7 +157,7 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 	case *ast.LexicalDeclaration:
 		w.bindings(s.List)
 	case *ast.FunctionDeclaration:
-		w.function(s.Function)
+		w.function(s.Function, engine.Function{})
 	case *ast.ClassDeclaration:
 		w.class(s.Class)
 	case *ast.BlockStatement:

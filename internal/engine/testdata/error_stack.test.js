@@ -47,3 +47,16 @@ const assigned = make();
 assigned.stack = 'mine';
 assert.strictEqual(assigned.stack, 'mine');
 assert.match(Object.freeze(make()).stack, /at make/);
+
+// Frames are named as V8 names them.
+class Parser {
+  constructor() { this.failure = this.parse(); }
+  parse() { return helpers.report(); }
+}
+const helpers = { report() { return new Error(); } };
+const labels = (error) => frames(error).map((line) => /at (.*) \(/.exec(line)?.[1]);
+assert.deepStrictEqual(labels(new Parser().failure).slice(0, 4), ['Object.report', 'Parser.parse', 'new Parser', 'Object.<anonymous>']);
+
+async function failLater() { await null; throw new Error(); }
+async function waitFor() { await failLater(); }
+waitFor().catch((error) => assert.strictEqual(labels(error).at(-1), 'async waitFor'));
