@@ -54,6 +54,7 @@ type Loop struct {
 	watchers watcherTable
 	signals  map[*Signal]struct{}
 	notifier *fileNotifier
+	releases []func()
 	// ready and arrived are what the poll phase has gathered and not yet run.
 	ready   []poller.Event
 	arrived batch
@@ -140,6 +141,9 @@ func (l *Loop) Hold() (release func()) {
 	}
 }
 
+// OnClose makes Close call release, for a resource that should not outlive the loop.
+func (l *Loop) OnClose(release func()) { l.releases = append(l.releases, release) }
+
 // Close ends the loop for good, releasing the descriptors and signal
 // subscriptions of every handle that is still open. Their callbacks, and those
 // of requests in flight, do not run. Work that has not started never will.
@@ -157,6 +161,9 @@ func (l *Loop) Close() error {
 	}
 	for signal := range l.signals {
 		signal.Close(nil)
+	}
+	for _, release := range l.releases {
+		release()
 	}
 	l.scheduler.Stop()
 	return l.poller.Close()

@@ -20,9 +20,9 @@ const (
 	defaultDirMode  = 0o777
 )
 
-func (m *module) descriptor(v value) uv.File {
-	return uv.File(m.r.CheckInt(v, "fd", 0, math.MaxInt32))
-}
+func (m *module) descriptorNumber(v value) int { return m.r.CheckInt(v, "fd", 0, math.MaxInt32) }
+
+func (m *module) descriptor(v value) uv.File { return m.fileOf(m.descriptorNumber(v)) }
 
 // isDescriptor tells the two meanings of readFile's first argument apart.
 func isDescriptor(v value) bool {

@@ -3,6 +3,7 @@ package fs
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"math/big"
 
@@ -47,7 +48,10 @@ func (o opening) use(work func(uv.File) error) error {
 }
 
 func (m *module) open(c call) job {
-	return m.openAs(c, func(file uv.File) value { return m.r.Int(int(file)) })
+	return m.openAs(c, func(file uv.File) value {
+		m.track(file)
+		return m.r.Int(int(file))
+	})
 }
 
 func (m *module) openAs(c call, present func(uv.File) value) job {
@@ -62,7 +66,14 @@ func (m *module) openAs(c call, present func(uv.File) value) job {
 	}
 }
 
-func (m *module) close(c call) job { return job{work: m.descriptor(c.Argument(0)).Close} }
+func (m *module) close(c call) job {
+	fd := m.descriptorNumber(c.Argument(0))
+	if m.isBorrowed(fd) {
+		return job{work: func() error { return nil }}
+	}
+	delete(m.opened, uv.File(fd))
+	return job{work: uv.File(fd).Close}
+}
 
 // addClose adds close, whose callback is optional.
 func (m *module) addClose(exports *jsbind.Object) {
@@ -156,12 +167,25 @@ func (m *module) read(c call) job {
 
 	data = m.readRange(target, data, offset, length)
 	at := m.readPosition(position, len(data))
+	reader := m.hostReader(file)
 	return m.transfer(target, func() (int, error) {
 		if len(data) == 0 {
 			return 0, nil
 		}
+		if reader != nil {
+			return readSome(reader, data)
+		}
 		return file.Read(data, at)
 	})
+}
+
+// readSome reads as a file does: nothing means the end, which is no error.
+func readSome(reader io.Reader, data []byte) (int, error) {
+	count, err := io.ReadAtLeast(reader, data, 1)
+	if err == io.EOF {
+		err = nil
+	}
+	return count, err
 }
 
 func isObject(v value) bool {
@@ -246,6 +270,9 @@ func (m *module) write(c call) job {
 		data = m.writeRange(m.content(source, "buffer", encoding.UTF8), offset, length)
 	}
 
+	if report, ok := m.hostWrite(file, data); ok {
+		return m.transfer(source, report)
+	}
 	at := loosePosition(position)
 	return m.transfer(source, func() (int, error) { return file.Write(data, at) })
 }
@@ -274,12 +301,20 @@ func (m *module) writeRange(data []byte, offset, length value) []byte {
 	return data
 }
 
-func (m *module) readv(c call) job  { return m.transferVector(c, uv.File.Readv) }
-func (m *module) writev(c call) job { return m.transferVector(c, uv.File.Writev) }
+func (m *module) readv(c call) job {
+	file, buffers, at := m.descriptor(c.Argument(0)), m.buffers(c.Argument(1)), loosePosition(c.Argument(2))
+	return m.transfer(c.Argument(1), func() (int, error) { return file.Readv(buffers, at) })
+}
 
-func (m *module) transferVector(c call, move func(uv.File, [][]byte, int64) (int, error)) job {
-	file, views := m.descriptor(c.Argument(0)), c.Argument(1)
-	var buffers [][]byte
+func (m *module) writev(c call) job {
+	file, buffers, at := m.descriptor(c.Argument(0)), m.buffers(c.Argument(1)), loosePosition(c.Argument(2))
+	if report, ok := m.hostWrite(file, buffers...); ok {
+		return m.transfer(c.Argument(1), report)
+	}
+	return m.transfer(c.Argument(1), func() (int, error) { return file.Writev(buffers, at) })
+}
+
+func (m *module) buffers(views value) (buffers [][]byte) {
 	valid := jsbind.IsArray(views)
 	if valid {
 		for _, view := range jsbind.Items(views.(*jsbind.Object)) {
@@ -290,7 +325,5 @@ func (m *module) transferVector(c call, move func(uv.File, [][]byte, int64) (int
 	if !valid {
 		panic(m.r.InvalidArgType("buffers", views, "ArrayBufferView[]"))
 	}
-
-	at := loosePosition(c.Argument(2))
-	return m.transfer(views, func() (int, error) { return move(file, buffers, at) })
+	return buffers
 }

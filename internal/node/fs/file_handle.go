@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/node/clone"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -34,14 +35,27 @@ type fileHandle struct {
 }
 
 func (m *module) openHandle(c call) job {
-	return m.openAs(c, func(file uv.File) value {
-		h := &fileHandle{m: m, file: file}
-		object := newEmitter(m.r, handleClassOf(m.r).Class, h, &h.Emitter)
-		// Packages detach this method from its handle.
-		m.r.Method(object, "close", 0, func(call) value { return h.close() })
-		h.cleanup = runtime.AddCleanup(h, closeLostFile, lostFile{file, weak.Make(m)})
-		return object
-	})
+	return m.openAs(c, func(file uv.File) value { return m.newHandle(file) })
+}
+
+func (m *module) newHandle(file uv.File) *jsbind.Object {
+	h := &fileHandle{m: m, file: file}
+	object := newEmitter(m.r, handleClassOf(m.r).Class, h, &h.Emitter)
+	// Packages detach this method from its handle.
+	m.r.Method(object, "close", 0, func(call) value { return h.close() })
+	h.cleanup = runtime.AddCleanup(h, closeLostFile, lostFile{file, weak.Make(m)})
+	return object
+}
+
+// Transfer implements clone.Transferable.
+func (h *fileHandle) Transfer() clone.Builder {
+	if h.users > 0 || h.closing != nil || h.file < 0 {
+		panic(events.NewDOMException(h.m.r, "The FileHandle cannot be transferred while in use", "DataCloneError"))
+	}
+	file := h.file
+	h.file = -1
+	h.cleanup.Stop()
+	return func(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).newHandle(file) }
 }
 
 // newEmitter makes an instance of a class whose state embeds the given Emitter.

@@ -94,7 +94,7 @@ func (f *fileStream) configure(this *jsbind.Object, path value, o *options, defa
 		jsbind.Define(this, "flags", orDefault(o.get("flags"), r.String(defaultFlags)))
 		jsbind.Define(this, "mode", orDefault(o.get("mode"), r.Int(defaultFileMode)))
 	} else {
-		jsbind.Define(this, "fd", r.Int(int(m.descriptor(f.adopt(this, fd, o)))))
+		jsbind.Define(this, "fd", r.Int(m.descriptorNumber(f.adopt(this, fd, o))))
 	}
 
 	start := o.get("start")
@@ -146,7 +146,7 @@ func (f *fileStream) adopt(this *jsbind.Object, fd value, o *options) value {
 		return jsbind.Undefined
 	})
 	f.operations = handleClassOf(r).callGlue(r, "operationsOf", fd, release).(*jsbind.Object)
-	number := r.Int(int(f.m.descriptor(r.Int(int(handle.file)))))
+	number := r.Int(f.m.descriptorNumber(r.Int(int(handle.file))))
 	handle.users++
 	events.On(r, handle.Object, "close", func([]value) { r.Invoke(this, "close") })
 	return number

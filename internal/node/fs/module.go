@@ -6,6 +6,7 @@ package fs
 import (
 	"github.com/gonode/gonode/internal/node/constants"
 	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
 )
 
 type (
@@ -22,6 +23,9 @@ type module struct {
 	pollers map[string]*statWatcher
 	// spareChunk is a ReadStream's buffer that was not handed on.
 	spareChunk chunk
+
+	// opened describes the files that the script has open, if it shares its process.
+	opened map[uv.File]uv.Stat
 
 	warnedOfTemplate bool
 }

@@ -38,7 +38,11 @@ func (m *module) readFile(c call) job {
 	options := m.options(c.Argument(1))
 	var data []byte
 	j := m.wholeFile(c.Argument(0), &options, "r", 2, func(file uv.File) (err error) {
-		data, err = readAll(file)
+		if reader := m.hostReader(file); reader != nil {
+			data, err = io.ReadAll(io.LimitReader(reader, maxFileSize))
+		} else {
+			data, err = readAll(file)
+		}
 		return err
 	})
 
@@ -89,6 +93,11 @@ func (m *module) store(c call, defaultFlags string) job {
 	options := m.options(c.Argument(2))
 	flush := m.flag(options.object, "flush", false)
 	data := m.content(c.Argument(1), "data", options.encoding)
+	if isDescriptor(c.Argument(0)) {
+		if report, ok := m.hostWrite(m.descriptor(c.Argument(0)), data); ok {
+			return job{work: m.transfer(nil, report).work}
+		}
+	}
 
 	return m.wholeFile(c.Argument(0), &options, defaultFlags, 1, func(file uv.File) error {
 		if err := file.WriteAll(data); err != nil || !flush {

@@ -1,0 +1,75 @@
+package fs
+
+import (
+	"io"
+	"slices"
+
+	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/uv"
+)
+
+// This file adapts descriptors to a realm that shares its process. There 0, 1 and 2
+// mean the realm's own standard streams, which need not be files at all, and files
+// that a script leaves open are closed along with its loop.
+
+// notAFile stands for a standard stream that has no descriptor. System calls on it
+// fail with EBADF.
+func notAFile(standard int) uv.File { return uv.File(-1 - standard) }
+
+func (m *module) isBorrowed(fd int) bool { return fd <= process.Stderr && !m.r.Host.OwnsProcess }
+
+func (m *module) fileOf(fd int) uv.File {
+	if !m.isBorrowed(fd) {
+		return uv.File(fd)
+	}
+	if actual, ok := process.Descriptor(m.r, fd); ok {
+		return uv.File(actual)
+	}
+	return notAFile(fd)
+}
+
+// hostReader returns the embedder's reader if file stands for it, or else nil.
+func (m *module) hostReader(file uv.File) io.Reader {
+	if file != notAFile(process.Stdin) {
+		return nil
+	}
+	if m.r.Host.Stdin == nil {
+		return io.MultiReader()
+	}
+	return m.r.Host.Stdin
+}
+
+// hostWrite writes to the embedder's writer if file stands for one, and returns work
+// that only reports how it went: the writer belongs to the loop's goroutine.
+func (m *module) hostWrite(file uv.File, buffers ...[]byte) (report func() (int, error), ok bool) {
+	for _, standard := range []int{process.Stdout, process.Stderr} {
+		if file == notAFile(standard) {
+			data := slices.Concat(buffers...)
+			err := process.Write(m.r, standard, data)
+			return func() (int, error) { return len(data), err }, true
+		}
+	}
+	return nil, false
+}
+
+// track remembers a file that the script has opened.
+func (m *module) track(file uv.File) {
+	if m.r.Host.OwnsProcess {
+		return
+	}
+	if m.opened == nil {
+		m.opened = map[uv.File]uv.Stat{}
+		m.r.Loop.OnClose(m.closeOpened)
+	}
+	m.opened[file], _ = file.Stat()
+}
+
+func (m *module) closeOpened() {
+	for file, opened := range m.opened {
+		// A socket may have taken the descriptor over and closed it, and the number
+		// may be the embedder's by now.
+		if current, err := file.Stat(); err == nil && current.SameFile(&opened) {
+			_ = file.Close() // There is nobody left to tell.
+		}
+	}
+}
