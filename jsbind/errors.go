@@ -125,15 +125,8 @@ func (r *Realm) ErrorValue(err error) Value {
 	if !ok {
 		return r.NewError("Error", err.Error())
 	}
-	message := fmt.Sprintf("%s: %s, %s", uv.ErrnoName(failure.Errno), uv.ErrnoMessage(failure.Errno), failure.Op)
-	if failure.Path != "" {
-		message += " '" + failure.Path + "'"
-	}
-	if failure.Dest != "" {
-		message += " -> '" + failure.Dest + "'"
-	}
-	object := r.SystemError(failure.Errno, failure.Op, message)
-	if failure.Path != "" {
+	object := r.SystemError(failure.Errno, failure.Op, failure.Error())
+	if failure.HasPath() {
 		Define(object, "path", r.String(failure.Path))
 	}
 	if failure.Dest != "" {

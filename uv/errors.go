@@ -16,12 +16,14 @@ type Error struct {
 	// Path and Dest are the files involved, if any.
 	Path, Dest string
 	Errno      syscall.Errno
+
+	emptyPath bool
 }
 
 // Error gives the text that Node does: "ENOENT: no such file or directory, open 'x'".
 func (e *Error) Error() string {
 	text := ErrnoName(e.Errno) + ": " + ErrnoMessage(e.Errno) + ", " + e.Op
-	if e.Path != "" {
+	if e.HasPath() {
 		text += " '" + e.Path + "'"
 	}
 	if e.Dest != "" {
@@ -30,18 +32,27 @@ func (e *Error) Error() string {
 	return text
 }
 
+// HasPath reports whether the operation was given a path, which may have been empty.
+func (e *Error) HasPath() bool { return e.Path != "" || e.emptyPath }
+
+// Unwrap returns Errno.
 func (e *Error) Unwrap() error { return e.Errno }
 
 // newError wraps the result of a system call, and passes nil through.
 func newError(op string, err error) error {
-	return pathError(op, "", err)
-}
-
-func pathError(op, path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return &Error{Op: op, Path: path, Errno: ErrnoOf(err)}
+	return &Error{Op: op, Errno: ErrnoOf(err)}
+}
+
+func pathError(op, path string, err error) error { return twoPathError(op, path, "", err) }
+
+func twoPathError(op, path, dest string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &Error{Op: op, Path: path, Dest: dest, Errno: ErrnoOf(err), emptyPath: path == ""}
 }
 
 // ErrnoOf returns the error number inside err, or EIO if it has none.

@@ -66,13 +66,6 @@ func (f FS) at(op, path string, call func(resolved string) error) error {
 	return pathError(op, path, retry(func() error { return call(resolved) }))
 }
 
-func twoPathError(op, path, dest string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &Error{Op: op, Path: path, Dest: dest, Errno: ErrnoOf(err)}
-}
-
 // Open opens path close-on-exec, with the flags and mode of open(2).
 func (f FS) Open(path string, flags int, mode uint32) (File, error) {
 	fd := -1

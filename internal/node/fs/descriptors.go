@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"math/big"
+	"runtime"
 
 	"github.com/dop251/goja"
 	"golang.org/x/sys/unix"
@@ -49,7 +50,7 @@ func (o opening) use(work func(uv.File) error) error {
 
 func (m *module) open(c call) job {
 	return m.openAs(c, func(file uv.File) value {
-		m.track(file)
+		m.track(file, runtime.Cleanup{})
 		return m.r.Int(int(file))
 	})
 }

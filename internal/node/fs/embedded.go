@@ -2,6 +2,7 @@ package fs
 
 import (
 	"io"
+	"runtime"
 	"slices"
 
 	"github.com/gonode/gonode/internal/node/process"
@@ -52,23 +53,31 @@ func (m *module) hostWrite(file uv.File, buffers ...[]byte) (report func() (int,
 	return nil, false
 }
 
-// track remembers a file that the script has opened.
-func (m *module) track(file uv.File) {
+// An openFile is what is known of a descriptor that the script has opened.
+type openFile struct {
+	identity uv.Stat
+	// cleanup would close it when its FileHandle is collected, if it has one.
+	cleanup runtime.Cleanup
+}
+
+func (m *module) track(file uv.File, cleanup runtime.Cleanup) {
 	if m.r.Host.OwnsProcess {
 		return
 	}
 	if m.opened == nil {
-		m.opened = map[uv.File]uv.Stat{}
+		m.opened = map[uv.File]openFile{}
 		m.r.Loop.OnClose(m.closeOpened)
 	}
-	m.opened[file], _ = file.Stat()
+	identity, _ := file.Stat()
+	m.opened[file] = openFile{identity, cleanup}
 }
 
 func (m *module) closeOpened() {
 	for file, opened := range m.opened {
+		opened.cleanup.Stop()
 		// A socket may have taken the descriptor over and closed it, and the number
 		// may be the embedder's by now.
-		if current, err := file.Stat(); err == nil && current.SameFile(&opened) {
+		if current, err := file.Stat(); err == nil && current.SameFile(&opened.identity) {
 			_ = file.Close() // There is nobody left to tell.
 		}
 	}

@@ -44,6 +44,7 @@ func (m *module) newHandle(file uv.File) *jsbind.Object {
 	// Packages detach this method from its handle.
 	m.r.Method(object, "close", 0, func(call) value { return h.close() })
 	h.cleanup = runtime.AddCleanup(h, closeLostFile, lostFile{file, weak.Make(m)})
+	m.track(file, h.cleanup)
 	return object
 }
 
@@ -52,9 +53,7 @@ func (h *fileHandle) Transfer() clone.Builder {
 	if h.users > 0 || h.closing != nil || h.file < 0 {
 		panic(events.NewDOMException(h.m.r, "The FileHandle cannot be transferred while in use", "DataCloneError"))
 	}
-	file := h.file
-	h.file = -1
-	h.cleanup.Stop()
+	file := h.disown()
 	return func(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).newHandle(file) }
 }
 
@@ -223,14 +222,20 @@ func (h *fileHandle) close() value {
 	return d.Promise
 }
 
+// disown takes the descriptor away from the handle, still open.
+func (h *fileHandle) disown() uv.File {
+	file := h.file
+	h.file = -1
+	h.cleanup.Stop()
+	delete(h.m.opened, file)
+	return file
+}
+
 func (h *fileHandle) closeIfUnused() {
 	if h.closing == nil || h.users > 0 || h.file < 0 {
 		return
 	}
-	file := h.file
-	h.file = -1
-	h.cleanup.Stop()
-	h.m.start(job{work: file.Close}, func(failure, _ value) {
+	h.m.start(job{work: h.disown().Close}, func(failure, _ value) {
 		d := h.closing
 		h.closing = nil
 		settle(d)(failure, nil)

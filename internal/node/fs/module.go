@@ -25,7 +25,7 @@ type module struct {
 	spareChunk chunk
 
 	// opened describes the files that the script has open, if it shares its process.
-	opened map[uv.File]uv.Stat
+	opened map[uv.File]openFile
 
 	warnedOfTemplate bool
 }

@@ -11,6 +11,6 @@ assert.strictEqual(cat({ stdio: [fs.openSync('file')] }), 'from a file');
 assert.strictEqual(cat({ stdio: ['ignore'] }), '');
 
 // Pausing lets the process end, although its input is still open.
-const child = spawn(process.execPath, ['-e', 'process.stdin.once("data", () => process.stdin.pause())']);
+const child = spawn(process.execPath, ['-e', 'process.stdin.once("data", () => setImmediate(() => process.stdin.pause()))']);
 child.stdin.write('x');
 assert.deepStrictEqual(await once(child, 'exit'), [0, null]);
