@@ -29,6 +29,7 @@ var optionGroups = []optionGroup{
 		{"conditions", "C", "NAME", "add a condition for package exports"},
 		{"preserve-symlinks", "", "", "do not resolve symbolic links in module paths"},
 		{"preserve-symlinks-main", "", "", ""},
+		{"expose-gc", "", "", ""},
 		{"title", "", "TITLE", ""},
 		{"enable-source-maps", "", "", ""},
 	}},

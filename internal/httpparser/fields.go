@@ -43,6 +43,12 @@ func trim(text []byte) (start, end int) {
 }
 
 func (p *Parser) parseField(line []byte) error {
+	if isSpace(line[0]) && p.Lenient && len(p.spans) > 1 {
+		// An obsolete folded line continues the value before it.
+		last := &p.spans[len(p.spans)-1]
+		last.valueEnd += copy(p.text[last.valueEnd:], line)
+		return p.count(len(line))
+	}
 	name, value, found := bytes.Cut(line, []byte{':'})
 	if !found || !IsToken(name) {
 		if isSpace(line[0]) && len(p.spans) > 1 {
@@ -66,7 +72,7 @@ func (p *Parser) parseField(line []byte) error {
 }
 
 // endFields turns the spans into strings, which share one allocation.
-func (p *Parser) endFields() (Event, error) {
+func (p *Parser) endFields() Event {
 	text, spans := string(p.text), p.spans
 	if p.state == inFields {
 		if first := text[spans[0].valueStart:spans[0].valueEnd]; p.Responses {
@@ -83,8 +89,9 @@ func (p *Parser) endFields() (Event, error) {
 	if p.state == inTrailers {
 		p.Trailers = fields
 		p.enter(atEnd)
-		return NeedMore, nil
+		return NeedMore
 	}
 	p.Head.Fields = fields
-	return HeadDone, p.startBody()
+	p.startBody()
+	return HeadDone
 }

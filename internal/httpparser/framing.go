@@ -91,7 +91,7 @@ func (f *framing) allowsKeepAlive(head *Head) bool {
 }
 
 // startBody decides how the body is delimited (RFC 9112, section 6.3).
-func (p *Parser) startBody() error {
+func (p *Parser) startBody() {
 	f, head := &p.framing, &p.Head
 	head.Upgrade = head.Method == "CONNECT" || f.upgradeAsked && f.offers && (!p.Responses || head.StatusCode == 101)
 	head.KeepAlive = f.allowsKeepAlive(head)
@@ -101,7 +101,7 @@ func (p *Parser) startBody() error {
 	case f.chunked:
 		p.enter(inChunkSize)
 	case f.encoded && !p.Responses && !p.Lenient:
-		return failure("INVALID_TRANSFER_ENCODING", "Request has invalid `Transfer-Encoding`")
+		p.enter(undelimited)
 	case f.encoded || !f.hasLength && p.Responses:
 		head.KeepAlive = false
 		p.enter(inBodyUntilClose)
@@ -111,7 +111,6 @@ func (p *Parser) startBody() error {
 	default:
 		p.enter(atEnd)
 	}
-	return nil
 }
 
 // maxChunkLine limits a chunk's size line: Node's 16 KiB of extensions, and the size.

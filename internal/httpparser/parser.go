@@ -59,6 +59,7 @@ const (
 	afterChunk
 	inTrailers
 	atEnd
+	undelimited // a request whose body has no known end
 	closed
 )
 
@@ -89,8 +90,8 @@ type Parser struct {
 // Idle reports whether the parser is between messages.
 func (p *Parser) Idle() bool { return p.state == betweenMessages || p.state == closed }
 
-// InHead reports whether a head has begun but is not complete.
-func (p *Parser) InHead() bool { return p.state == inStartLine || p.state == inFields }
+// ExpectsBody, called after HeadDone, reports whether a body may follow.
+func (p *Parser) ExpectsBody() bool { return p.state != atEnd }
 
 // SkipBody, called after HeadDone, says that the message has no body whatever its
 // fields claim, as in a response to HEAD.
@@ -104,13 +105,15 @@ func (p *Parser) SkipBody() {
 // Next consumes data up to the next event, and returns the data that is left. A
 // body is a slice of data. After an error, every call returns that error.
 func (p *Parser) Next(data []byte) (event Event, body, rest []byte, err error) {
-	for p.err == nil && event == NeedMore && (len(data) > 0 || p.state == atEnd) {
+	for p.err == nil && event == NeedMore && (len(data) > 0 || p.state == atEnd || p.state == undelimited) {
 		switch p.state {
 		case atEnd:
 			if p.state = betweenMessages; !p.Head.KeepAlive && !p.Lenient && p.Head.StatusCode/100 != 1 {
 				p.state = closed
 			}
 			event = End
+		case undelimited:
+			p.err = failure("INVALID_TRANSFER_ENCODING", "Request has invalid `Transfer-Encoding`")
 		case betweenMessages, closed:
 			data = p.skipBlankLines(data)
 		case inBodyUntilClose:
@@ -201,7 +204,7 @@ func (p *Parser) readLine(data []byte) (event Event, rest []byte) {
 		if len(line) > 0 {
 			p.err = p.parseField(line)
 		} else {
-			event, p.err = p.endFields()
+			event = p.endFields()
 		}
 	}
 	if p.err == nil && !hasReturn && !p.Lenient {
@@ -235,7 +238,10 @@ func (p *Parser) checkPartial(line []byte, checked int) error {
 		}
 	}
 	// Punctuation does not count towards the limit, but it is not free either.
-	const punctuation = len("DELETE  HTTP/1.1\r\n")
+	punctuation := len(": \r\n")
+	if p.state == inStartLine {
+		punctuation = longestMethod + len("  HTTP/1.1\r\n")
+	}
 	if p.counted+len(line)-punctuation >= p.maxHeadSize() || len(p.text) > 5*p.maxHeadSize()+punctuation {
 		return errHeadOverflow
 	}

@@ -49,7 +49,11 @@ func (s *server) serve(w wire) {
 	c.listeners.Add(
 		w.on("timeout", func([]jsbind.Value) { c.timedOut() }),
 		w.listenForData(c.received),
-		w.on("error", func(args []jsbind.Value) { c.failed(events.Arg(args, 0)) }),
+		w.on("error", func(args []jsbind.Value) {
+			if !c.broken { // or else this is the error that we destroyed it with
+				c.failed(events.Arg(args, 0))
+			}
+		}),
 		w.on("end", func([]jsbind.Value) { c.inputEnded() }),
 		w.on("close", func([]jsbind.Value) { c.closed() }),
 		w.on("drain", func([]jsbind.Value) { c.drained() }))
@@ -57,34 +61,50 @@ func (s *server) serve(w wire) {
 
 func (c *connection) received(packet []byte, direct bool) {
 	r := c.server.Realm
-	if c.keptAlive {
-		c.keptAlive = false
-		c.wire.setTimeout(c.server.setting("timeout"))
-	}
 	for data := packet; !c.handedOver; {
 		event, body, rest, err := c.parser.Next(data)
-		data = rest
+		if data = rest; !c.parser.Idle() {
+			c.noteActivity()
+		}
 		switch {
 		case err != nil:
 			c.failed(parseError(r, err, packet, len(packet)-len(rest)))
 			return
 		case event == httpparser.NeedMore:
-			if c.began < 0 && !c.parser.Idle() {
-				c.began = r.Loop.Now()
-			}
 			return
-		case event == httpparser.HeadDone:
-			c.startRequest(data)
-		case event == httpparser.End:
-			c.endRequest()
-		default:
-			if !c.reading.pushBody(body) {
-				c.pauseReading()
-			}
-			if direct {
-				r.Drain()
-			}
 		}
+		// A listener that throws must not lose the rest of the packet.
+		r.Isolate(func() {
+			switch event {
+			case httpparser.HeadDone:
+				c.startRequest(data)
+			case httpparser.End:
+				c.endRequest()
+			default:
+				c.continueRequest(body, direct)
+			}
+		})
+	}
+}
+
+// noteActivity swaps the keep-alive timeout for those of a request. Blank lines
+// between requests do not count.
+func (c *connection) noteActivity() {
+	if c.began < 0 {
+		c.began = c.server.Realm.Loop.Now()
+	}
+	if c.keptAlive {
+		c.keptAlive = false
+		c.wire.setTimeout(c.server.setting("timeout"))
+	}
+}
+
+func (c *connection) continueRequest(body []byte, direct bool) {
+	if c.reading != nil && !c.reading.pushBody(body) {
+		c.pauseReading()
+	}
+	if direct {
+		c.server.Realm.Drain()
 	}
 }
 
@@ -122,6 +142,9 @@ func (c *connection) startRequest(rest []byte) {
 		return
 	}
 
+	if s.optimizeEmpty && !c.parser.ExpectsBody() {
+		in.skipLifeCycle()
+	}
 	res := s.module.newResponse(s.responseClass, in)
 	res.incoming, res.connection = in, c
 	res.fields.unique, res.rejectBodies = s.uniqueHeaders, s.rejectBodies
@@ -306,9 +329,6 @@ func (c *connection) inputEnded() {
 
 // failed handles a bad request or a broken socket.
 func (c *connection) failed(err jsbind.Value) {
-	if c.broken && c.wire.destroyed() {
-		return // The socket is only repeating the error that it was destroyed with.
-	}
 	c.broken = true
 	if c.server.Emit("clientError", err, c.wire.object) {
 		return

@@ -41,6 +41,9 @@ func (req *clientRequest) receiveSocket(w wire, err jsbind.Value) {
 			req.start(w)
 			return
 		}
+		if err == nil && w.socket != nil && !req.failed {
+			err = w.socket.Errored()
+		}
 		req.lifeListeners.Remove()
 		req.abandon(w, err)
 	})
@@ -95,8 +98,8 @@ func (req *clientRequest) watchTimeout() {
 		return
 	}
 	req.watchesTimeout = true
-	req.withWire(func() {
-		req.lifeListeners.Add(events.Once(req.Realm, req.wire.object, "timeout", func([]jsbind.Value) { req.Emit("timeout") }))
+	req.withWire(func(w wire) {
+		req.lifeListeners.Add(events.Once(req.Realm, w.object, "timeout", func([]jsbind.Value) { req.Emit("timeout") }))
 	})
 }
 
@@ -108,7 +111,7 @@ func (req *clientRequest) stopReading() {
 }
 
 func (req *clientRequest) received(packet []byte) {
-	for data := packet; len(req.inputListeners) > 0; {
+	for data := packet; len(req.inputListeners) > 0 || req.response != nil && !req.response.head.Upgrade; {
 		event, body, rest, err := req.parser.Next(data)
 		data = rest
 		switch {
@@ -116,21 +119,26 @@ func (req *clientRequest) received(packet []byte) {
 			req.stopReading()
 			req.wire.destroy(nil)
 			req.emitError(parseError(req.Realm, err, packet, len(packet)-len(rest)))
-		case event == httpparser.NeedMore:
 			return
-		case event == httpparser.HeadDone:
-			req.startResponse(data)
-		case event == httpparser.Body:
-			if !req.response.pushBody(body) {
-				req.wire.pause()
-			}
-		case !req.interim:
-			req.endResponse()
-			// More than was asked for: the connection cannot be trusted again.
-			if len(bytes.TrimSpace(data)) > 0 {
-				req.framing.keepAlive = false
-			}
+		case event == httpparser.NeedMore:
+			// After part of an unasked response the connection cannot be used again.
+			req.framing.keepAlive = req.framing.keepAlive && (req.parser.Idle() || len(req.inputListeners) > 0)
+			return
+		case event == httpparser.HeadDone && req.response != nil:
+			req.wire.destroy(nil)
+			return
 		}
+		// A listener that throws must not lose the rest of the packet.
+		req.Realm.Isolate(func() {
+			switch {
+			case event == httpparser.HeadDone:
+				req.startResponse(data)
+			case event == httpparser.Body && !req.response.pushBody(body):
+				req.wire.pause()
+			case event == httpparser.End && !req.interim:
+				req.endResponse()
+			}
+		})
 	}
 }
 

@@ -95,6 +95,12 @@ func (in *incoming) dump() {
 	}
 }
 
+// skipLifeCycle ends a message that has no body without any events.
+func (in *incoming) skipLifeCycle() {
+	in.dumped = true
+	in.Retire()
+}
+
 // OnDestroy implements [stream.Destroyer].
 func (in *incoming) OnDestroy(err jsbind.Value, done stream.Done) {
 	r := in.Realm

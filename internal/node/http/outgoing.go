@@ -314,15 +314,15 @@ func (o *outgoing) destroy(err jsbind.Value) {
 		return
 	}
 	o.destroyed, o.errored = true, err
-	o.withWire(func() { o.wire.destroy(err) })
+	o.withWire(func(w wire) { w.destroy(err) })
 }
 
 // withWire runs f now, or when the message gets its wire.
-func (o *outgoing) withWire(f func()) {
+func (o *outgoing) withWire(f func(wire)) {
 	if o.wire.present() {
-		f()
+		f(o.wire)
 	} else {
-		events.Once(o.Realm, o.Object, "socket", func([]jsbind.Value) { f() })
+		events.Once(o.Realm, o.Object, "socket", func(args []jsbind.Value) { f(wireOf(o.Realm, events.Arg(args, 0))) })
 	}
 }
 

@@ -57,7 +57,7 @@ func (m *module) defineOutgoing() {
 			events.OnFunc(r, o.Object, "timeout", callback)
 		}
 		milliseconds := c.Argument(0)
-		o.withWire(func() { o.wire.call("setTimeout", milliseconds) })
+		o.withWire(func(w wire) { w.call("setTimeout", milliseconds) })
 	})
 	action(class, "pipe", 0, func(o *outgoing, _ jsbind.Call) {
 		o.Emit("error", r.Error("ERR_STREAM_CANNOT_PIPE", "Cannot pipe, not readable"))
@@ -72,10 +72,14 @@ func (m *module) defineOutgoing() {
 		}
 		o.kind.fixHead()
 	})
-	class.Method("_send", 3, func(o *outgoing, c jsbind.Call) jsbind.Value {
-		value, encodingName, callback := stream.WriteArguments(c)
-		return r.Bool(o.send(o.bodyBytes(value, encodingName), callback))
-	})
+	for name, send := range map[string]func(*outgoing, []byte, stream.Callback) bool{
+		"_send": (*outgoing).send, "_writeRaw": (*outgoing).sendRaw,
+	} {
+		class.Method(name, 3, func(o *outgoing, c jsbind.Call) jsbind.Value {
+			value, encodingName, callback := stream.WriteArguments(c)
+			return r.Bool(send(o, o.bodyBytes(value, encodingName), callback))
+		})
+	}
 }
 
 func (m *module) addOutgoingProperties() {
@@ -108,7 +112,12 @@ func (m *module) addOutgoingProperties() {
 	flag("writableEnded", func(o *outgoing) bool { return o.ended })
 	flag("writableFinished", (*outgoing).allSent)
 	flag("writableNeedDrain", func(o *outgoing) bool { return o.needDrain && !o.destroyed && !o.ended })
-	class.Field("errored", func(o *outgoing) jsbind.Value { return jsbind.OrNull(o.errored) })
+	class.Field("errored", func(o *outgoing) jsbind.Value {
+		if o.destroyed {
+			return o.errored
+		}
+		return jsbind.Null
+	})
 	class.Field("writableCorked", func(o *outgoing) jsbind.Value { return r.Int(o.corked) })
 	class.Field("writableLength", func(o *outgoing) jsbind.Value { return r.Int(o.buffered()) })
 	class.Field("outputSize", func(o *outgoing) jsbind.Value { return r.Int(o.backlogSize) })

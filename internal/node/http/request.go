@@ -225,8 +225,8 @@ func (req *clientRequest) connect(options *jsbind.Object) {
 // whenConnected calls a method of the socket, once there is one and it is open.
 func (req *clientRequest) whenConnected(method string, args []jsbind.Value) {
 	args = slices.Clone(args)
-	req.withWire(func() {
-		if w := req.wire; w.flag("connecting") {
+	req.withWire(func(w wire) {
+		if w.flag("connecting") {
 			events.Once(req.Realm, w.object, "connect", func([]jsbind.Value) { w.call(method, args...) })
 		} else {
 			w.call(method, args...)

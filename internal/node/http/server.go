@@ -25,6 +25,7 @@ type server struct {
 	incomingClass, responseClass *jsbind.Object
 	uniqueHeaders                []string
 	joinDuplicates, rejectBodies bool
+	optimizeEmpty                bool
 }
 
 // ConfigureServer makes a net.Server speak HTTP on the sockets of the named event.
@@ -85,6 +86,7 @@ func (s *server) configure(options jsbind.Value) {
 
 	s.joinDuplicates = r.BoolOption(options, "joinDuplicateHeaders", false)
 	s.rejectBodies = r.BoolOption(options, "rejectNonStandardBodyWrites", false)
+	s.optimizeEmpty = r.BoolOption(options, "optimizeEmptyRequests", false)
 	s.uniqueHeaders = uniqueNames(jsbind.Get(options, "uniqueHeaders"))
 	if class, ok := jsbind.Get(options, "IncomingMessage").(*jsbind.Object); ok {
 		s.incomingClass = class

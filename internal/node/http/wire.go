@@ -146,6 +146,7 @@ func (w wire) handOver() {
 	if w.socket != nil {
 		w.socket.Shortcut = nil
 	}
+	jsbind.Set(w.object, "parser", jsbind.Null)
 	_ = w.object.Set("readableFlowing", jsbind.Null) // Other streams may not allow it.
 }
 

@@ -22,6 +22,10 @@ func NormalizeArguments(r *jsbind.Realm, args []jsbind.Value) (options *jsbind.O
 	if len(args) == 0 {
 		return r.VM.NewObject(), callback
 	}
+	if jsbind.IsArray(args[0]) { // as net.connect passes them on
+		args = jsbind.Items(args[0].(*jsbind.Object))
+		return NormalizeArguments(r, slices.DeleteFunc(args, func(v jsbind.Value) bool { return jsbind.IsNullish(v) || jsbind.IsArray(v) }))
+	}
 	callback, _ = jsbind.AsFunc(args[len(args)-1])
 	first := args[0]
 	if object, ok := first.(*jsbind.Object); ok && !jsbind.IsFunction(first) {
@@ -85,6 +89,7 @@ func (s *Socket) Connect(options *jsbind.Object, callback jsbind.Func) {
 		r.NextTick(func() { s.Destroy(CallError(r, "connect", errno)) })
 		return
 	}
+	publishSocket(r, "net.client.socket", s)
 	s.context = r.Context()
 	s.touch()
 	d := &dial{socket: s, blockList: jsbind.StateOf[blockList](options.Get("blockList"))}

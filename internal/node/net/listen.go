@@ -36,6 +36,7 @@ func (s *Server) listen(c jsbind.Call) {
 		events.OnceFunc(r, s.Object, "listening", callback)
 	}
 	s.attempt++
+	s.publish("asyncStart", "options", options)
 	backlog := cmp.Or(positive(options.Get("backlog")), positive(c.Argument(1)), positive(c.Argument(2)), defaultBacklog)
 	if handle := HandleOf(options); handle != nil {
 		s.serve(handle, backlog, Endpoint{})
@@ -180,6 +181,7 @@ func (s *Server) serve(handle Transport, backlog int, endpoint Endpoint) {
 		return
 	}
 	s.setRef(!s.unref)
+	s.publish("asyncEnd", "", nil)
 	r.NextTick(func() {
 		if s.handle != nil {
 			s.Emit("listening")
@@ -193,5 +195,6 @@ func (s *Server) failToListen(cause error, endpoint Endpoint) {
 		address, port = endpoint.Address.String(), int(endpoint.Port)
 	}
 	err := addressError(s.Realm, "listen", cause, ": "+uv.ErrnoMessage(uv.ErrnoOf(cause))+" ", address, port)
+	s.publish("error", "error", err)
 	s.Realm.NextTick(func() { s.Emit("error", err) })
 }

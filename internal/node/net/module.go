@@ -73,8 +73,10 @@ func (m *module) connect(c jsbind.Call) jsbind.Value {
 	if timeout := jsbind.Get(options, "timeout"); timeout.ToBoolean() {
 		r.Invoke(socket, "setTimeout", timeout)
 	}
+	// Tracing packages that wrap connect expect this pair.
+	listener := jsbind.Null
 	if callback.Valid() {
-		return r.Invoke(socket, "connect", options, callback.Object)
+		listener = callback.Object
 	}
-	return r.Invoke(socket, "connect", options)
+	return r.Invoke(socket, "connect", r.NewArray(options, listener))
 }

@@ -88,6 +88,7 @@ func (s *Server) Accept(handle Transport) {
 		socket.Readable.Read(0)
 	}
 	s.Emit("connection", socket.Object)
+	publishSocket(r, "net.server.socket", socket)
 }
 
 func (s *Server) announceDrop(tcp *uv.TCP) {

@@ -104,6 +104,13 @@ func (m *module) addSocketMethods() {
 		s.Readable.StartFlow()
 		return c.This
 	})
+	setEncoding := r.CheckFunc(class.Prototype.Get("setEncoding"), "setEncoding")
+	class.Method("setEncoding", 1, func(s *Socket, c jsbind.Call) jsbind.Value {
+		if s.Shortcut != nil {
+			panic(r.Error("ERR_HTTP_SOCKET_ENCODING", "Changing the socket encoding is not allowed per RFC7230 Section 3."))
+		}
+		return setEncoding.Call(c.This, c.Arguments...)
+	})
 	class.Method("destroySoon", 0, func(s *Socket, _ jsbind.Call) jsbind.Value {
 		s.DestroySoon()
 		return nil

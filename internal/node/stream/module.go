@@ -170,9 +170,15 @@ func (m *module) addLifeCycle(class *jsbind.Class[Stream]) {
 	})
 	class.Field("closed", func(s *Stream) jsbind.Value { return r.Bool(s.closed) })
 	class.Field("errored", func(s *Stream) jsbind.Value { return jsbind.OrNull(s.errored) })
-	class.Accessor("destroyed",
-		func(s *Stream) jsbind.Value { return r.Bool(s.destroyed) },
-		func(s *Stream, v jsbind.Value) { s.destroyed = v.ToBoolean() })
+	// Old subclasses use this property before they call our constructor.
+	r.HiddenAccessor(class.Prototype, "destroyed", func(this jsbind.Value) jsbind.Value {
+		s := Of(this)
+		return r.Bool(s != nil && s.destroyed)
+	}, func(this, value jsbind.Value) {
+		if s := Of(this); s != nil {
+			s.destroyed = value.ToBoolean()
+		}
+	})
 	class.SymbolMethod(r.SymbolFor("nodejs.rejection"), func(s *Stream, c jsbind.Call) jsbind.Value {
 		s.Destroy(c.Argument(0))
 		return nil

@@ -168,9 +168,10 @@ class Run {
   // Makes a stream of the result of a last stage that is a function.
   collect(result) {
     const output = new Stream.PassThrough({ objectMode: true });
-    if (typeof result?.then === 'function') {
+    const then = result?.then;
+    if (typeof then === 'function') {
       const done = this.job();
-      result.then((value) => {
+      then.call(result, (value) => {
         this.value = value;
         output.end(value ?? undefined);
         done();

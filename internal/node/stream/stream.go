@@ -220,6 +220,12 @@ func (s *Stream) close(err jsbind.Value, then Done) {
 	}
 }
 
+// Retire puts an empty readable stream in its final state, and emits nothing.
+func (s *Stream) Retire() {
+	s.Readable.ended, s.Readable.endEmitted = true, true
+	s.destroyed, s.closed, s.closeEmitted = true, true, true
+}
+
 // Undestroy makes a stream new again, for a socket that reconnects.
 func (s *Stream) Undestroy() {
 	s.destroyed, s.closed, s.closeEmitted, s.errorEmitted = false, false, false, false

@@ -83,7 +83,7 @@ func (w *Writable) Disable() { w.disabled, w.ending, w.ended, w.finished = true,
 
 // Open is the writable property.
 func (w *Writable) Open() bool {
-	return !w.disabled && !w.ending && !w.stream.destroyed && w.stream.errored == nil
+	return !w.disabled && !w.ending && !w.ended && !w.stream.destroyed && w.stream.errored == nil
 }
 
 // Length returns how much has been written but not yet taken.
@@ -146,6 +146,9 @@ func (w *Writable) chunkFrom(value, encodingName jsbind.Value) Chunk {
 		from = CheckEncoding(r, encodingName)
 	}
 	if text, ok := value.(goja.String); ok {
+		if !w.DecodeStrings && w.stream.impl != nil && encodingName.String() == "buffer" {
+			panic(r.TypeError("ERR_INVALID_ARG_TYPE", "Second argument must be a buffer"))
+		}
 		if w.DecodeStrings {
 			return BytesChunk(from.Encode(text))
 		}
