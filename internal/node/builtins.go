@@ -38,13 +38,13 @@ import (
 // listed with it.
 func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
-		"_http_common": http.Common,
-		"_http_server": http.Module,
-		"_http_outgoing": http.Module,
-		"_http_incoming": http.Module,
-		"_http_client": http.Module,
-		"_http_agent": http.Module,
-		"#fetch": unsupported.Module("globalThis", "fetch"),
+		"_http_common":        http.Common,
+		"_http_server":        http.Module,
+		"_http_outgoing":      http.Module,
+		"_http_incoming":      http.Module,
+		"_http_client":        http.Module,
+		"_http_agent":         http.Module,
+		"#fetch":              unsupported.Module("globalThis", "fetch"),
 		"http":                http.Module,
 		"child_process":       childprocess.Module,
 		"tty":                 tty.Module,

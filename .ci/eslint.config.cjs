@@ -1,0 +1,29 @@
+const js = require('@eslint/js');
+const globals = require('globals');
+
+module.exports = [
+  { ignores: ['**/node_modules/', '**/testdata/*/**', '!**/testdata/order/**'] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: { 'no-unused-vars': ['error', { argsIgnorePattern: '^_', caughtErrors: 'none' }], eqeqeq: ['error', 'smart'] },
+  },
+  { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  {
+    // Embedded scripts are function bodies: see jsbind.Script.
+    files: ['internal/**/*.js'],
+    ignores: ['**/testdata/**'],
+    languageOptions: { globals: { errors: 'readonly', native: 'readonly' } },
+    rules: { 'no-redeclare': ['error', { builtinGlobals: false }] },
+  },
+  {
+    // Tests shadow globals with imports, and do odd things on purpose.
+    files: ['**/testdata/**'],
+    rules: {
+      'no-redeclare': ['error', { builtinGlobals: false }],
+      'no-sparse-arrays': 'off',
+      'no-control-regex': 'off',
+      'require-yield': 'off',
+    },
+  },
+];
