@@ -105,14 +105,15 @@ func newStats(r *jsbind.Realm, status *uv.Stat, bigint bool) *jsbind.Object {
 	if bigint {
 		prototype = statsClassesOf(r).bigPrototype
 	}
-	stats := r.VM.CreateObject(prototype)
+	// Assigning costs less than defining, and is the same while there is no prototype.
+	stats := r.VM.CreateObject(nil)
 
 	counts := [...]uint64{
 		status.Dev, uint64(status.Mode), status.Nlink, uint64(status.UID), uint64(status.GID),
 		status.Rdev, uint64(status.Blksize), status.Ino, uint64(status.Size), uint64(status.Blocks),
 	}
 	for i, count := range counts {
-		jsbind.Define(stats, statsFields[i], unsigned(r, count, bigint))
+		jsbind.Set(stats, statsFields[i], unsigned(r, count, bigint))
 	}
 
 	times := [...]uv.Timespec{status.Atime, status.Mtime, status.Ctime, status.Birthtime}
@@ -121,13 +122,14 @@ func newStats(r *jsbind.Realm, status *uv.Stat, bigint bool) *jsbind.Object {
 		if bigint {
 			milliseconds = r.VM.ToValue(new(big.Int).Quo(nanoseconds(t), big.NewInt(1e6)))
 		}
-		jsbind.Define(stats, statsFields[len(counts)+i], milliseconds)
+		jsbind.Set(stats, statsFields[len(counts)+i], milliseconds)
 	}
 	if bigint {
 		for i, t := range times {
-			jsbind.Define(stats, timeNames[i]+"Ns", r.VM.ToValue(nanoseconds(t)))
+			jsbind.Set(stats, timeNames[i]+"Ns", r.VM.ToValue(nanoseconds(t)))
 		}
 	}
+	r.Check(stats.SetPrototype(prototype))
 	return stats
 }
 
