@@ -29,6 +29,7 @@ import (
 	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/internal/node/url"
 	"github.com/gonode/gonode/internal/node/util"
+	"github.com/gonode/gonode/internal/node/v8"
 	"github.com/gonode/gonode/internal/node/vm"
 	"github.com/gonode/gonode/internal/node/weakref"
 	"github.com/gonode/gonode/jsbind"
@@ -48,6 +49,7 @@ func builtins() map[string]jsbind.Module {
 		"http":                http.Module,
 		"child_process":       childprocess.Module,
 		"tty":                 tty.Module,
+		"v8":                  v8.Module,
 		"worker_threads":      unsupported.WorkerThreads,
 		"dns":                 dns.Module,
 		"net":                 net.Module,

@@ -77,8 +77,13 @@ func (w *wireWriter) primitive(v jsbind.Value) {
 func (w *wireWriter) text(text goja.String) {
 	for i := range text.Length() {
 		if text.CharAt(i) > 0xff {
+			units := encoding.UTF16LE.Encode(text)
+			// V8 starts the code units at an even offset.
+			if (len(w.data)+1+len(binary.AppendUvarint(nil, uint64(len(units)))))%2 != 0 {
+				w.tag(tagPadding)
+			}
 			w.tag(tagUTF16)
-			w.sized(encoding.UTF16LE.Encode(text))
+			w.sized(units)
 			return
 		}
 	}

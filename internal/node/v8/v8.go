@@ -1,0 +1,24 @@
+// Package v8 owns the part of node:v8 that needs no V8: its serialization format.
+package v8
+
+import (
+	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/clone"
+	"github.com/gonode/gonode/internal/node/unsupported"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// Module builds node:v8.
+func Module(r *jsbind.Realm) jsbind.Value {
+	exports := r.VM.NewObject()
+	r.Method(exports, "serialize", 1, func(c jsbind.Call) jsbind.Value {
+		return buffer.New(r, clone.Serialize(r, c.Argument(0), clone.Stored))
+	})
+	r.Method(exports, "deserialize", 1, func(c jsbind.Call) jsbind.Value {
+		return clone.Deserialize(r, r.CheckBytes(c.Argument(0), "buffer"), clone.Stored)
+	})
+	unsupported.Add(r, exports, "v8", `Serializer Deserializer DefaultSerializer DefaultDeserializer GCProfiler
+		cachedDataVersionTag getHeapSnapshot getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics
+		queryObjects setFlagsFromString setHeapSnapshotNearHeapLimit stopCoverage takeCoverage writeHeapSnapshot`)
+	return exports
+}
