@@ -3,10 +3,12 @@ module github.com/gonode/gonode
 go 1.26.0
 
 require (
+	github.com/andybalholm/brotli v1.3.0
 	github.com/dlclark/regexp2/v2 v2.11.0
 	github.com/dop251/goja v0.0.0-20261203221755-2444fb574d84
 	github.com/evanw/esbuild v0.28.2
 	github.com/go-sourcemap/sourcemap v2.1.4+incompatible
+	github.com/klauspost/compress v1.21.0
 	github.com/rivo/uniseg v0.4.7
 	golang.org/x/net v0.65.0
 	golang.org/x/sys v0.51.0
