@@ -18,12 +18,15 @@ import (
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/os"
 	"github.com/gonode/gonode/internal/node/path"
+	"github.com/gonode/gonode/internal/node/perf"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/internal/node/punycode"
 	"github.com/gonode/gonode/internal/node/querystring"
+	"github.com/gonode/gonode/internal/node/readline"
 	"github.com/gonode/gonode/internal/node/sharedmemory"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/stringdecoder"
+	"github.com/gonode/gonode/internal/node/test"
 	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/internal/node/tty"
 	"github.com/gonode/gonode/internal/node/unsupported"
@@ -32,6 +35,7 @@ import (
 	"github.com/gonode/gonode/internal/node/v8"
 	"github.com/gonode/gonode/internal/node/vm"
 	"github.com/gonode/gonode/internal/node/weakref"
+	"github.com/gonode/gonode/internal/node/zlib"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -48,6 +52,10 @@ func builtins() map[string]jsbind.Module {
 		"#fetch":              unsupported.Module("globalThis", "fetch"),
 		"http":                http.Module,
 		"child_process":       childprocess.Module,
+		"node:test":           test.Module,
+		"perf_hooks":          perf.Module,
+		"readline":            readline.Module,
+		"readline/promises":   jsbind.Export("readline", "promises"),
 		"tty":                 tty.Module,
 		"v8":                  v8.Module,
 		"worker_threads":      unsupported.WorkerThreads,
@@ -86,6 +94,7 @@ func builtins() map[string]jsbind.Module {
 		"url":                 url.Module,
 		"util":                util.Module,
 		"util/types":          util.Types,
+		"zlib":                zlib.Module,
 	}
 }
 
@@ -109,6 +118,7 @@ func enumerableGlobals() []global {
 		{"fetch", jsbind.Export("#fetch", "fetch")},
 		{"atob", jsbind.Export("buffer", "atob")},
 		{"btoa", jsbind.Export("buffer", "btoa")},
+		{"performance", jsbind.Export("perf_hooks", "performance")},
 	}
 }
 
@@ -127,6 +137,13 @@ func hiddenGlobals() []global {
 		{"DisposableStack", disposal("DisposableStack")},
 		{"FinalizationRegistry", weakref.FinalizationRegistry},
 		{"Intl", intl.Global},
+		{"Performance", jsbind.Export("perf_hooks", "Performance")},
+		{"PerformanceEntry", jsbind.Export("perf_hooks", "PerformanceEntry")},
+		{"PerformanceMark", jsbind.Export("perf_hooks", "PerformanceMark")},
+		{"PerformanceMeasure", jsbind.Export("perf_hooks", "PerformanceMeasure")},
+		{"PerformanceObserver", jsbind.Export("perf_hooks", "PerformanceObserver")},
+		{"PerformanceObserverEntryList", jsbind.Export("perf_hooks", "PerformanceObserverEntryList")},
+		{"PerformanceResourceTiming", jsbind.Export("perf_hooks", "PerformanceResourceTiming")},
 		{"SharedArrayBuffer", sharedmemory.SharedArrayBuffer},
 		{"SuppressedError", disposal("SuppressedError")},
 		{"WeakRef", weakref.WeakRef},

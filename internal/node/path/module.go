@@ -2,11 +2,13 @@
 package path
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/glob"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -78,6 +80,7 @@ func (b *binding) exports() *jsbind.Object {
 	add("extname", 1, func(c jsbind.Call) string { return extension(basename(s, b.path(c), "")) })
 	add("format", 1, b.format)
 	b.Method(exports, "parse", 1, b.parse)
+	b.Method(exports, "matchesGlob", 2, b.matchesGlob)
 	jsbind.Define(exports, "sep", b.String(s.separator()))
 	jsbind.Define(exports, "delimiter", b.String(s.delimiter()))
 	jsbind.Define(exports, "_makeLong", namespaced)
@@ -132,4 +135,13 @@ func (b *binding) format(c jsbind.Call) string {
 		return root + base
 	}
 	return dir + b.syntax.separator() + base
+}
+
+func (b *binding) matchesGlob(c jsbind.Call) jsbind.Value {
+	path := strings.ReplaceAll(b.path(c), b.syntax.separator(), "/")
+	patterns, err := glob.Compile(b.CheckString(c.Argument(1), "pattern"))
+	if err != nil {
+		panic(b.NewError("TypeError", err.Error()))
+	}
+	return b.Bool(slices.ContainsFunc(patterns, func(p glob.Pattern) bool { return p.Match(path) }))
 }

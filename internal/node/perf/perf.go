@@ -1,0 +1,81 @@
+// Package perf is node:perf_hooks and the performance global.
+package perf
+
+import (
+	_ "embed"
+	"time"
+
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+var (
+	//go:embed timeline.js
+	timelineSource string
+	//go:embed performance.js
+	performanceSource string
+
+	timelineScript    = jsbind.NewScript("node:internal/perf/observe", timelineSource)
+	performanceScript = jsbind.NewScript("node:perf_hooks", performanceSource)
+)
+
+// timeline is the script's side of a realm's performance timeline.
+type timeline struct {
+	*jsbind.Realm
+	exports *jsbind.Object
+	origin  time.Time
+	// loopStart is in milliseconds from origin, and -1 until the loop starts.
+	loopStart float64
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func (t *timeline) setup(r *jsbind.Realm) {
+	uptime := r.Invoke(r.Require("process").(*jsbind.Object), "uptime").ToFloat()
+	t.Realm, t.origin = r, time.Now().Add(-time.Duration(uptime*float64(time.Second)))
+
+	native := r.VM.NewObject()
+	jsbind.Define(native, "timeOrigin", r.Number(float64(t.origin.UnixMicro())/1000))
+	r.Method(native, "now", 0, func(jsbind.Call) jsbind.Value { return r.Number(milliseconds(time.Since(t.origin))) })
+	r.Method(native, "idleTime", 0, func(jsbind.Call) jsbind.Value { return r.Number(milliseconds(r.Loop.IdleTime())) })
+	r.Method(native, "turns", 0, func(jsbind.Call) jsbind.Value { return r.Int(int(r.Loop.Turns())) })
+	t.watchLoopStart()
+	r.Method(native, "loopStart", 0, func(jsbind.Call) jsbind.Value { return r.Number(t.loopStart) })
+	addHistograms(r, native)
+	t.exports = timelineScript.Run(r, native).(*jsbind.Object)
+	jsbind.Define(t.exports, "native", native)
+}
+
+// watchLoopStart notes when the first turn begins. If that is already past, the
+// loop counts as having run from the origin.
+func (t *timeline) watchLoopStart() {
+	if t.Loop.Turns() > 0 {
+		return
+	}
+	t.loopStart = -1
+	var first *uv.Prepare
+	first = t.Loop.NewPrepare(func() {
+		t.loopStart = milliseconds(time.Since(t.origin))
+		first.Stop()
+	})
+	first.Start()
+	first.Unref()
+}
+
+// Module builds node:perf_hooks.
+func Module(r *jsbind.Realm) jsbind.Value {
+	return performanceScript.Run(r, jsbind.Shared(r, (*timeline).setup).exports)
+}
+
+// Observed reports whether a PerformanceObserver wants entries of a type, such as "http".
+func Observed(r *jsbind.Realm, entryType string) bool {
+	t := jsbind.Existing[timeline](r)
+	return t != nil && r.Invoke(t.exports, "isObserved", r.String(entryType)).ToBoolean()
+}
+
+// Record gives observers an entry that lasted from start until now.
+func Record(r *jsbind.Realm, name, entryType string, start time.Time, detail jsbind.Value) {
+	if t := jsbind.Existing[timeline](r); t != nil {
+		r.Invoke(t.exports, "recordSince", r.String(name), r.String(entryType), r.Number(milliseconds(start.Sub(t.origin))), detail)
+	}
+}

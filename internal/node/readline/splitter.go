@@ -1,0 +1,87 @@
+package readline
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// A splitter cuts a stream of UTF-8 chunks into lines.
+type splitter struct {
+	*jsbind.Realm
+	onLine    jsbind.Func
+	crlfDelay float64 // in milliseconds
+
+	partial     []byte    // the line so far
+	endedWithCR time.Time // when the last chunk came, if it ended with \r
+}
+
+// newSplitter returns {write(chunk), end()}. End returns the unfinished line.
+func newSplitter(r *jsbind.Realm, onLine jsbind.Func, crlfDelay float64) jsbind.Value {
+	s, object := &splitter{Realm: r, onLine: onLine, crlfDelay: crlfDelay}, r.VM.NewObject()
+	r.Method(object, "write", 1, func(c jsbind.Call) jsbind.Value {
+		if text, ok := c.Argument(0).(goja.String); ok {
+			s.write(encoding.UTF8.Encode(text))
+		} else if !goja.IsUndefined(c.Argument(0)) {
+			s.write(r.CheckBytes(c.Argument(0), "buf"))
+		}
+		return jsbind.Undefined
+	})
+	r.Method(object, "end", 0, func(jsbind.Call) jsbind.Value { return s.take(nil) })
+	return object
+}
+
+// take returns the line that ends with tail.
+func (s *splitter) take(tail []byte) jsbind.Value {
+	if len(s.partial) > 0 {
+		tail, s.partial = append(s.partial, tail...), nil
+	}
+	return encoding.UTF8.Decode(s.VM, tail)
+}
+
+func (s *splitter) write(chunk []byte) {
+	if len(chunk) == 0 {
+		return
+	}
+	if !s.endedWithCR.IsZero() && chunk[0] == '\n' && float64(time.Since(s.endedWithCR).Milliseconds()) <= s.crlfDelay {
+		chunk = chunk[1:]
+	}
+	s.endedWithCR = time.Time{}
+	// A three-byte separator may be split between chunks.
+	if held := encoding.IncompleteUTF8(s.partial); held > 0 {
+		cut := len(s.partial) - held
+		chunk, s.partial = append(bytes.Clone(s.partial[cut:]), chunk...), s.partial[:cut]
+	}
+	for {
+		at, size := lineEnd(chunk)
+		if at < 0 {
+			s.partial = append(s.partial, chunk...)
+			return
+		}
+		if chunk[at] == '\r' && at == len(chunk)-1 {
+			s.endedWithCR = time.Now()
+		}
+		s.onLine.Call(jsbind.Undefined, s.take(chunk[:at]))
+		chunk = chunk[at+size:]
+	}
+}
+
+// lineEnd finds the first \n, \r\n, \r, U+2028 or U+2029. It returns -1 if there is none.
+func lineEnd(text []byte) (at, size int) {
+	for i, c := range text {
+		switch {
+		case c > '\r' && c != 0xe2:
+		case c == '\r' && i+1 < len(text) && text[i+1] == '\n':
+			return i, 2
+		case c == '\r', c == '\n':
+			return i, 1
+		case bytes.HasPrefix(text[i:], []byte("\u2028")), bytes.HasPrefix(text[i:], []byte("\u2029")):
+			return i, 3
+		}
+	}
+	return -1, 0
+}

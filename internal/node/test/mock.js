@@ -1,0 +1,135 @@
+// The MockTracker class: mock.fn, mock.method, mock.getter and mock.setter.
+
+const isOptions = (value) => typeof value === 'object' && value !== null;
+
+class MockFunctionContext {
+  #calls = [];
+  #once = new Map();
+  #implementation;
+  #original;
+  #times;
+  #uninstall;
+
+  constructor(original, implementation, times, uninstall) {
+    this.#original = original;
+    this.#implementation = implementation;
+    this.#times = times === Infinity ? times : errors.checkInt(times, 'options.times', 1);
+    this.#uninstall = uninstall;
+  }
+
+  get calls() { return [...this.#calls]; }
+  callCount() { return this.#calls.length; }
+  resetCalls() { this.#calls = []; }
+
+  mockImplementation(implementation) {
+    this.#implementation = errors.checkFunc(implementation, 'implementation');
+  }
+
+  mockImplementationOnce(implementation, onCall = this.#calls.length) {
+    errors.checkFunc(implementation, 'implementation');
+    this.#once.set(errors.checkInt(onCall, 'onCall', this.#calls.length), implementation);
+  }
+
+  restore() {
+    if (this.#uninstall) this.#uninstall();
+    else this.#implementation = this.#original;
+  }
+
+  #record(call, run) {
+    const index = this.#calls.length;
+    const implementation = this.#once.get(index) ?? this.#implementation;
+    this.#once.delete(index);
+    if (index + 1 === this.#times) this.restore();
+
+    const record = { error: undefined, result: undefined, stack: new Error(), target: undefined, this: undefined, ...call };
+    try {
+      record.result = run(implementation);
+      if (record.target) record.this = record.result;
+      return record.result;
+    } catch (error) {
+      record.error = error;
+      throw error;
+    } finally {
+      this.#calls.push(record);
+    }
+  }
+
+  static proxy(context) {
+    return new Proxy(context.#original, {
+      apply: (_, self, args) => context.#record({ arguments: args, this: self }, (fn) => Reflect.apply(fn, self, args)),
+      construct: (target, args, newTarget) =>
+        context.#record({ arguments: args, target }, (fn) => Reflect.construct(fn, args, newTarget)),
+      get: (target, key, receiver) => (key === 'mock' ? context : Reflect.get(target, key, receiver)),
+    });
+  }
+}
+
+function findDescriptor(object, name) {
+  for (let holder = object; holder; holder = Object.getPrototypeOf(holder)) {
+    if (Object.hasOwn(holder, name)) {
+      const descriptor = Object.getOwnPropertyDescriptor(holder, name);
+      // Built-in modules create some exports on first use, behind one shared accessor.
+      const isLazy = descriptor.get && descriptor.get === descriptor.set;
+      return isLazy ? { value: holder[name], writable: true, enumerable: descriptor.enumerable } : descriptor;
+    }
+  }
+  return undefined;
+}
+
+return class MockTracker {
+  #contexts = [];
+
+  #create(original, implementation, { times = Infinity }, uninstall) {
+    errors.checkFunc(implementation, 'implementation');
+    const context = new MockFunctionContext(original, implementation, times, uninstall);
+    this.#contexts.push(context);
+    return MockFunctionContext.proxy(context);
+  }
+
+  fn(...args) {
+    const options = isOptions(args.at(-1)) ? args.pop() : {};
+    const [original = function () {}, implementation = original] = args;
+    return this.#create(errors.checkFunc(original, 'original'), implementation, options);
+  }
+
+  method(object, name, ...args) {
+    const options = isOptions(args.at(-1)) ? args.pop() : {};
+    if (typeof object !== 'function') errors.checkObject(object, 'object');
+    if (options.getter && options.setter) {
+      throw errors.invalidArgValue('options.setter', options.setter, "cannot be used with 'options.getter'");
+    }
+    const descriptor = findDescriptor(object, name);
+    const slot = (options.getter && 'get') || (options.setter && 'set') || 'value';
+    const original = descriptor?.[slot];
+    if (typeof original !== 'function') throw errors.invalidArgValue('methodName', original, 'must be a method');
+
+    const install = (fn) => Object.defineProperty(object, name, { ...descriptor, [slot]: fn });
+    const mocked = this.#create(original, args[0] ?? original, options, () => install(original));
+    descriptor.configurable ??= true;
+    install(mocked);
+    return mocked;
+  }
+
+  getter(object, name, ...args) {
+    const options = isOptions(args.at(-1)) ? args.pop() : {};
+    return this.method(object, name, args[0], { ...options, getter: true });
+  }
+
+  setter(object, name, ...args) {
+    const options = isOptions(args.at(-1)) ? args.pop() : {};
+    return this.method(object, name, args[0], { ...options, setter: true });
+  }
+
+  get timers() {
+    throw errors.unsupported('mock.timers');
+  }
+
+  restoreAll() {
+    for (const context of [...this.#contexts].reverse()) context.restore();
+  }
+
+  reset() {
+    this.restoreAll();
+    this.#contexts = [];
+  }
+};
