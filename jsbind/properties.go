@@ -54,10 +54,10 @@ func (r *Realm) HiddenAccessor(object *Object, name string, get func(this Value)
 }
 
 func (r *Realm) defineAccessor(object *Object, name string, get func(Value) Value, set func(this, value Value), enumerable bool) {
-	getter := r.NewFunction("get", 0, func(c Call) Value { return OrUndefined(get(c.This)) })
+	getter := r.NewFunction("get "+name, 0, func(c Call) Value { return OrUndefined(get(c.This)) })
 	var setter Value
 	if set != nil {
-		setter = r.NewFunction("set", 0, func(c Call) Value {
+		setter = r.NewFunction("set "+name, 0, func(c Call) Value {
 			set(c.This, c.Argument(0))
 			return Undefined
 		})

@@ -151,3 +151,13 @@ func Unproxied(o *goja.Object) *goja.Object {
 	}
 	return o
 }
+
+// SourceOf returns the text of the script that a frame is running, which for
+// eval and new Function exists nowhere else. It is "" for a native frame.
+func SourceOf(frame *goja.StackFrame) string {
+	program := reflect.ValueOf(frame).Elem().FieldByName("prg")
+	if program.IsNil() || program.Elem().FieldByName("src").IsNil() {
+		return ""
+	}
+	return program.Elem().FieldByName("src").Elem().FieldByName("src").String()
+}

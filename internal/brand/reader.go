@@ -19,6 +19,10 @@ type Reader struct {
 	realm                    *jsbind.Realm
 	describe, keys, ownKeys  jsbind.Func
 	isEnumerable, reflectGet jsbind.Func
+
+	// goja's types of object, and the indexes of their fields.
+	objectType, arrayType, descriptorType  reflect.Type
+	objectValues, objectNames, arrayValues int
 }
 
 // ReaderFor returns the realm's Reader.
@@ -30,7 +34,20 @@ func ReaderFor(r *jsbind.Realm) *Reader {
 		reader.ownKeys = reader.builtin("Reflect.ownKeys")
 		reader.reflectGet = reader.builtin("Reflect.get")
 		reader.isEnumerable = reader.builtin("Object.prototype.propertyIsEnumerable")
+
+		reader.objectType, reader.arrayType = slots(r.VM.NewObject()).Type(), slots(r.VM.NewArray()).Type()
+		reader.objectValues, reader.objectNames = fieldIndex(reader.objectType, "values"), fieldIndex(reader.objectType, "propNames")
+		reader.arrayValues = fieldIndex(reader.arrayType, "values")
+		reader.descriptorType = reflect.PointerTo(reader.arrayType.Field(fieldIndex(reader.arrayType, "lengthProp")).Type)
 	})
+}
+
+func fieldIndex(owner reflect.Type, name string) int {
+	field, ok := owner.FieldByName(name)
+	if !ok {
+		panic("brand: goja's " + owner.Name() + " has no field " + name)
+	}
+	return field.Index[0]
 }
 
 func (r *Reader) builtin(path string) jsbind.Func {
@@ -52,6 +69,9 @@ type Property struct {
 
 // Own returns an own property, and whether there is one.
 func (r *Reader) Own(o *goja.Object, key goja.Value) (Property, bool) {
+	if value, known := r.plainValue(o, key); known {
+		return Property{Value: value, Enumerable: true}, value != nil
+	}
 	descriptor, ok := r.describe.Call(jsbind.Undefined, o, key).(*goja.Object)
 	if !ok {
 		return Property{}, false
@@ -61,7 +81,35 @@ func (r *Reader) Own(o *goja.Object, key goja.Value) (Property, bool) {
 	if property.Value == nil {
 		property.Get, property.Set = descriptor.Get("get"), descriptor.Get("set")
 	}
+	if jsbind.IsFunction(property.Get) && property.Get == property.Set { // made by Realm.Lazy, and data to a script
+		property = Property{Value: r.Get(o, key), Enumerable: property.Enumerable}
+	}
 	return property, true
+}
+
+// plainValue reads a property of an ordinary object or an element of an array
+// without making a descriptor object, which costs several times as much. The
+// value is nil if there is none, and not known if it has special attributes.
+func (r *Reader) plainValue(o *goja.Object, key goja.Value) (value goja.Value, known bool) {
+	isPlain := func(stored reflect.Value) bool { return stored.Elem().Type() != r.descriptorType }
+	switch self := slots(o); {
+	case self.Type() == r.objectType && goja.IsString(key):
+		name := key.String()
+		if len(name) != key.(goja.String).Length() {
+			return nil, false
+		}
+		if stored := self.Field(r.objectValues).MapIndex(reflect.ValueOf(unistring.String(name))); !stored.IsValid() {
+			return nil, true
+		} else if isPlain(stored) {
+			return o.Get(name), true
+		}
+	case self.Type() == r.arrayType && goja.IsNumber(key):
+		elements, index := self.Field(r.arrayValues), int(key.ToInteger())
+		if index < elements.Len() && !elements.Index(index).IsNil() && isPlain(elements.Index(index)) {
+			return o.GetIdx(int64(index)), true
+		}
+	}
+	return nil, false
 }
 
 // HasOwn reports whether o has an own property of that name.
@@ -82,19 +130,31 @@ func (r *Reader) Get(o *goja.Object, key goja.Value) goja.Value {
 	if name := key.String(); !strings.ContainsRune(name, utf8.RuneError) {
 		return jsbind.OrUndefined(o.Get(name))
 	}
-	return r.reflectGet.Call(jsbind.Undefined, o, key) // a Go string loses lone surrogates
+	return r.reflectGet.Call(jsbind.Undefined, o, key)
 }
 
 // Keys returns the enumerable own keys of o, or with all set, every own key.
 func (r *Reader) Keys(o *goja.Object, all bool) []goja.Value {
 	if !all {
-		return r.appendSymbols(jsbind.Items(r.keys.Call(jsbind.Undefined, o).(*goja.Object)), o, false)
+		return r.appendSymbols(r.enumerableNames(o), o, false)
 	}
 	var keys []goja.Value
 	for _, key := range jsbind.Items(r.ownKeys.Call(jsbind.Undefined, o).(*goja.Object)) {
 		if symbol, ok := key.(*goja.Symbol); !ok || !jsbind.IsHiddenKey(symbol) {
 			keys = append(keys, key)
 		}
+	}
+	return keys
+}
+
+func (r *Reader) enumerableNames(o *goja.Object) []goja.Value {
+	names := o.Keys()
+	keys := make([]goja.Value, len(names))
+	for i, name := range names {
+		if strings.ContainsRune(name, utf8.RuneError) { // a Go string loses lone surrogates
+			return jsbind.Items(r.keys.Call(jsbind.Undefined, o).(*goja.Object))
+		}
+		keys[i] = r.realm.String(name)
 	}
 	return keys
 }
@@ -121,7 +181,7 @@ func (r *Reader) NamedKeys(o *goja.Object, all bool) []goja.Value {
 	var keys []goja.Value
 	switch self := slots(o); self.Type().Name() {
 	case "arrayObject", "sparseArrayObject", "typedArrayObject":
-		names := self.Field(0).FieldByName("propNames")
+		names := self.Field(0).Field(r.objectNames)
 		for i := range names.Len() {
 			key := r.realm.String(unistring.String(names.Index(i).String()).String())
 			if all || r.Enumerable(o, key) {

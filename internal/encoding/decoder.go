@@ -72,7 +72,8 @@ func (d *Decoder) incomplete(b []byte) int {
 		}
 	case UTF16LE:
 		odd := len(b) % 2
-		if end := len(b) - odd; end >= 2 && b[end-1]&0xfc == 0xd8 {
+		// As in Node, a high surrogate waits beside an odd byte only if it was waiting already.
+		if end := len(b) - odd; end >= 2 && b[end-1]&0xfc == 0xd8 && (odd == 0 || d.count > 0 && end == 2) {
 			return odd + 2
 		}
 		return odd

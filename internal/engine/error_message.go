@@ -35,6 +35,9 @@ func plainWording(message string) string {
 	if strings.HasPrefix(message, "Could not convert &{") {
 		return "Cannot convert object to primitive value"
 	}
+	if strings.HasPrefix(message, "'ownKeys' on proxy: trap result did not include non-configurable") {
+		return strings.Replace(message, "non-configurable ", "", 1)
+	}
 	if rest, ok := strings.CutPrefix(message, "Cannot assign to read only property '"); ok && strings.Count(rest, "'") == 1 {
 		return message + " of object '#<Object>'"
 	}

@@ -163,6 +163,9 @@ func (r *Realm) limitBufferLength(class *goja.Object, elementSize float64) {
 			length = property(arrayLike, "length")
 		}
 		if (goja.IsNumber(length) || goja.IsString(length)) && length.ToFloat()*elementSize > MaxBufferLength {
+			if length.ToFloat() >= 1<<53 && class.Get("BYTES_PER_ELEMENT") != nil {
+				panic(r.newError("RangeError", "Invalid typed array length: %s", length))
+			}
 			panic(r.newError("RangeError", "Array buffer allocation failed"))
 		}
 		return original(args, newTarget)

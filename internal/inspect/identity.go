@@ -35,6 +35,9 @@ func (p *printer) identify(o *goja.Object, depth int) identity {
 func (p *printer) constructorName(o *goja.Object, depth int) string {
 	key := p.realm.String("constructor")
 	for holder := o; holder != nil; holder = holder.Prototype() {
+		if name, ok := p.settings.commonClasses[holder]; ok && holder != o {
+			return name
+		}
 		own, _ := p.read.Own(holder, key)
 		if !jsbind.IsFunction(own.Value) {
 			continue

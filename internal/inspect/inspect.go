@@ -16,8 +16,9 @@ import (
 const (
 	// maxNesting stands in for the stack overflow at which Node gives up.
 	maxNesting = 2000
-	// outputBudget is the amount of text after which nothing more is expanded.
-	outputBudget = 1 << 27
+	// outputBudget is the amount of text, counted again at each level that copies
+	// it, after which nothing more is expanded.
+	outputBudget = 1 << 30
 )
 
 // Value is util.inspect(v) with the realm's default options.
@@ -47,7 +48,7 @@ type printer struct {
 	// lastOpened is the depth of the object that was expanded most recently. It
 	// tells a parent how many levels its last entry holds.
 	lastOpened int
-	spent      map[int]int // output so far at each indentation
+	spent      int // of outputBudget
 }
 
 func newPrinter(r *jsbind.Realm, options Options) printer {
@@ -218,13 +219,8 @@ func (p *printer) sort(entries []string) {
 // spend stops further expansion once the output has grown past the budget, as
 // it can for a small graph with many shared nodes.
 func (p *printer) spend(text string) string {
-	if len(text) > 1<<10 {
-		if p.spent == nil {
-			p.spent = map[int]int{}
-		}
-		if p.spent[p.indent] += len(text); p.spent[p.indent] > outputBudget {
-			p.Depth = -1
-		}
+	if p.spent += len(text); p.spent > outputBudget {
+		p.Depth = -1
 	}
 	return text
 }

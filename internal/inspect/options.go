@@ -42,6 +42,8 @@ type settings struct {
 	custom   *goja.Symbol
 	function *goja.Object // nil until a script asks for it
 	defaults Options
+	// commonClasses names the prototypes that most objects have.
+	commonClasses map[*goja.Object]string
 	// scriptDefaults overrides defaults, once a script has asked for defaultOptions.
 	scriptDefaults *goja.Object
 }
@@ -50,6 +52,7 @@ func settingsOf(r *jsbind.Realm) *settings {
 	return jsbind.Shared(r, func(s *settings, r *jsbind.Realm) {
 		s.read = brand.ReaderFor(r)
 		s.custom = r.SymbolFor("nodejs.util.inspect.custom")
+		s.commonClasses = map[*goja.Object]string{r.Intrinsic("Object.prototype"): "Object", r.Intrinsic("Array.prototype"): "Array"}
 		s.defaults = Options{
 			CustomInspect: true, Depth: 2, BreakLength: 80, MaxArrayLength: 100, MaxStringLength: 10000, Compact: 3,
 		}

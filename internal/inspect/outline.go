@@ -92,11 +92,20 @@ func prefixUnless(id identity, usual string) string {
 	return ""
 }
 
+// Headed is implemented by the Go state of a native object that, without its
+// custom inspect method, is still shown as some text, as a URL is.
+type Headed interface {
+	InspectHead() string
+}
+
 func (p *printer) outlineOrdinary(s *outline, o *goja.Object, id identity) {
 	if id.constructor != "Object" || id.tag != "" {
 		s.open = id.prefix(id.builtin, "") + "{"
 	}
-	switch {
+	switch native, isHeaded := jsbind.StateAs[Headed](o); {
+	case isHeaded:
+		s.head, s.open = native.InspectHead(), "{"
+		s.alone = s.head
 	case id.builtin == "Module":
 		// A namespace's bindings are accessors here, but data to a script.
 		keys := s.keys

@@ -66,7 +66,7 @@ func readSequence(s string) (key Key, size int) {
 	_, finalSize := utf8.DecodeRuneInString(s[end:])
 	final := s[end : end+finalSize]
 	number, modifier, hasModifier := strings.Cut(s[start:end], ";")
-	if !strings.Contains("~^$", final) {
+	if !strings.Contains("~^$", final) && len(number) <= 1 {
 		if !hasModifier {
 			modifier = number
 		}

@@ -13,10 +13,15 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-//go:embed call_tracker.js
-var callTrackerSource string
+var (
+	//go:embed call_tracker.js
+	callTrackerSource string
+	//go:embed class.js
+	classSource string
 
-var callTrackerScript = jsbind.NewScript("node:internal/assert/calltracker", callTrackerSource)
+	callTrackerScript = jsbind.NewScript("node:internal/assert/calltracker", callTrackerSource)
+	classScript       = jsbind.NewScript("node:assert", classSource)
+)
 
 type (
 	value  = jsbind.Value
@@ -43,7 +48,6 @@ type assertion struct {
 	jsbind.Call
 	settings
 	operator string
-	function *object
 }
 
 // Module builds node:assert.
@@ -75,15 +79,13 @@ func Module(r *jsbind.Realm) value {
 }
 
 func (m *module) newFunction(name string, length int, check func(assertion) value) *object {
-	var function *object
-	function = m.NewFunction(name, length, func(c jsbind.Call) value {
-		a := assertion{Call: c, operator: name, function: function}
+	return m.NewFunction(name, length, func(c jsbind.Call) value {
+		a := assertion{Call: c, operator: name}
 		if own := jsbind.StateOf[settings](c.This); own != nil {
 			a.settings = *own
 		}
 		return jsbind.OrUndefined(check(a))
 	})
-	return function
 }
 
 func (m *module) add(name string, length int, check func(assertion) value) {
@@ -101,23 +103,19 @@ func (m *module) makeStrict(target *object) {
 }
 
 func (m *module) assertClass() value {
-	constructor := m.VM.ToValue(func(c goja.ConstructorCall) *object {
-		if c.NewTarget == nil && !m.read.HasOwn(c.This.Prototype(), "partialDeepStrictEqual") {
-			panic(m.TypeError("ERR_CONSTRUCT_CALL_REQUIRED", "Class constructor Assert cannot be invoked without `new`"))
-		}
-		options := c.Argument(0)
+	constructor := classScript.Run(m.Realm, m.NewFunction("", 2, func(c jsbind.Call) value {
+		this, options := c.Argument(0).(*object), c.Argument(1)
 		own := &settings{skipPrototype: jsbind.Get(options, "skipPrototype").ToBoolean()}
 		if diff := jsbind.Get(options, "diff"); !goja.IsUndefined(diff) {
 			own.diff = m.CheckOneOf(diff, "options.diff", "simple", "full")
 		}
-		jsbind.Attach(c.This, own)
-		jsbind.Define(c.This, "AssertionError", m.assertionError())
+		jsbind.Attach(this, own)
+		jsbind.Define(this, "AssertionError", m.assertionError())
 		if strict := jsbind.Get(options, "strict"); goja.IsUndefined(strict) || strict.ToBoolean() {
-			m.makeStrict(c.This)
+			m.makeStrict(this)
 		}
-		return c.This
-	}).(*object)
-	m.Check(constructor.DefineDataProperty("name", m.String("Assert"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		return jsbind.Undefined
+	})).(*object)
 	for _, name := range m.names {
 		jsbind.Define(constructor.Get("prototype").(*object), name, m.functions[name])
 	}
@@ -143,14 +141,11 @@ func (m *module) failOutright(a assertion) value {
 	}
 	m.Deprecate("DEP0094", "assert.fail() with more than one argument is deprecated. "+
 		"Please use assert.strictEqual() instead or only pass a message.")
-	f := failure{actual: a.Argument(0), expected: a.Argument(1), message: a.Argument(2)}
+	f := failure{actual: a.Argument(0), expected: a.Argument(1), message: a.Argument(2), stackStart: a.Argument(4)}
 	if len(a.Arguments) == 2 {
 		f.operator = "!="
 	} else if !goja.IsUndefined(a.Argument(3)) {
 		f.operator = a.Argument(3).String()
-	}
-	if start, ok := a.Argument(4).(*object); ok {
-		a.function = start
 	}
 	panic(m.failed(a, f))
 }

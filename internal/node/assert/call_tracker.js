@@ -24,7 +24,7 @@ class CallTracker {
     const tracked = new Proxy(fn, {
       __proto__: null,
       apply(target, thisArg, args) {
-        record.calls.push(Object.freeze({ thisArg, arguments: Object.freeze([...args]) }));
+        record.calls.push(Object.freeze({ thisArg, arguments: Object.freeze(args.slice()) }));
         return Reflect.apply(target, thisArg, args);
       },
     });

@@ -7,20 +7,28 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/gonode/gonode/internal/brand"
 	"github.com/gonode/gonode/jsbind"
 )
 
 // callerExpression returns the source of the call that reached this native
 // function, as far as it lies on one line, or "" if it cannot be found.
 func callerExpression(r *jsbind.Realm) string {
-	for _, frame := range r.Engine.CallStack(5) {
-		if position := r.Engine.Position(frame); position.Text != "" {
-			units := utf16.Encode([]rune(position.Text))
-			before := utf16.Decode(units[:min(max(position.Column-1, 0), len(units))])
-			return callAt(position.Text, len(string(before)))
-		}
+	frames := r.Engine.CallStack(1)
+	if len(frames) == 0 {
+		return ""
 	}
-	return ""
+	position := r.Engine.Position(frames[0])
+	if position.Text == "" { // code from eval or new Function
+		lines := strings.Split(brand.SourceOf(&frames[0]), "\n")
+		if position.Line < 1 || position.Line > len(lines) {
+			return ""
+		}
+		position.Text = lines[position.Line-1]
+	}
+	units := utf16.Encode([]rune(position.Text))
+	before := utf16.Decode(units[:min(max(position.Column-1, 0), len(units))])
+	return callAt(position.Text, min(len(string(before)), len(position.Text)))
 }
 
 // callAt returns the call whose argument list opens at or just after column.

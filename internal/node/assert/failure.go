@@ -20,6 +20,7 @@ type failure struct {
 	message          value  // the user's: text, or an error to throw instead
 	generated        string // used without a message; by default the operator words one
 	operator         string // by default the name of the assertion
+	stackStart       value  // the function whose caller the stack begins with
 	wording          string // the operator that words the message, if it is another
 }
 
@@ -51,7 +52,7 @@ func (m *module) failed(a assertion, f failure) value {
 	jsbind.Define(options, "expected", jsbind.OrUndefined(f.expected))
 	jsbind.Define(options, "message", jsbind.OrUndefined(f.message))
 	jsbind.Define(options, "operator", m.String(cmp.Or(f.wording, operator.String())))
-	jsbind.Define(options, "stackStartFn", a.function)
+	jsbind.Define(options, "stackStartFn", jsbind.OrUndefined(f.stackStart))
 	jsbind.Define(options, "diff", m.String(cmp.Or(a.diff, "simple")))
 	err := m.Construct(m.assertionError(), options)
 	jsbind.Set(err, "operator", operator)
@@ -91,4 +92,13 @@ func (m *module) withoutStack(err *object, depth int) *object {
 		jsbind.DefineHidden(shown, "cause", cause)
 	}
 	return shown
+}
+
+// addCaller gives a failure that arose in a promise job, whose frames lead
+// nowhere, those of the call that began the assertion.
+func (m *module) addCaller(failure value, name string, caller *object) {
+	if err, ok := failure.(*object); ok && err.Prototype() == m.assertionError().Get("prototype") {
+		_, frames, _ := strings.Cut(jsbind.Get(caller, "stack").String(), "\n")
+		jsbind.Set(err, "stack", m.String(jsbind.Get(err, "stack").String()+"\n    at async "+name+" (node:assert)\n"+frames))
+	}
 }

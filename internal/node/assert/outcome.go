@@ -27,9 +27,11 @@ func (m *module) addOutcomes() {
 	promising := func(decide judge) func(assertion) value {
 		return func(a assertion) value {
 			a.Arguments = slices.Clone(a.Arguments)
+			caller := m.NewError("Error", "")
 			return m.Async(func(d *jsbind.Deferred) {
 				settle := func(thrown value) {
 					if failure := m.Try(func() { decide(a, thrown, "rejection") }); failure != nil {
+						m.addCaller(failure, a.operator, caller)
 						d.Reject(failure)
 					} else {
 						d.Resolve(nil)
@@ -103,10 +105,7 @@ func (m *module) expectError(a assertion, thrown value, noun string) {
 	case jsbind.IsFunction(expected):
 		f.generated = m.validate(thrown, expected.(*object))
 	case jsbind.TypeOf(thrown) != "object" || goja.IsNull(thrown):
-		f.wording, f.generated = "deepStrictEqual", m.explain("deepStrictEqual", thrown, expected, "", a.diff)
-		if message.ToBoolean() {
-			f.generated = ""
-		}
+		f.wording = "deepStrictEqual"
 		panic(m.failed(a, f))
 	default:
 		f.generated = m.compareKeys(thrown.(*object), expected.(*object), a.diff)

@@ -2,9 +2,13 @@
 package buffer
 
 import (
+	"reflect"
+
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/brand"
 	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -12,13 +16,16 @@ const (
 	// maxLength is buffer.constants.MAX_LENGTH.
 	maxLength = jsbind.MaxSafeInteger
 	// maxAllocation bounds one Buffer, since Go cannot survive a failed allocation.
-	maxAllocation = 1 << 33
+	maxAllocation = engine.MaxBufferLength
 )
 
 // class is a realm's Buffer class.
 type class struct {
 	*jsbind.Realm
 	constructor, prototype, uint8Array *jsbind.Object
+
+	// The getters of typed arrays, which are far cheaper to call than to look up.
+	bufferOf, byteOffsetOf jsbind.Func
 
 	inspectMaxBytes float64
 }
@@ -89,11 +96,17 @@ func (b *class) setup(r *jsbind.Realm) {
 	jsbind.DefineSymbol(b.constructor, goja.SymSpecies, r.VM.ToValue(func(c goja.ConstructorCall) *jsbind.Object {
 		return b.view(c.Arguments...)
 	}))
+	b.bufferOf, b.byteOffsetOf = b.arrayGetter("buffer"), b.arrayGetter("byteOffset")
 	b.addStatics()
 	b.addNumberMethods()
 	b.addTextMethods()
 	b.addByteMethods()
 	b.addSearchMethods()
+}
+
+func (b *class) arrayGetter(name string) jsbind.Func {
+	accessor, _ := brand.ReaderFor(b.Realm).Own(b.Intrinsic("Uint8Array.prototype").Prototype(), b.String(name))
+	return b.CheckFunc(accessor.Get, name)
 }
 
 // construct is the deprecated new Buffer(...).
@@ -118,9 +131,15 @@ func (b *class) method(name string, length int, method func(data []byte, c jsbin
 	})
 }
 
+// isUint8Array spares a Buffer the slow check that rules out a Uint8ClampedArray.
+func (b *class) isUint8Array(v jsbind.Value) bool {
+	object, ok := v.(*jsbind.Object)
+	return ok && object.ExportType() == reflect.TypeFor[[]byte]() && (object.Prototype() == b.prototype || jsbind.IsUint8Array(v))
+}
+
 // uint8s returns the bytes of an argument that must be a Uint8Array.
 func (b *class) uint8s(v jsbind.Value, name string) []byte {
-	if !jsbind.IsUint8Array(v) {
+	if !b.isUint8Array(v) {
 		panic(b.InvalidArgType(name, v, "Buffer", "Uint8Array"))
 	}
 	data, _ := b.Bytes(v)

@@ -55,8 +55,8 @@ func (b *class) subarray(data []byte, c jsbind.Call) jsbind.Value {
 		return min(n, len(data))
 	}
 	start, end := position(c.Argument(0), 0), position(c.Argument(1), len(data))
-	offset := int(jsbind.Get(c.This, "byteOffset").ToInteger())
-	return b.view(jsbind.Get(c.This, "buffer"), b.Int(offset+start), b.Int(max(end-start, 0)))
+	offset := int(b.byteOffsetOf.Call(c.This).ToInteger())
+	return b.view(b.bufferOf.Call(c.This), b.Int(offset+start), b.Int(max(end-start, 0)))
 }
 
 func (b *class) copy(c jsbind.Call) jsbind.Value {

@@ -93,7 +93,7 @@ func (b *class) fromObject(object *jsbind.Object, second, third jsbind.Value) *j
 	if data, ok := jsbind.ArrayBufferBytes(object); ok {
 		return b.fromArrayBuffer(object, len(data), second, third)
 	}
-	if jsbind.IsUint8Array(object) {
+	if b.isUint8Array(object) {
 		data, _ := b.Bytes(object)
 		return b.wrap(append([]byte{}, data...))
 	}
@@ -179,7 +179,7 @@ func (b *class) concat(c jsbind.Call) jsbind.Value {
 	size := b.optionalOffset(c.Argument(1), "length", -1, maxLength)
 	parts, total := make([][]byte, len(list)), 0
 	for i, item := range list {
-		if !jsbind.IsUint8Array(item) {
+		if !b.isUint8Array(item) {
 			panic(b.InvalidArgType(fmt.Sprintf("list[%d]", i), item, "Buffer", "Uint8Array"))
 		}
 		parts[i], _ = b.Bytes(item)

@@ -1,6 +1,7 @@
 package buffer
 
 import (
+	"encoding/base64"
 	"strings"
 	"unicode/utf8"
 
@@ -116,12 +117,16 @@ func (b *class) btoa(c jsbind.Call) jsbind.Value {
 }
 
 func (b *class) atob(c jsbind.Call) jsbind.Value {
+	input := b.textArgument(c).String()
+	if data, err := base64.StdEncoding.DecodeString(input); err == nil {
+		return encoding.Latin1.Decode(b.VM, data)
+	}
 	text := strings.Map(func(r rune) rune {
 		if r == ' ' || r == '\t' || r == '\n' || r == '\f' || r == '\r' {
 			return -1
 		}
 		return r
-	}, b.textArgument(c).String())
+	}, input)
 	if len(text)%4 == 0 {
 		text = strings.TrimSuffix(strings.TrimSuffix(text, "="), "=")
 	}

@@ -57,7 +57,7 @@ func (b *class) needle(value, name jsbind.Value) (needle []byte, unit int) {
 			e = CheckEncoding(b.Realm, name)
 		}
 		needle = e.Encode(text)
-	} else if jsbind.IsUint8Array(value) {
+	} else if b.isUint8Array(value) {
 		e, _ = encoding.Parse(name.String())
 		needle, _ = b.Bytes(value)
 	} else {

@@ -4,6 +4,9 @@ import (
 	gopath "path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 )
 
 // win32 is the syntax of Windows paths, which accept either slash.
@@ -167,7 +170,8 @@ func (win32) relative(from, to string) string {
 	if len(source) > 0 && len(target) > 0 && !strings.EqualFold(source[0], target[0]) {
 		return to
 	}
-	return climb(source, target, `\`, func(a, b string) bool { return strings.ToLower(a) == strings.ToLower(b) })
+	lower := cases.Lower(language.Und)
+	return climb(source, target, `\`, func(a, b string) bool { return lower.String(a) == lower.String(b) })
 }
 
 func (s win32) dirname(p string) string { return directoryOf(s, p) }

@@ -43,17 +43,24 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	return m.exports
 }
 
-// escapeText throws on a lone surrogate, which has no UTF-8 form.
+// escapeText pairs a surrogate with whatever follows it, as Node does, and throws
+// if nothing does.
 func (m *module) escapeText(s goja.String) string {
-	text := s.String()
-	for i := 0; len(text) != s.Length() && i < s.Length(); i++ {
-		if unit := rune(s.CharAt(i)); utf16.IsSurrogate(unit) {
-			if i++; i == s.Length() || utf16.DecodeRune(unit, rune(s.CharAt(i))) == utf8.RuneError {
+	if text := s.String(); !strings.ContainsRune(text, utf8.RuneError) {
+		return weburl.EscapeComponent(text)
+	}
+	var text []byte
+	for i := 0; i < s.Length(); i++ {
+		character := rune(s.CharAt(i))
+		if utf16.IsSurrogate(character) {
+			if i++; i == s.Length() {
 				panic(m.ErrorValue(&jsbind.CodedError{Kind: "URIError", Code: "ERR_INVALID_URI", Message: "URI malformed"}))
 			}
+			character = utf16.DecodeRune(0xd800|character&0x3ff, 0xdc00|rune(s.CharAt(i))&0x3ff)
 		}
+		text = utf8.AppendRune(text, character)
 	}
-	return weburl.EscapeComponent(text)
+	return weburl.EscapeComponent(string(text))
 }
 
 func textOr(v jsbind.Value, fallback string) string {

@@ -46,7 +46,18 @@ func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
 		return resolved.Call(promise, it.result(nil))
 	})
 	jsbind.DefineSymbol(object, goja.SymAsyncIterator, r.NewFunction("", 0, func(jsbind.Call) jsbind.Value { return object }))
+	jsbind.DefineSymbol(object, r.SymbolFor("nodejs.watermarkData"), it.watermarks())
 	return object
+}
+
+// watermarks shows the state of the queue, as the iterators of events.on do.
+func (it *lineIterator) watermarks() jsbind.Value {
+	view := it.VM.NewObject()
+	jsbind.DefineConstant(view, "low", it.Int(1))
+	jsbind.DefineConstant(view, "high", it.Int(highWaterMark))
+	it.Accessor(view, "size", func(jsbind.Value) jsbind.Value { return it.Int(len(it.lines)) }, nil)
+	it.Accessor(view, "isPaused", func(jsbind.Value) jsbind.Value { return it.Bool(it.paused) }, nil)
+	return view
 }
 
 // result makes an iteration result. A nil line is the end.

@@ -30,6 +30,9 @@ func (s *state) current() *weburl.URL {
 	return &s.URL
 }
 
+// InspectHead implements inspect.Headed.
+func (s *state) InspectHead() string { return s.current().String() }
+
 // DeepEqual implements deepequal.Comparable.
 func (s *state) DeepEqual(other jsbind.Value) bool {
 	that := jsbind.StateOf[state](other)
@@ -145,12 +148,15 @@ func invalidURL(r *jsbind.Realm, input string) *jsbind.Object {
 
 func (u *classes) defineURL() {
 	u.url = jsbind.NewClass[state](u.Realm, jsbind.ClassSpec{
-		Name: "URL", Length: 1, Style: jsbind.Web,
+		// Only the Legacy style constructs without running any script. Its price is
+		// that URL(...) works without new.
+		Name: "URL", Length: 1, Style: jsbind.Legacy,
 		Init: func(this *jsbind.Object, c jsbind.Call) {
 			u.require(c, "url")
 			jsbind.Attach(this, u.mustParse(c.Argument(0), c.Argument(1)))
 		},
 	})
+	u.Check(u.url.Prototype.DefineDataPropertySymbol(goja.SymToStringTag, u.String("URL"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	href := func(c jsbind.Call) jsbind.Value { return u.String(u.self(c.This).current().String()) }
 	u.Method(u.url.Prototype, "toString", 0, href)
 	u.defineComponents()

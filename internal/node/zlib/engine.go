@@ -1,6 +1,7 @@
 package zlib
 
 import (
+	_ "embed"
 	"slices"
 
 	"github.com/dop251/goja"
@@ -10,6 +11,11 @@ import (
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/jsbind"
 )
+
+//go:embed class.js
+var classSource string
+
+var classScript = jsbind.NewScript("node:zlib", classSource)
 
 // An engine is a compression stream. At most one step of its codec is on the
 // thread pool, and the loop leaves the codec alone until that step is done.
@@ -27,13 +33,12 @@ type engine struct {
 }
 
 func (m *module) newClass(mode mode) jsbind.Value {
-	return jsbind.NewClass[engine](m.Realm, jsbind.ClassSpec{
-		Name: mode.name, Length: 1, Parent: m.baseClass().Constructor,
-		Init: func(this *jsbind.Object, c jsbind.Call) {
-			e := &engine{module: m, config: m.configure(mode, c.Argument(0))}
-			e.Stream = stream.NewTransform(m.Realm, this, m.streamOptions(c.Argument(0)), e)
-		},
-	}).Constructor
+	initialise := m.NewFunction(mode.name, 2, func(c jsbind.Call) jsbind.Value {
+		e := &engine{module: m, config: m.configure(mode, c.Argument(1))}
+		e.Stream = stream.NewTransform(m.Realm, c.Argument(0).(*jsbind.Object), m.streamOptions(c.Argument(1)), e)
+		return jsbind.Undefined
+	})
+	return classScript.Run(m.Realm, m.NewArray(m.baseClass().Constructor, initialise))
 }
 
 // streamOptions drops the options of Transform that make no sense for bytes. The
