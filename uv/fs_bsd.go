@@ -8,6 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// KeepTime, as the Nsec of a Timespec, leaves that time of a file as it is.
+const KeepTime = -2
+
 func statPath(path string, flags int, status *Stat) error {
 	return classicStatPath(path, flags, status)
 }

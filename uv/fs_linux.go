@@ -7,6 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// KeepTime, as the Nsec of a Timespec, leaves that time of a file as it is.
+const KeepTime = unix.UTIME_OMIT
+
 func statPath(path string, flags int, status *Stat) error {
 	err := statx(unix.AT_FDCWD, path, flags, status)
 	if statxIsBlocked(err) {

@@ -151,7 +151,7 @@ func (m *module) times(c call, atimeName, mtimeName string) (accessed, modified 
 // timespec rounds to the microsecond, which is all that a float holds of a date.
 func timespec(seconds float64) uv.Timespec {
 	if math.IsNaN(seconds) || math.IsInf(seconds, 0) {
-		return uv.Timespec{Nsec: unix.UTIME_OMIT}
+		return uv.Timespec{Nsec: uv.KeepTime}
 	}
 	t := time.UnixMicro(int64(math.Round(seconds * 1e6)))
 	return uv.Timespec{Sec: t.Unix(), Nsec: int64(t.Nanosecond())}
