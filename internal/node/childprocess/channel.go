@@ -44,8 +44,10 @@ type channel struct {
 	handedOver map[int]func()
 	lastTicket int
 
-	// refFollowsListeners is set in a child until the script calls ref or unref.
-	refFollowsListeners bool
+	// Until the script calls ref or unref, the channel keeps the loop alive while it
+	// has references. In a child, each message or disconnect listener is one.
+	references          int
+	inChild, refIsFixed bool
 	// nextWatcher is the Watcher that the target had before.
 	nextWatcher events.Watcher
 }
@@ -60,8 +62,16 @@ func openChannel(target *events.Emitter, pipe *uv.Pipe, codec codec) *channel {
 	jsbind.Define(control, "fd", r.Int(pipe.Fd()))
 	for name, change := range map[string]func(){"ref": pipe.Ref, "unref": pipe.Unref} {
 		r.Method(control, name, 0, func(call) value {
-			ch.refFollowsListeners = false
+			ch.refIsFixed = true
 			change()
+			return jsbind.Undefined
+		})
+	}
+	// These are not documented, but execa depends on them.
+	for name, change := range map[string]int{"refCounted": 1, "unrefCounted": -1} {
+		r.Method(control, name, 0, func(call) value {
+			ch.references += change
+			ch.updateRef()
 			return jsbind.Undefined
 		})
 	}
@@ -86,8 +96,8 @@ func (ch *channel) ListenerAdded(name string, prepended bool) {
 	if ch.nextWatcher != nil {
 		ch.nextWatcher.ListenerAdded(name, prepended)
 	}
-	if ch.refFollowsListeners && (name == "message" || name == "disconnect") {
-		ch.pipe.Ref()
+	if ch.inChild {
+		ch.updateRef()
 	}
 	if name == "message" && len(ch.unheard) > 0 {
 		unheard := ch.unheard
@@ -103,7 +113,21 @@ func (ch *channel) ListenerRemoved(name string) {
 	if ch.nextWatcher != nil {
 		ch.nextWatcher.ListenerRemoved(name)
 	}
-	if ch.refFollowsListeners && ch.target.Count("message")+ch.target.Count("disconnect") == 0 {
+	if ch.inChild {
+		ch.updateRef()
+	}
+}
+
+func (ch *channel) updateRef() {
+	references := ch.references
+	if ch.inChild {
+		references += ch.target.Count("message") + ch.target.Count("disconnect")
+	}
+	switch {
+	case ch.refIsFixed:
+	case references > 0:
+		ch.pipe.Ref()
+	default:
 		ch.pipe.Unref()
 	}
 }

@@ -107,6 +107,6 @@ func ConnectToParent(r *jsbind.Realm) {
 	pipe := r.Loop.NewPipe()
 	r.Check(pipe.Open(fd))
 	channel := openChannel(events.Of(r, process.Object(r)), pipe, codec)
-	channel.refFollowsListeners = true
-	pipe.Unref()
+	channel.inChild = true
+	channel.updateRef()
 }

@@ -106,12 +106,22 @@ func (f *fileStream) configure(this *jsbind.Object, path value, o *options, defa
 
 	inherited, _ := o.object.(*jsbind.Object)
 	base := r.VM.CreateObject(inherited)
+	// An aborted signal destroys at once, so it is applied when the stream is whole.
+	jsbind.Define(base, "signal", jsbind.Undefined)
 	autoClose := orDefault(o.get("autoClose"), r.Bool(true))
 	jsbind.Define(base, "autoDestroy", r.Bool(autoClose.ToBoolean()))
 	if autoClose.ToBoolean() {
 		f.require("close")
 	}
 	return base
+}
+
+// become completes the stream, given its base class's state.
+func (f *fileStream) become(base *stream.Stream, o *options) {
+	f.Stream = base
+	if o.signal != nil {
+		stream.AddAbortSignal(f.m.r, o.signal, f.Object)
+	}
 }
 
 func orDefault(v, fallback value) value {

@@ -67,7 +67,7 @@ func (s *readStream) init(this *jsbind.Object, path value, o options) {
 	} else {
 		jsbind.Define(base, "encoding", r.String(o.encoding.String()))
 	}
-	s.Stream = stream.NewReadable(r, this, base, s)
+	s.become(stream.NewReadable(r, this, base, s), &o)
 	s.filled = s.callback(s.finishRead)
 }
 

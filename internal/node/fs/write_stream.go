@@ -71,7 +71,7 @@ func (s *writeStream) init(this *jsbind.Object, path value, o options) {
 	if o.hasEncoding {
 		jsbind.Define(base, "defaultEncoding", r.String(o.encoding.String()))
 	}
-	s.Stream = stream.NewWritable(r, this, base, s)
+	s.become(stream.NewWritable(r, this, base, s), &o)
 	s.written = s.callback(s.finishWrite)
 }
 
