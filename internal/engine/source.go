@@ -48,9 +48,9 @@ type Position struct {
 	// Text is the whole line, if the source is known.
 	Text string
 
-	// rest is Text from the position on. callee is the expression being called, if
-	// the position is at a call.
-	rest, callee string
+	// before and rest are Text on each side of the position. callee is the
+	// expression being called, if the position is at a call.
+	before, rest, callee string
 }
 
 // A Function says how a stack trace names one of a source's functions. goja's
@@ -85,7 +85,7 @@ func (p Position) Excerpt(width int) string {
 	const margin = 500
 
 	units := utf16.Encode([]rune(p.Text))
-	column := min(max(p.Column-1, 0), len(units))
+	column := len(decodeWTF8(nil, p.before))
 	from, to := max(column-margin, 0), min(column+margin, len(units))
 	indent := strings.Map(func(char rune) rune {
 		if char == '\t' {
@@ -124,8 +124,8 @@ func (r *Realm) ThrowSite(thrown goja.Value) (Position, bool) {
 	const keyword = "throw "
 	for _, frame := range r.Frames(thrown) {
 		if at := r.Position(frame); at.Text != "" {
-			if strings.HasSuffix(at.Text[:min(max(at.Column-1, 0), len(at.Text))], keyword) {
-				at.Column -= len(keyword)
+			if before, ok := strings.CutSuffix(at.before, keyword); ok {
+				at.before, at.Column = before, at.Column-len(keyword)
 			}
 			return at, true
 		}
@@ -197,8 +197,8 @@ func (s *Source) original(line, offset int) (int, int) {
 
 func (s *Source) position(line, offset int) Position {
 	position := Position{File: s.Name, Line: line + s.LineOffset, Column: 1, Text: s.Line(line)}
-	position.rest = position.Text[offset:]
-	for _, char := range position.Text[:offset] {
+	position.before, position.rest = position.Text[:offset], position.Text[offset:]
+	for _, char := range position.before {
 		position.Column += utf16.RuneLen(char)
 	}
 	if line == 1 {

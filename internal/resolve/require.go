@@ -41,7 +41,7 @@ func NodeModulePaths(directory string) []string {
 func (r *Resolver) Require(request Requirement) (string, error) {
 	specifier := request.Specifier
 	if path.IsAbs(specifier) {
-		return r.findFile(specifier, request)
+		return r.findFile(path.Clean(specifier), request)
 	}
 
 	bare := !IsRelative(specifier)
@@ -122,7 +122,7 @@ func (r *Resolver) findFile(name string, request Requirement) (string, error) {
 		return "", nil
 	}
 
-	pkg, err := r.packageIn(path.Clean(name))
+	pkg, err := r.packageIn(name)
 	if err != nil {
 		return "", err
 	}

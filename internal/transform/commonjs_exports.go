@@ -127,18 +127,23 @@ func (f *exportFinder) assignment(i int, onModule bool) {
 	}
 }
 
-func (f *exportFinder) objectLiteral(open int) {
-	brace := f.tokens[open]
-	for i := open; i < int(brace.partner); i++ {
-		if i != open && (f.tokens[i].text != "," || f.tokens[i].depth != brace.depth+1) {
-			continue
-		}
-		if f.match(i+1, "...") {
-			f.addReexport(i + 2)
-		} else if f.at(i+2).kind == nameToken {
-			f.addName(i + 2) // after get or async
-		} else {
-			f.addName(i + 1)
+// objectLiteral reads properties for as long as their values are plain names, which
+// is as far as Node looks.
+func (f *exportFinder) objectLiteral(i int) {
+	for more := true; more; more = f.match(i, ",") {
+		i++
+		switch _, isKey := f.key(i); {
+		case f.match(i, "...", "require"):
+			f.addReexport(i + 1)
+			i += 5
+		case f.match(i, "..."):
+			i += 2
+		case isKey && !f.match(i+1, ":"):
+			f.addName(i)
+			i++
+		case isKey && f.at(i+2).kind == nameToken:
+			f.addName(i)
+			i += 3
 		}
 	}
 }

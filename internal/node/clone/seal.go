@@ -106,9 +106,14 @@ func (s *sealer) hostBuilder(kind brand.Kind, object *jsbind.Object) Builder {
 	if memory := sharedmemory.MemoryOf(object); memory != nil {
 		return memory.Wrap
 	}
-	if brand.Tag(object) == "DOMException" {
+	if kind == brand.Error && brand.Tag(object) == "DOMException" {
 		message, name := jsbind.Get(object, "message").String(), jsbind.Get(object, "name").String()
-		return func(r *jsbind.Realm) *jsbind.Object { return events.NewDOMException(r, message, name) }
+		stack := jsbind.Get(object, "stack").String()
+		return func(r *jsbind.Realm) *jsbind.Object {
+			copied := events.NewDOMException(r, message, name)
+			jsbind.Set(copied, "stack", r.String(stack))
+			return copied
+		}
 	}
 	return nil
 }

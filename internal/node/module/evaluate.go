@@ -42,6 +42,7 @@ type evaluation struct {
 func (l *loader) evaluate(root *record) {
 	var stack []*record
 	if thrown := l.Try(func() { l.evaluateFrom(root, &stack) }); thrown != nil {
+		l.explainCommonJSName(thrown)
 		for _, m := range stack {
 			m.status, m.failure, m.order = evaluated, thrown, 0
 		}

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/gonode/gonode/internal/resolve"
 	"github.com/gonode/gonode/internal/transform"
@@ -147,4 +148,19 @@ func (m *record) graphAwaits(seen map[*record]bool) bool {
 	}
 	seen[m] = true
 	return m.compiled.Async || slices.ContainsFunc(m.dependencies, func(d *record) bool { return d.graphAwaits(seen) })
+}
+
+// explainCommonJSName adds the likely cause to the error of an ES module that used
+// one of CommonJS's variables.
+func (l *loader) explainCommonJSName(thrown jsbind.Value) {
+	if !jsbind.IsError(thrown) || text(thrown, "name") != "ReferenceError" {
+		return
+	}
+	message := text(thrown, "message")
+	switch name, _ := strings.CutSuffix(message, " is not defined"); name {
+	case "require":
+		jsbind.Set(thrown.(*jsbind.Object), "message", l.String(message+" in ES module scope, you can use import instead"))
+	case "module", "exports", "__filename", "__dirname":
+		jsbind.Set(thrown.(*jsbind.Object), "message", l.String(message+" in ES module scope"))
+	}
 }

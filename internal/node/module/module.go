@@ -31,8 +31,10 @@ type loader struct {
 	// resolved maps a directory and a specifier to the file last found for them.
 	resolved map[[2]string]string
 
-	// records holds every module that has been imported, by URL.
-	records map[string]*record
+	// records holds every module that has been imported by its URL, and imported
+	// by its importer and specifier.
+	records  map[string]*record
+	imported map[[2]string]*record
 
 	// asyncOrder numbers the modules that had to wait, in the order they began.
 	asyncOrder int
@@ -51,6 +53,7 @@ func (l *loader) setup(r *jsbind.Realm) {
 	l.main = jsbind.Undefined
 	l.resolved = make(map[[2]string]string)
 	l.records = make(map[string]*record)
+	l.imported = make(map[[2]string]*record)
 	l.resolver = resolve.Resolver{
 		Files:            resolve.OS{},
 		IsBuiltin:        r.IsBuiltin,

@@ -38,13 +38,15 @@ type record struct {
 
 // load returns the record of a requested module, without its dependencies.
 func (l *loader) load(request transform.Request, parent *url.URL) *record {
-	location, err := l.resolver.Import(request.Specifier, parent)
-	l.check(err)
-
-	loaded := l.records[location.String()]
+	key := [2]string{parent.String(), request.Specifier}
+	loaded := l.imported[key]
 	if loaded == nil {
-		loaded = l.fetch(location)
-		l.records[location.String()] = loaded
+		location, err := l.resolver.Import(request.Specifier, parent)
+		l.check(err)
+		if loaded = l.records[location.String()]; loaded == nil {
+			loaded = l.fetch(location)
+		}
+		l.records[location.String()], l.imported[key] = loaded, loaded
 	}
 	l.checkAttributes(loaded, request.Attributes)
 	return loaded

@@ -61,11 +61,13 @@ func (l *loader) followSourceMap(source *engine.Source, at engine.Position) engi
 	if !ok {
 		return at
 	}
-	original := engine.Source{Text: positions.SourceContent(file)}
+	original := engine.Source{Name: file, Text: positions.SourceContent(file)}
 	if strings.HasPrefix(file, "file:") {
-		file = resolve.ParseURL(file).Path
+		original.Name = resolve.ParseURL(file).Path
 	}
-	return engine.Position{File: file, Line: line, Column: column + 1, Text: original.Line(line)}
+	mapped := original.Locate(line, column)
+	mapped.Column = column + 1 // The map may not include the text.
+	return mapped
 }
 
 // readSourceMap returns nil if a file has no usable map, which is no error.

@@ -80,7 +80,7 @@ class Context {
 
     const scope = new Proxy({ __proto__: null }, {
       has: (_, name) => !native.engineNames.includes(name),
-      deleteProperty: (_, name) => Reflect.deleteProperty(holderOf(name), name),
+      deleteProperty: (_, name) => !this.#variables.has(name) && Reflect.deleteProperty(holderOf(name), name),
       get: (_, name) => {
         if (name === native.contextName) return this;
         if (typeof name === 'symbol') return undefined;

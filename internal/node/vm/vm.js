@@ -36,7 +36,7 @@ function supervise(options = {}, run) {
   errors.checkObject(options, 'options');
   const timeout = option(options, 'timeout', (value, name) => errors.checkInt(value, name, 1, 2 ** 32 - 1));
   const displayErrors = option(options, 'displayErrors', errors.checkBool, true);
-  option(options, 'breakOnSigint', errors.checkBool);
+  if (option(options, 'breakOnSigint', errors.checkBool)) throw errors.unsupported('The breakOnSigint option');
   try {
     return timeout === undefined ? run() : native.withTimeout(timeout, run);
   } catch (error) {
@@ -70,7 +70,9 @@ function createContext(sandbox = {}, options = {}) {
   errors.checkObject(options, 'options');
   option(options, 'name', errors.checkString);
   option(options, 'origin', errors.checkString);
-  option(options, 'microtaskMode', (value, name) => errors.checkOneOf(value, name, ['afterEvaluate']));
+  if (option(options, 'microtaskMode', (value, name) => errors.checkOneOf(value, name, ['afterEvaluate']))) {
+    throw errors.unsupported('The microtaskMode option');
+  }
   const context = new Context(bare ? {} : sandbox, option(options, 'codeGeneration', checkCodeGeneration));
   const handle = bare ? context.global : sandbox;
   contexts.set(handle, context);

@@ -34,6 +34,8 @@ write({
   'detected.js': 'export default "detected";',
   'typed.mts': 'import type { T } from "./absent"; export const n: number = 1;',
   'missing.mjs': 'import { absent } from "./counter.mjs";',
+  'confused.mjs': 'require("os");',
+  'literal.cjs': 'const a = 1; module.exports = { a, b: a, c: 3, d: a };',
   'duplicate.mjs': 'export const a = 1; export { a };',
 });
 
@@ -76,5 +78,7 @@ process.exitCode = 1;
   await assert.rejects(load(''), { code: 'ERR_UNSUPPORTED_DIR_IMPORT' });
   await assert.rejects(load('missing.mjs'), { name: 'SyntaxError', message: /does not provide an export named 'absent'/ });
   await assert.rejects(load('duplicate.mjs'), { name: 'SyntaxError', message: "Duplicate export of 'a'" });
+  await assert.rejects(load('confused.mjs'), { message: /in ES module scope, you can use import instead/ });
+  assert.deepStrictEqual(Object.keys(await load('literal.cjs')), ['a', 'b', 'default', 'module.exports']);
   process.exitCode = 0;
 })();
