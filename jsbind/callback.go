@@ -8,9 +8,10 @@ import (
 	"github.com/dop251/goja"
 )
 
-// halt unwinds the JavaScript stack. goja runs no catch or finally block for a
+// Halted is the panic with which [Realm.Halt] unwinds the JavaScript stack.
+// goja runs no catch or finally block for a
 // panic of a type that it does not know.
-type halt struct{}
+type Halted struct{}
 
 // Run calls body, which is expected to run the loop, and returns the reason the
 // realm halted, or nil. All JavaScript must run inside it.
@@ -25,7 +26,7 @@ func (r *Realm) Run(body func()) error {
 // JavaScript runs: not even finally blocks.
 func (r *Realm) Halt(reason error) {
 	r.stop(reason)
-	panic(halt{})
+	panic(Halted{})
 }
 
 func (r *Realm) stop(reason error) {
@@ -54,16 +55,18 @@ func (r *Realm) Enter(context *Context, callback func()) (completed bool) {
 	}
 	r.inCallback = true
 	r.SetContext(context)
+	r.noteProgress(true)
 	thrown := r.guard(func() {
 		callback()
 		completed = true
-		r.Drain()
+		r.drain()
 	})
 	for thrown != nil && r.halted == nil {
 		thrown = r.guard(func() { r.Hooks.Uncaught(r, thrown) })
 	}
 	r.SetContext(nil)
 	r.inCallback = false
+	r.noteProgress(false)
 	return completed || r.halted != nil
 }
 
@@ -71,7 +74,7 @@ func (r *Realm) Enter(context *Context, callback func()) (completed bool) {
 func (r *Realm) guard(f func()) (thrown Value) {
 	defer func() {
 		switch cause := recover().(type) {
-		case nil, halt:
+		case nil, Halted:
 		case *goja.InterruptedError:
 			r.stop(cause)
 		case *goja.StackOverflowError:
@@ -106,6 +109,17 @@ func (r *Realm) Isolate(f func()) {
 // reports rejections. Only code that runs several callbacks in one Enter needs
 // to call it. An exception from a tick passes through.
 func (r *Realm) Drain() {
+	r.drain()
+	r.noteProgress(true)
+}
+
+func (r *Realm) noteProgress(running bool) {
+	if r.Hooks.Progress != nil {
+		r.Hooks.Progress(running)
+	}
+}
+
+func (r *Realm) drain() {
 	for r.HasQueuedWork() {
 		r.runTicks()
 		r.RunMicrotasks()

@@ -1,6 +1,7 @@
 package jsbind
 
 import (
+	"context"
 	"io"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,10 @@ type Host struct {
 	// The standard streams. An *os.File is used by its descriptor.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+
+	// Lifetime is done once the realm is being closed. Calls that block the loop,
+	// or that work on for it elsewhere, give up then.
+	Lifetime context.Context
 
 	// OwnsProcess lets the script change what the whole process shares: signal
 	// handlers, the umask, user ids and the real working directory.

@@ -49,3 +49,9 @@ func (r *Realm) builtinName(name string) (string, bool) {
 func Export(module, name string) Module {
 	return func(r *Realm) Value { return Get(r.Require(module), name) }
 }
+
+// Provide adds a module to this realm alone, in place of any built-in of that name.
+func (r *Realm) Provide(name string, module Module) {
+	r.modules = maps.Clone(r.modules)
+	r.modules[name] = module
+}

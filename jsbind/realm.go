@@ -55,7 +55,7 @@ type Realm struct {
 }
 
 // Hooks connect a realm to the Node modules, which this package does not know.
-// All of them must be set before [Realm.Run].
+// All but Progress must be set before [Realm.Run].
 type Hooks struct {
 	// Uncaught receives an exception that reached the loop. It returns if the
 	// script handled it, and calls [Realm.Halt] if not.
@@ -70,6 +70,9 @@ type Hooks struct {
 	Warn func(r *Realm, message, kind, code string)
 	// Inspect describes a value for an error message.
 	Inspect func(r *Realm, value Value) string
+	// Progress is told true when a callback from the loop starts, and false when
+	// the last of a run of them has ended, its ticks and microtasks included.
+	Progress func(running bool)
 }
 
 // New repairs a fresh goja runtime and binds it to a loop.

@@ -2,11 +2,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gonode/gonode"
 	"github.com/gonode/gonode/internal/version"
@@ -36,7 +38,7 @@ func run(arguments []string) int {
 	keepHeapFloor()
 	err = runProgram(line)
 	if exit, ok := errors.AsType[*gonode.ExitError](err); ok {
-		fmt.Fprint(os.Stderr, exit.Report)
+		fmt.Fprint(os.Stderr, report(exit))
 		return exit.Code
 	}
 	if err != nil {
@@ -56,20 +58,30 @@ func runProgram(line commandLine) (err error) {
 	}
 	// The runtime is never closed: the process is about to end.
 	runtime, err := gonode.New(gonode.Config{
-		Args: line.args, ExecArgs: line.execArgs, Flags: line.flags, Env: os.Environ(),
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, OwnsProcess: true,
+		Args: line.args, Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Command: &gonode.Command{ExecArgs: line.execArgs, Flags: line.flags},
 	})
 	switch {
 	case err != nil:
 		return err
 	case hasScript:
-		return runtime.RunFile(line.args[0])
+		return runtime.Run(context.Background(), line.args[0])
 	case evaluates:
-		return runtime.RunSource("[eval]", source, line.has("print"))
+		return runtime.RunSource(context.Background(), "[eval]", source)
 	}
 	input, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return fmt.Errorf("reading the script: %w", err)
 	}
-	return runtime.RunSource("[stdin]", string(input), line.has("print"))
+	return runtime.RunSource(context.Background(), "[stdin]", string(input))
+}
+
+// report is what to print for a failed program. A missing script has no line of
+// source or stack to show.
+func report(exit *gonode.ExitError) string {
+	if e := exit.Uncaught; e != nil && e.Code == "MODULE_NOT_FOUND" && !strings.Contains(e.Message, "\n") &&
+		strings.Contains(exit.Report, "requireStack: []") {
+		return fmt.Sprintf("Error: %s (%s)\n", e.Message, e.Code)
+	}
+	return exit.Report
 }

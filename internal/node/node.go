@@ -3,6 +3,7 @@
 package node
 
 import (
+	"runtime"
 	"sync"
 
 	"github.com/dop251/goja"
@@ -44,6 +45,12 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
 
 	object := vm.GlobalObject()
 	jsbind.Define(object, "global", object)
+	if host.HasFlag("expose-gc") {
+		r.Method(object, "gc", 0, func(jsbind.Call) jsbind.Value {
+			runtime.GC()
+			return jsbind.Undefined
+		})
+	}
 	for _, g := range known.enumerable {
 		r.Lazy(object, g.name, func() jsbind.Value { return g.build(r) })
 	}

@@ -20,6 +20,7 @@ type loader struct {
 	*jsbind.Realm
 	resolver resolve.Resolver
 	ahead    compileAhead
+	shared   *Cache // nil unless realms share compiled code
 
 	// class is the Module constructor. Tools patch its members, so the loader
 	// reads and calls them through it.
@@ -84,6 +85,11 @@ func SetFileSystem(r *jsbind.Realm, files resolve.FileSystem) {
 func Require(r *jsbind.Realm, specifier string) jsbind.Value {
 	l := loaderOf(r)
 	return r.Invoke(l.moduleAt(path.Join(r.Host.Dir, "[host]")), "require", r.String(specifier))
+}
+
+// Import is import() as a script in the working directory would see it.
+func Import(r *jsbind.Realm, specifier string) (promise jsbind.Value) {
+	return loaderOf(r).dynamicImport(jsbind.Call{Arguments: []jsbind.Value{r.String(specifier)}}, resolve.FileURL(r.Host.Dir+"/"))
 }
 
 // CompileScript compiles global code, or throws its syntax error.

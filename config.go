@@ -1,0 +1,76 @@
+package gonode
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gonode/gonode/jsbind"
+)
+
+// Config describes the world that a script sees. The zero value grants nothing.
+type Config struct {
+	// Source is where modules come from, node_modules included. Scripts see its
+	// root as "/". If it is nil they come from disk.
+	Source fs.FS
+	// Modules are the host's own, by the names that scripts import or require.
+	Modules map[string]HostModule
+
+	// Args is process.argv after the executable: the script, then its arguments.
+	Args []string
+	// Env holds NAME=value entries. The default is none.
+	Env []string
+	// Dir is the working directory. The default is "/" if there is a Source, and
+	// else the process's.
+	Dir string
+	// Stdin is empty by default. Stdout and Stderr discard by default, and are
+	// written from the runtime's goroutine.
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+
+	// CallbackTimeout, if positive, ends the runtime with [ErrTimeout] when one
+	// callback, with the ticks and microtasks that follow it, runs for longer.
+	CallbackTimeout time.Duration
+
+	// Command is for a runtime that is the whole purpose of its process.
+	Command *Command
+}
+
+// Command makes a runtime act as the node command does: its script handles the
+// process's signals, and may change its directory, user and umask.
+type Command struct {
+	// ExecArgs is process.execArgv.
+	ExecArgs []string
+	// Flags holds the values of Node's options, by long name without dashes. A
+	// switch has one empty value.
+	Flags map[string][]string
+}
+
+var executable = sync.OnceValues(os.Executable)
+
+func (c Config) host(lifetime context.Context) (host *jsbind.Host, err error) {
+	host = &jsbind.Host{
+		Args:     c.Args,
+		Env:      jsbind.NewEnv(c.Env),
+		Stdin:    c.Stdin,
+		Stdout:   cmp.Or(c.Stdout, io.Discard),
+		Stderr:   cmp.Or(c.Stderr, io.Discard),
+		Lifetime: lifetime,
+	}
+	if c.Command != nil {
+		host.OwnsProcess, host.ExecArgs, host.Flags = true, c.Command.ExecArgs, c.Command.Flags
+	}
+	if c.Source != nil {
+		host.Dir = filepath.Join("/", c.Dir)
+	} else if host.Dir, err = filepath.Abs(c.Dir); err != nil {
+		return nil, fmt.Errorf("gonode: finding the working directory: %w", err)
+	}
+	host.ExecPath, err = executable()
+	return host, err
+}

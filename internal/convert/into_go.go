@@ -1,0 +1,317 @@
+package convert
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"math/big"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/jsbind"
+)
+
+// maxItems refuses the array that is cheap for a script to make, such as
+// Array(2 ** 32 - 1), and would exhaust the host's memory to copy.
+const maxItems = 1 << 26
+
+// ToGo stores a JavaScript value in target, which must be settable. Null and
+// undefined leave it as it is.
+func (c *Converter) ToGo(value jsbind.Value, target reflect.Value) (err error) {
+	if thrown := c.Realm.Try(func() { err = c.toGo(value, target, 0) }); thrown != nil {
+		return ErrorFrom(c.Realm, thrown)
+	}
+	return err
+}
+
+func (c *Converter) mismatch(v jsbind.Value, target reflect.Value) error {
+	return fmt.Errorf("cannot store %s in a Go %s", strings.TrimPrefix(c.Realm.Describe(v), "type "), target.Type())
+}
+
+func (c *Converter) toGo(v jsbind.Value, target reflect.Value, depth int) error {
+	switch t := target.Type(); {
+	case t == reflect.TypeFor[jsbind.Value](), t == reflect.TypeFor[*jsbind.Object]() && reflect.TypeOf(v) == t:
+		target.Set(reflect.ValueOf(v))
+		return nil
+	case jsbind.IsNullish(v):
+		return nil
+	case depth > maxDepth:
+		return errTooDeep
+	case t == reflect.TypeFor[error]():
+		target.Set(reflect.ValueOf(ErrorFrom(c.Realm, v)))
+		return nil
+	case t.Kind() == reflect.Interface || c.Extension.Handles(t):
+		return c.dynamicToGo(v, target, depth)
+	case t.Kind() == reflect.Pointer:
+		target.Set(reflect.New(t.Elem()))
+		return c.toGo(v, target.Elem(), depth+1)
+	}
+	if handled, err := c.specialToGo(v, target); handled {
+		return err
+	}
+
+	object, isObject := v.(*jsbind.Object)
+	switch kind := target.Kind(); {
+	case kind == reflect.Bool && jsbind.IsBool(v):
+		target.SetBool(v.ToBoolean())
+	case kind == reflect.String && goja.IsString(v):
+		target.SetString(v.String())
+	case target.CanInt() || target.CanUint() || target.CanFloat():
+		return c.numberToGo(v, target)
+	case isObject && (kind == reflect.Slice || kind == reflect.Array):
+		return c.listToGo(object, target, depth+1)
+	case !isObject || jsbind.IsArray(v):
+		return c.mismatch(v, target)
+	case kind == reflect.Map:
+		return c.mapToGo(object, target, depth+1)
+	case kind == reflect.Struct:
+		return c.structToGo(object, target, depth+1)
+	default:
+		return c.mismatch(v, target)
+	}
+	return nil
+}
+
+func isDate(v jsbind.Value) bool {
+	object, ok := v.(*jsbind.Object)
+	return ok && object.ClassName() == "Date"
+}
+
+func (c *Converter) isInstance(v jsbind.Value, class string) bool {
+	return c.Realm.VM.InstanceOf(v, c.Realm.Intrinsic(class))
+}
+
+// dynamicToGo chooses the Go type for an interface.
+func (c *Converter) dynamicToGo(v jsbind.Value, target reflect.Value, depth int) error {
+	var sample any
+	_, isBytes := c.bytesOf(v)
+	fn, isFunction := jsbind.AsFunc(v)
+	switch {
+	case isFunction:
+		sample = c.Extension.FunctionToGo(fn)
+	case jsbind.IsError(v):
+		sample = ErrorFrom(c.Realm, v)
+	case goja.IsNumber(v):
+		sample = 0.0
+	case goja.IsString(v):
+		sample = ""
+	case goja.IsBigInt(v):
+		sample = (*big.Int)(nil)
+	case jsbind.IsBool(v):
+		sample = false
+	case isBytes:
+		sample = []byte(nil)
+	case isDate(v):
+		sample = time.Time{}
+	case jsbind.IsArray(v) || c.isInstance(v, "Set"):
+		sample = []any(nil)
+	default:
+		sample = map[string]any(nil)
+	}
+	chosen := reflect.New(reflect.TypeOf(sample)).Elem()
+	if !chosen.Type().AssignableTo(target.Type()) {
+		return c.mismatch(v, target)
+	}
+	if isFunction || jsbind.IsError(v) {
+		chosen.Set(reflect.ValueOf(sample))
+	} else if err := c.toGo(v, chosen, depth); err != nil {
+		return err
+	}
+	target.Set(chosen)
+	return nil
+}
+
+func (c *Converter) specialToGo(v jsbind.Value, target reflect.Value) (handled bool, err error) {
+	if target.Addr().Type().NumMethod() == 0 {
+		return false, nil
+	}
+	r, pointer := c.Realm, target.Addr().Interface()
+	if moment, ok := pointer.(*time.Time); ok && isDate(v) {
+		if *moment, ok = v.Export().(time.Time); !ok {
+			return true, errors.New("the Date is invalid")
+		}
+		return true, nil
+	}
+	switch pointer := pointer.(type) {
+	case *big.Int:
+		integer := integerOf(v)
+		if integer == nil {
+			return true, c.mismatch(v, target)
+		}
+		pointer.Set(integer)
+		return true, nil
+	case json.Unmarshaler:
+		return true, pointer.UnmarshalJSON([]byte(r.Invoke(r.Intrinsic("JSON"), "stringify", v).String()))
+	case encoding.TextUnmarshaler:
+		if goja.IsString(v) {
+			return true, pointer.UnmarshalText([]byte(v.String()))
+		}
+	}
+	return false, nil
+}
+
+// integerOf returns a BigInt, or a number that is whole, or else nil.
+func integerOf(v jsbind.Value) *big.Int {
+	if goja.IsBigInt(v) {
+		return v.Export().(*big.Int)
+	}
+	if goja.IsNumber(v) && v.ToFloat() == math.Trunc(v.ToFloat()) {
+		integer, _ := big.NewFloat(v.ToFloat()).Int(nil)
+		return integer
+	}
+	return nil
+}
+
+func (c *Converter) numberToGo(v jsbind.Value, target reflect.Value) error {
+	if !goja.IsNumber(v) && !goja.IsBigInt(v) {
+		return c.mismatch(v, target)
+	}
+	switch integer := (*big.Int)(nil); {
+	case target.CanFloat():
+		n, exact := 0.0, big.Exact
+		if goja.IsBigInt(v) {
+			n, exact = integerOf(v).Float64()
+		} else {
+			n = v.ToFloat()
+		}
+		if exact == big.Exact && !target.OverflowFloat(n) {
+			target.SetFloat(n)
+			return nil
+		}
+	case target.CanInt() && v.ExportType() == reflect.TypeFor[int64]() && !target.OverflowInt(v.ToInteger()):
+		target.SetInt(v.ToInteger())
+		return nil
+	case target.CanInt():
+		if integer = integerOf(v); integer != nil && integer.IsInt64() && !target.OverflowInt(integer.Int64()) {
+			target.SetInt(integer.Int64())
+			return nil
+		}
+	default:
+		if integer = integerOf(v); integer != nil && integer.IsUint64() && !target.OverflowUint(integer.Uint64()) {
+			target.SetUint(integer.Uint64())
+			return nil
+		}
+	}
+	return fmt.Errorf("%s does not fit in a Go %s", v, target.Type())
+}
+
+// bytesOf returns the memory of an ArrayBuffer, or of a view of single bytes.
+func (c *Converter) bytesOf(v jsbind.Value) ([]byte, bool) {
+	if jsbind.IsUint8Array(v) {
+		return c.Realm.Bytes(v)
+	}
+	return jsbind.ArrayBufferBytes(v)
+}
+
+func (c *Converter) listToGo(list *jsbind.Object, target reflect.Value, depth int) error {
+	r := c.Realm
+	data, isBytes := c.bytesOf(list)
+	if isBytes && target.Kind() == reflect.Slice && target.Type().Elem().Kind() == reflect.Uint8 {
+		target.SetBytes(bytes.Clone(data))
+		return nil
+	}
+	if _, isView := r.Bytes(list); !isView && !jsbind.IsArray(list) {
+		if !c.isInstance(list, "Set") {
+			return c.mismatch(list, target)
+		}
+		list = r.Invoke(r.Intrinsic("Array"), "from", list).(*jsbind.Object)
+	}
+	length := int(jsbind.Get(list, "length").ToInteger())
+	if length < 0 || length > maxItems || target.Kind() == reflect.Array && length > target.Len() {
+		return fmt.Errorf("%d items do not fit in a Go %s", length, target.Type())
+	}
+	if target.Kind() == reflect.Slice {
+		target.Set(reflect.MakeSlice(target.Type(), length, length))
+	}
+	for i := range length {
+		if err := c.toGo(jsbind.OrUndefined(list.GetIdx(int64(i))), target.Index(i), depth); err != nil {
+			return within("["+strconv.Itoa(i)+"]", err)
+		}
+	}
+	return nil
+}
+
+func keyFrom(name string, key reflect.Value) error {
+	if unmarshaler, ok := reflect.TypeAssert[encoding.TextUnmarshaler](key.Addr()); ok {
+		return unmarshaler.UnmarshalText([]byte(name))
+	}
+	if key.Kind() == reflect.String {
+		key.SetString(name)
+		return nil
+	}
+	return json.Unmarshal([]byte(name), key.Addr().Interface())
+}
+
+func (c *Converter) mapToGo(object *jsbind.Object, target reflect.Value, depth int) error {
+	if c.isInstance(object, "Map") {
+		object = c.Realm.Invoke(c.Realm.Intrinsic("Object"), "fromEntries", object).(*jsbind.Object)
+	}
+	t := target.Type()
+	target.Set(reflect.MakeMap(t))
+	for _, name := range object.Keys() {
+		key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+		err := keyFrom(name, key)
+		if err == nil {
+			err = c.toGo(jsbind.Get(object, name), value, depth)
+		}
+		if err != nil {
+			return within("."+name, err)
+		}
+		target.SetMapIndex(key, value)
+	}
+	return nil
+}
+
+func (c *Converter) structToGo(object *jsbind.Object, target reflect.Value, depth int) error {
+	var keys []string
+	for _, f := range fieldsOf(target.Type()) {
+		value := object.Get(f.name)
+		if value == nil {
+			// Like encoding/json, fall back on a name that differs only in case.
+			if keys == nil {
+				keys = object.Keys()
+			}
+			if i := slices.IndexFunc(keys, func(key string) bool { return strings.EqualFold(key, f.name) }); i >= 0 {
+				value = object.Get(keys[i])
+			}
+		}
+		if jsbind.IsNullish(value) {
+			continue
+		}
+		member, err := reach(target, f.index)
+		if err == nil && f.quoted && goja.IsString(value) {
+			err = json.Unmarshal([]byte(value.String()), member.Addr().Interface())
+		} else if err == nil {
+			err = c.toGo(value, member, depth)
+		}
+		if err != nil {
+			return within("."+f.name, err)
+		}
+	}
+	return nil
+}
+
+// reach returns a nested field, making the embedded structs on the way to it.
+func reach(v reflect.Value, index []int) (reflect.Value, error) {
+	for _, i := range index {
+		if v.Kind() == reflect.Pointer {
+			if v.IsNil() && !v.CanSet() {
+				return v, fmt.Errorf("cannot make the unexported embedded %s", v.Type())
+			}
+			if v.IsNil() {
+				v.Set(reflect.New(v.Type().Elem()))
+			}
+			v = v.Elem()
+		}
+		v = v.Field(i)
+	}
+	return v, nil
+}

@@ -1,0 +1,82 @@
+package gonode
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/gonode/gonode/internal/node/httpbridge"
+	"github.com/gonode/gonode/internal/node/module"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// A Module is an imported ES or CommonJS module.
+type Module struct {
+	rt        *Runtime
+	specifier string
+	namespace *jsbind.Object
+}
+
+// Import loads a module, as import() would from the working directory, and waits
+// for its top level to finish. The runtime then stays alive until Close.
+func (rt *Runtime) Import(ctx context.Context, specifier string) (*Module, error) {
+	m := &Module{rt: rt, specifier: specifier}
+	err := rt.call(ctx, &m.namespace, nil, func([]jsbind.Value) jsbind.Value { return module.Import(rt.realm, specifier) })
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// export finds an export, and the object that it is a method of. Not every export
+// of a CommonJS module can be seen in its source, so its default is searched too.
+func (m *Module) export(name string) (value, owner jsbind.Value) {
+	value, owner = m.namespace.Get(name), jsbind.Get(m.namespace, "default")
+	inDefault := jsbind.Get(owner, name)
+	switch {
+	case !jsbind.IsUndefined(inDefault) && (value == nil || value.SameAs(inDefault)):
+		return inDefault, owner
+	case value == nil:
+		panic(m.rt.realm.TypeError("ERR_MISSING_EXPORT", "%s has no export named %q", m.specifier, name))
+	}
+	return value, jsbind.Undefined
+}
+
+// Call calls an exported function, awaits its result if that is a promise, and
+// stores it in result, which is a pointer or nil. Values cross as
+// docs/embedding.md describes, mostly as encoding/json would pass them.
+//
+// An exception or rejection is an [*Error], and leaves the runtime alive. If ctx
+// is cancelled, Call returns at once and the function runs on.
+func (m *Module) Call(ctx context.Context, name string, result any, args ...any) error {
+	return m.rt.call(ctx, result, args, func(args []jsbind.Value) jsbind.Value {
+		value, owner := m.export(name)
+		return m.rt.realm.CheckFunc(value, name).Call(owner, args...)
+	})
+}
+
+// Get stores the value of an export in result, after awaiting it if it is a promise.
+func (m *Module) Get(ctx context.Context, name string, result any) error {
+	return m.rt.call(ctx, result, nil, func([]jsbind.Value) jsbind.Value {
+		value, _ := m.export(name)
+		return value
+	})
+}
+
+// Handler serves an export inside a Go server. It may be a function of (req, res),
+// such as an Express app; an http.Server; a function from a Request to a Response;
+// or an object with such a function as its fetch method.
+//
+// Bodies stream both ways with back-pressure, and a client that leaves closes the
+// script's request. A handler that throws gives a 500, and is logged to Stderr.
+func (m *Module) Handler(ctx context.Context, name string) (http.Handler, error) {
+	var handler http.Handler
+	err := m.rt.call(ctx, nil, nil, func([]jsbind.Value) jsbind.Value {
+		value, _ := m.export(name)
+		handler = httpbridge.New(m.rt.realm, name, value)
+		return jsbind.Undefined
+	})
+	if err != nil {
+		return nil, err
+	}
+	return handler, nil
+}

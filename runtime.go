@@ -1,0 +1,174 @@
+package gonode
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gonode/gonode/internal/convert"
+	"github.com/gonode/gonode/internal/node"
+	"github.com/gonode/gonode/internal/node/module"
+	"github.com/gonode/gonode/internal/resolve"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// A Runtime is one JavaScript realm on its own event loop.
+type Runtime struct {
+	realm     *jsbind.Realm
+	converter *convert.Converter
+
+	lifetime context.Context
+	end      context.CancelCauseFunc
+	finished chan struct{} // closed once the loop has stopped and been released
+
+	starting sync.Once
+	release  func() // stops keeping the loop alive for calls
+
+	goroutine atomic.Uint64            // the loop's, once a host function has run
+	hostCall  atomic.Pointer[hostCall] // the synchronous host function in progress
+}
+
+// New makes a runtime. Close releases it.
+func New(config Config) (*Runtime, error) {
+	rt := &Runtime{finished: make(chan struct{})}
+	rt.lifetime, rt.end = context.WithCancelCause(context.Background())
+	host, err := config.host(rt.lifetime)
+	if err != nil {
+		return nil, err
+	}
+	loop, err := uv.NewLoop(uv.Options{})
+	if err != nil {
+		return nil, err
+	}
+	if rt.realm, err = node.NewRealm(loop, host); err != nil {
+		return nil, errors.Join(err, loop.Close())
+	}
+	rt.converter = &convert.Converter{Realm: rt.realm, Extension: extension{rt}}
+	rt.release = loop.Hold()
+	if config.Source != nil {
+		module.SetFileSystem(rt.realm, resolve.FromFS(config.Source))
+	}
+	for name, provided := range config.Modules {
+		rt.realm.Provide(name, func(*jsbind.Realm) jsbind.Value { return provided.exports(rt) })
+	}
+	if config.CallbackTimeout > 0 {
+		rt.limitCallbacks(config.CallbackTimeout)
+	}
+	return rt, nil
+}
+
+func (rt *Runtime) limitCallbacks(limit time.Duration) {
+	watchdog := time.AfterFunc(limit, func() { rt.stop(ErrTimeout) })
+	watchdog.Stop()
+	rt.realm.Hooks.Progress = func(running bool) {
+		if running {
+			watchdog.Reset(limit)
+		} else {
+			watchdog.Stop()
+		}
+	}
+}
+
+// enter runs f as a callback of the loop. The first one starts the loop, and so
+// runs ahead of its first turn as a main script does.
+func (rt *Runtime) enter(f func()) {
+	first := false
+	rt.starting.Do(func() {
+		first = true
+		go func() { rt.finish(publicError(rt.realm, node.Run(rt.realm, f))) }()
+	})
+	if !first {
+		rt.realm.Loop.Post(func() { rt.realm.Enter(nil, f) })
+	}
+}
+
+func (rt *Runtime) finish(outcome error) {
+	rt.end(outcome)
+	// A command's process is about to end, and its children may be meant to outlive it.
+	if !rt.realm.Host.OwnsProcess {
+		_ = rt.realm.Loop.Close() // Closing the poller is all that can fail, to no effect.
+	}
+	close(rt.finished)
+}
+
+// stop ends the runtime, whatever it is doing.
+func (rt *Runtime) stop(reason error) {
+	rt.end(reason)
+	rt.starting.Do(func() { rt.finish(reason) })
+	rt.realm.VM.Interrupt(reason)
+	rt.realm.Loop.Post(func() { rt.realm.Enter(nil, func() { rt.realm.Halt(reason) }) })
+}
+
+// Run runs a file as the main module, until the program exits as it would on Node.
+// The result is nil for exit code 0, and else usually an [*ExitError]. Cancelling
+// ctx stops the script. Either way the runtime is then over.
+func (rt *Runtime) Run(ctx context.Context, path string) error {
+	return rt.runProgram(ctx, func() { module.RunMain(rt.realm, path) })
+}
+
+// RunSource is Run for source text, as node -e runs it. Stack traces show the name.
+func (rt *Runtime) RunSource(ctx context.Context, name, source string) error {
+	r := rt.realm
+	return rt.runProgram(ctx, func() {
+		module.RunSource(r, name, source, func(value jsbind.Value) {
+			if r.Host.HasFlag("print") {
+				r.Invoke(r.Require("console").(*jsbind.Object), "log", value)
+			}
+		})
+	})
+}
+
+func (rt *Runtime) runProgram(ctx context.Context, entry func()) error {
+	if err := errors.Join(ctx.Err(), rt.Err()); err != nil {
+		return err
+	}
+	if rt.onLoop() {
+		return ErrDeadlock
+	}
+	rt.enter(func() {
+		rt.release()
+		entry()
+	})
+	select {
+	case <-ctx.Done():
+		rt.stop(ctx.Err())
+		return ctx.Err()
+	case <-rt.lifetime.Done():
+		rt.awaitFinish()
+	}
+	if exit, ok := errors.AsType[*ExitError](rt.Err()); ok && exit.Code == 0 && exit.Uncaught == nil {
+		return nil
+	}
+	return rt.Err()
+}
+
+// Done is closed when the runtime is over, for the reason that Err gives.
+func (rt *Runtime) Done() <-chan struct{} { return rt.lifetime.Done() }
+
+// Err returns why the runtime is over, or nil while it is alive: an [*ExitError],
+// [ErrClosed], [ErrTimeout], or the error of the context that Run was given.
+func (rt *Runtime) Err() error { return context.Cause(rt.lifetime) }
+
+// Close stops the script, even in the middle of a loop, and releases its
+// descriptors, child processes and goroutines. Calls in progress fail with
+// [ErrClosed]. Host functions see their context cancelled; Close reports an error
+// if a synchronous one still has not returned a second later.
+func (rt *Runtime) Close() error {
+	rt.stop(ErrClosed)
+	if rt.onLoop() || rt.awaitFinish() {
+		return nil
+	}
+	return errors.New("gonode: the script is in a call that cannot be interrupted, and will stop when that returns")
+}
+
+func (rt *Runtime) awaitFinish() (finished bool) {
+	select {
+	case <-rt.finished:
+		return true
+	case <-time.After(time.Second):
+		return false
+	}
+}
