@@ -7,6 +7,10 @@ linters:
     - unconvert
     - unparam
   settings:
+    errorlint:
+      comparison: false # System calls return bare error numbers.
+    staticcheck:
+      checks: [all, -QF*, -ST1000, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022]
     misspell:
       ignore-rules:
         - cancelled

@@ -20,6 +20,7 @@ var layers = [][]string{
 	{"jsbind"},
 	{"internal"},
 	{"internal/node"},
+	{"internal/convert"},
 	{"."},
 	{"cmd", "examples", "bench"},
 }

@@ -3,6 +3,7 @@ package gonode
 import (
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/gonode/gonode/internal/node/httpbridge"
 	"github.com/gonode/gonode/internal/node/module"
@@ -33,9 +34,9 @@ func (m *Module) export(name string) (value, owner jsbind.Value) {
 	value, owner = m.namespace.Get(name), jsbind.Get(m.namespace, "default")
 	inDefault := jsbind.Get(owner, name)
 	switch {
-	case !jsbind.IsUndefined(inDefault) && (value == nil || value.SameAs(inDefault)):
+	case !jsbind.IsUndefined(inDefault) && (jsbind.IsUndefined(value) || value.SameAs(inDefault)):
 		return inDefault, owner
-	case value == nil:
+	case jsbind.IsUndefined(value) && !slices.Contains(m.namespace.Keys(), name):
 		panic(m.rt.realm.TypeError("ERR_MISSING_EXPORT", "%s has no export named %q", m.specifier, name))
 	}
 	return value, jsbind.Undefined

@@ -3,9 +3,12 @@ package gonode
 import (
 	"context"
 	"errors"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/dlclark/regexp2/v2"
 
 	"github.com/gonode/gonode/internal/convert"
 	"github.com/gonode/gonode/internal/node"
@@ -54,11 +57,25 @@ func New(config Config) (*Runtime, error) {
 	for name, provided := range config.Modules {
 		rt.realm.Provide(name, func(*jsbind.Realm) jsbind.Value { return provided.exports(rt) })
 	}
+	if config.Command == nil {
+		limitMatches()
+	}
 	if config.CallbackTimeout > 0 {
 		rt.limitCallbacks(config.CallbackTimeout)
 	}
 	return rt, nil
 }
+
+// matchLimit is how long one match of a backtracking regular expression may take.
+const matchLimit = 2 * time.Second
+
+// limitMatches makes a runaway match throw, since nothing can interrupt one. The
+// setting belongs to the whole process, so one that the host has made stands.
+var limitMatches = sync.OnceFunc(func() {
+	if regexp2.DefaultMatchTimeout == math.MaxInt64 {
+		regexp2.DefaultMatchTimeout = matchLimit
+	}
+})
 
 func (rt *Runtime) limitCallbacks(limit time.Duration) {
 	watchdog := time.AfterFunc(limit, func() { rt.stop(ErrTimeout) })
@@ -155,7 +172,7 @@ func (rt *Runtime) Err() error { return context.Cause(rt.lifetime) }
 // Close stops the script, even in the middle of a loop, and releases its
 // descriptors, child processes and goroutines. Calls in progress fail with
 // [ErrClosed]. Host functions see their context cancelled; Close reports an error
-// if a synchronous one still has not returned a second later.
+// if a synchronous one has not returned a few seconds later.
 func (rt *Runtime) Close() error {
 	rt.stop(ErrClosed)
 	if rt.onLoop() || rt.awaitFinish() {
@@ -168,7 +185,7 @@ func (rt *Runtime) awaitFinish() (finished bool) {
 	select {
 	case <-rt.finished:
 		return true
-	case <-time.After(time.Second):
+	case <-time.After(2 * matchLimit):
 		return false
 	}
 }

@@ -288,7 +288,11 @@ func TestCyclesLeakNothing(t *testing.T) {
 	}
 	cycle()
 	heap, files, goroutines := heapInUse(), descriptors(), runtime.NumGoroutine()
-	for range 10_000 {
+	cycles := 10_000
+	if testing.Short() {
+		cycles = 200
+	}
+	for range cycles {
 		cycle()
 	}
 	if grown := heapInUse() - heap; grown > 2<<20 || descriptors() > files || runtime.NumGoroutine() > goroutines+2 {

@@ -132,8 +132,8 @@ func webStatus(r *jsbind.Realm, v jsbind.Value, name string) jsbind.Value {
 
 func (m *module) defineQueries(exports *jsbind.Object) {
 	r := m.realm
-	query := func(name, webName string, answer func(status) jsbind.Value) jsbind.Value {
-		return r.Method(exports, name, 1, func(c jsbind.Call) jsbind.Value {
+	query := func(name, webName string, answer func(status) jsbind.Value) {
+		r.Method(exports, name, 1, func(c jsbind.Call) jsbind.Value {
 			return orElse(webStatus(r, c.Argument(0), "stream."+webName), func() jsbind.Value {
 				return answer(statusOf(c.Argument(0)))
 			})
