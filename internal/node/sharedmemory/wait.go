@@ -1,6 +1,7 @@
 package sharedmemory
 
 import (
+	"context"
 	"math"
 	"slices"
 	"time"
@@ -72,7 +73,11 @@ func (c cell) wait(call jsbind.Call) jsbind.Value {
 	finished := make(chan string, 1)
 	outcome := c.await(call, func(outcome string) { finished <- outcome })
 	if outcome == "" {
-		outcome = <-finished
+		select {
+		case outcome = <-finished:
+		case <-c.realm.Host.Lifetime.Done():
+			c.realm.Halt(context.Cause(c.realm.Host.Lifetime))
+		}
 	}
 	return c.realm.String(outcome)
 }
