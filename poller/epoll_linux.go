@@ -102,7 +102,7 @@ func (p *Poller) Wait(timeout time.Duration) ([]Event, error) {
 		if err := p.file.SetReadDeadline(deadline); err != nil {
 			return nil, err
 		}
-		var err error = os.ErrDeadlineExceeded
+		err := os.ErrDeadlineExceeded
 		if p.sleep.trySleep() {
 			err = p.conn.Read(p.collected)
 		}

@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"errors"
 	"os"
 	"syscall"
 	"time"
@@ -122,7 +123,7 @@ func (q *kqueue) Wait(timeout time.Duration) ([]Event, error) {
 		if err == nil {
 			return q.merge(q.results[:count]), nil
 		}
-		if err != syscall.EINTR {
+		if !errors.Is(err, syscall.EINTR) {
 			return nil, os.NewSyscallError("kevent", err)
 		}
 		if timeout > 0 {

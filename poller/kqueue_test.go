@@ -1,6 +1,7 @@
 package poller
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"syscall"
@@ -67,7 +68,7 @@ func TestKqueueUndoesAHalfAppliedChange(t *testing.T) {
 	queue, kernel := newFakeQueue()
 	kernel.refuse[filterKey{5, filterWrite}] = syscall.EPIPE
 
-	if err := queue.Set(5, 1, 0, Readable|Writable); err != syscall.EPIPE {
+	if err := queue.Set(5, 1, 0, Readable|Writable); !errors.Is(err, syscall.EPIPE) {
 		t.Errorf("got %v, want EPIPE", err)
 	}
 	if len(kernel.filters) != 0 {

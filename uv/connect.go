@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"errors"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -26,7 +27,7 @@ func (s *Stream) connect(address unix.Sockaddr, prepare func() error, done func(
 
 	// An interrupted connect goes on in the background, like one in progress.
 	err := unix.Connect(s.Fd(), address)
-	if err == nil || err == syscall.EINPROGRESS || err == syscall.EINTR {
+	if err == nil || errors.Is(err, syscall.EINPROGRESS) || errors.Is(err, syscall.EINTR) {
 		s.loop.watch(&s.watcher, poller.Writable)
 		return
 	}

@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"errors"
 	"strings"
 	"syscall"
 
@@ -54,7 +55,7 @@ func JoinPath(dir, name string) string {
 // retry repeats a system call that a signal interrupted.
 func retry(call func() error) error {
 	for {
-		if err := call(); err != syscall.EINTR {
+		if err := call(); !errors.Is(err, syscall.EINTR) {
 			return err
 		}
 	}

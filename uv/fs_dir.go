@@ -3,6 +3,7 @@ package uv
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -124,16 +125,16 @@ func (f FS) RemoveAll(path string) error {
 // a link midway cannot lead it elsewhere.
 func (f FS) removeAt(parent int, name, path string) error {
 	unlinkErr := retry(func() error { return unix.Unlinkat(parent, name, 0) })
-	if unlinkErr == nil || unlinkErr == syscall.ENOENT {
+	if unlinkErr == nil || errors.Is(unlinkErr, syscall.ENOENT) {
 		return nil
 	}
 
 	rmdir := func() error { return unix.Unlinkat(parent, name, unix.AT_REMOVEDIR) }
 	err := retry(rmdir)
-	switch err {
-	case syscall.ENOTDIR:
+	switch {
+	case errors.Is(err, syscall.ENOTDIR):
 		return pathError("unlink", path, unlinkErr)
-	case syscall.ENOTEMPTY, syscall.EEXIST, syscall.EACCES:
+	case errors.Is(err, syscall.ENOTEMPTY), errors.Is(err, syscall.EEXIST), errors.Is(err, syscall.EACCES):
 		if err := f.removeContents(parent, name, path); err != nil {
 			if ErrnoOf(err) == syscall.ENOTDIR {
 				return pathError("unlink", path, unlinkErr)
@@ -142,7 +143,7 @@ func (f FS) removeAt(parent int, name, path string) error {
 		}
 		err = retry(rmdir)
 	}
-	if err == syscall.ENOENT {
+	if errors.Is(err, syscall.ENOENT) {
 		return nil
 	}
 	return pathError("rmdir", path, err)
@@ -150,7 +151,7 @@ func (f FS) removeAt(parent int, name, path string) error {
 
 func (f FS) removeContents(parent int, name, path string) error {
 	fd, err := unix.Openat(parent, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
-	if err == syscall.ENOENT {
+	if errors.Is(err, syscall.ENOENT) {
 		return nil
 	} else if err != nil {
 		return pathError("scandir", path, err)

@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"syscall"
@@ -18,7 +19,7 @@ const CurrentPosition int64 = -1
 // Close closes the descriptor, and reports any write error that was delayed.
 func (f File) Close() error {
 	err := unix.Close(int(f))
-	if err == syscall.EINTR || err == syscall.EINPROGRESS {
+	if errors.Is(err, syscall.EINTR) || errors.Is(err, syscall.EINPROGRESS) {
 		return nil // it is closed all the same, so a retry could hit another file
 	}
 	return newError("close", err)

@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"errors"
 	"syscall"
 	"unsafe"
 
@@ -31,7 +32,7 @@ func statFile(fd int, status *Stat) error {
 
 // statxIsBlocked recognises old kernels, and containers that filter the call.
 func statxIsBlocked(err error) bool {
-	return err == syscall.ENOSYS || err == syscall.EPERM
+	return errors.Is(err, syscall.ENOSYS) || errors.Is(err, syscall.EPERM)
 }
 
 // statx is used because only it tells when a file was created.

@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -47,7 +48,7 @@ func (p *Pipe) Bind(name string) error {
 	if err == nil {
 		err = unix.Bind(p.Fd(), unixAddress(name))
 	}
-	if err == syscall.ENOENT {
+	if errors.Is(err, syscall.ENOENT) {
 		err = syscall.EACCES // what Node reports for a missing directory
 	}
 	if err == nil && name[0] != 0 {
@@ -94,7 +95,7 @@ func (p *Pipe) Share(readable, writable bool) error {
 		return pathError("uv_pipe_chmod", file, err)
 	}
 
-	mode := uint32(status.Mode) & 0o7777
+	mode := fromStat(&status).Mode & 0o7777
 	if readable {
 		mode |= 0o444
 	}
@@ -166,10 +167,10 @@ func (l *localSocket) receive(socket int, buffer []byte) (int, syscall.Errno) {
 // splitErrno converts the result of a non-blocking call. An interrupted one is
 // as good as one that would block: the next poll finds the descriptor ready.
 func splitErrno(count int, err error) (int, syscall.Errno) {
-	switch err {
-	case nil:
+	switch {
+	case err == nil:
 		return count, 0
-	case syscall.EINTR:
+	case errors.Is(err, syscall.EINTR):
 		return 0, syscall.EAGAIN
 	}
 	return 0, ErrnoOf(err)

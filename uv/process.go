@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"syscall"
@@ -182,7 +183,7 @@ func startProcess(options *ProcessOptions, files []uintptr) (pid, pidfd int, err
 		return 0, -1, err
 	}
 	pid, err = syscall.ForkExec(program, options.Args, &attributes)
-	if err == syscall.ENOEXEC && len(options.Args) > 0 {
+	if errors.Is(err, syscall.ENOEXEC) && len(options.Args) > 0 {
 		// As for execvp, an executable with no #! line is a shell script.
 		const shell = "/bin/sh"
 		pid, err = syscall.ForkExec(shell, append([]string{shell, program}, options.Args[1:]...), &attributes)

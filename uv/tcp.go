@@ -1,6 +1,7 @@
 package uv
 
 import (
+	"errors"
 	"net/netip"
 	"syscall"
 	"time"
@@ -114,7 +115,7 @@ func (t *TCP) CloseReset(done func()) error {
 	}
 	// macOS says EINVAL if the peer has reset the connection first.
 	err := unix.SetsockoptLinger(t.Fd(), unix.SOL_SOCKET, unix.SO_LINGER, &unix.Linger{Onoff: 1})
-	if err != nil && err != syscall.EINVAL {
+	if err != nil && !errors.Is(err, syscall.EINVAL) {
 		return newError("reset", err)
 	}
 	t.Close(done)

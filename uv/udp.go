@@ -160,7 +160,7 @@ func (u *UDP) sendNow(to netip.AddrPort, buffers ...[]byte) error {
 		address = toSockaddr(to)
 	}
 	_, err := unix.SendmsgBuffers(u.Fd(), buffers, nil, address, 0)
-	if err == syscall.ENOBUFS || err == syscall.EINTR {
+	if errors.Is(err, syscall.ENOBUFS) || errors.Is(err, syscall.EINTR) {
 		err = syscall.EAGAIN
 	}
 	return newError("send", err)
@@ -195,7 +195,7 @@ func (u *UDP) receive() {
 	buffer := u.loop.lendReadBuffer()
 	for reads := 0; reads < maxReadsPerTurn && u.onReceive != nil; reads++ {
 		count, from, err := unix.Recvfrom(u.Fd(), buffer, 0)
-		if err == syscall.EAGAIN || err == syscall.EINTR {
+		if errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EINTR) {
 			return
 		}
 		count = max(count, 0)

@@ -1,6 +1,7 @@
 package glob
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -38,7 +39,7 @@ func TestMatch(t *testing.T) {
 
 func TestExplosiveBracesAreRefused(t *testing.T) {
 	for _, pattern := range []string{strings.Repeat("{a,b}", 30), "{1..2000000000}"} {
-		if _, err := Compile(pattern); err != ErrTooLarge {
+		if _, err := Compile(pattern); !errors.Is(err, ErrTooLarge) {
 			t.Errorf("%s: got %v", pattern, err)
 		}
 	}

@@ -193,7 +193,8 @@ func (e *execution) finish(code, signal value) {
 
 	r := e.r
 	stdout, stderr := e.outputs[0].value(r), e.outputs[1].value(r)
-	if e.failure == nil && !(code.StrictEquals(r.Int(0)) && goja.IsNull(signal)) {
+	succeeded := code.StrictEquals(r.Int(0)) && goja.IsNull(signal)
+	if e.failure == nil && !succeeded {
 		if code.ToInteger() < 0 {
 			code = r.String(uv.ErrnoName(syscall.Errno(-code.ToInteger())))
 		}

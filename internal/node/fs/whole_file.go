@@ -1,6 +1,7 @@
 package fs
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -73,7 +74,7 @@ func readAll(file uv.File) ([]byte, error) {
 	}
 
 	data, err := file.ReadAll(size, maxFileSize)
-	if err == io.ErrShortBuffer {
+	if errors.Is(err, io.ErrShortBuffer) {
 		return nil, tooLarge(maxFileSize + 1)
 	}
 	return data[:len(data):len(data)], err
