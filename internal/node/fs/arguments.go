@@ -2,6 +2,7 @@ package fs
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -212,7 +213,7 @@ func (m *module) flag(options value, name string, fallback bool) bool {
 
 // strictFlag is flag for the options in which even undefined is an error.
 func (m *module) strictFlag(options value, name string, fallback bool) bool {
-	if object, ok := options.(*jsbind.Object); ok && object.Get(name) != nil {
+	if object, ok := options.(*jsbind.Object); ok && slices.Contains(object.Keys(), name) {
 		return m.r.CheckBool(object.Get(name), "options."+name)
 	}
 	return fallback
