@@ -49,7 +49,7 @@ func (p *printer) errorHead(s *outline, err *goja.Object, id identity) string {
 		return p.indented("[" + stack + "]")
 	}
 	at += afterMessage
-	frames := p.withoutFramesOfCause(strings.Split(stack[at+1:], "\n"), err)
+	frames := p.withoutRepeats(p.withoutFramesOfCause(strings.Split(stack[at+1:], "\n"), err))
 	if p.Colors {
 		for i, frame := range frames {
 			frames[i] = p.highlight(frame)
@@ -140,14 +140,14 @@ func (p *printer) highlight(frame string) string {
 	if strings.Contains(frame, "(node:") || strings.HasPrefix(frame, "    at node:") {
 		return p.style(frame, "undefined")
 	}
-	const folder = "/node_modules/"
+	const folder = "node_modules/"
 	parts := strings.Split(frame, folder)
 	for i, part := range parts[1:] {
 		end := strings.IndexByte(part, '/')
 		if strings.HasPrefix(part, "@") {
 			end += 1 + strings.IndexByte(part[end+1:], '/')
 		}
-		if end > 0 {
+		if end > 0 && strings.HasSuffix(parts[i], "/") {
 			parts[i+1] = p.style(part[:end], "module") + part[end:]
 		}
 	}
@@ -165,4 +165,33 @@ func (p *printer) highlight(frame string) string {
 		return before + p.style(prefix+dir, "undefined") + after
 	}
 	return frame
+}
+
+// withoutRepeats folds frames that repeat, as in a recursion, in a stack longer
+// than the default limit.
+func (p *printer) withoutRepeats(frames []string) []string {
+	const defaultLimit, minRepeated, maxPeriod = 10, 3, 64
+	if len(frames) <= defaultLimit {
+		return frames
+	}
+	for start := 0; start < len(frames); start++ {
+		for period := 1; period <= maxPeriod && start+2*period <= len(frames); period++ {
+			end := start + period
+			for end+period <= len(frames) && slices.Equal(frames[start:start+period], frames[end:end+period]) {
+				end += period
+			}
+			repeated := end - start - period
+			if repeated < minRepeated {
+				continue
+			}
+			extent := "lines ..."
+			if repeated > period {
+				extent = fmt.Sprintf("%d lines %d times...", period, repeated/period)
+			}
+			note := p.style(fmt.Sprintf("    ... collapsed %d duplicate lines matching above %s", repeated, extent), "undefined")
+			frames, start = slices.Replace(frames, start+period, end, note), start+period
+			break
+		}
+	}
+	return frames
 }

@@ -19,7 +19,9 @@ type identity struct {
 
 func (p *printer) identify(o *goja.Object, depth int) identity {
 	id := identity{constructor: p.constructorName(o, depth), builtin: "Object"}
-	if tag := brand.Tag(o); tag != "" && tag != id.constructor {
+	var tag string
+	p.realm.Try(func() { tag = brand.Tag(o) }) // a getter may throw
+	if tag != "" && tag != id.constructor {
 		// An own tag that is about to be listed as a property is not repeated.
 		if own, ok := p.read.Own(o, goja.SymToStringTag); !ok || !own.Enumerable && !p.ShowHidden {
 			id.tag = tag

@@ -15,10 +15,10 @@ import (
 
 const (
 	// maxNesting stands in for the stack overflow at which Node gives up.
-	maxNesting = 2000
+	maxNesting = 1000
 	// outputBudget is the amount of text, counted again at each level that copies
 	// it, after which nothing more is expanded.
-	outputBudget = 1 << 30
+	outputBudget = 1 << 29
 )
 
 // Value is util.inspect(v) with the realm's default options.
@@ -41,6 +41,8 @@ type printer struct {
 	realm    *jsbind.Realm
 	settings *settings
 	read     *brand.Reader
+
+	stylizeFunction *goja.Object // for custom inspect methods; made on first use
 
 	ancestors []*goja.Object // the objects being printed, outermost first
 	circular  []*goja.Object // the targets of cycles, in order of their labels

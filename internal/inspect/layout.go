@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -36,7 +37,15 @@ func (p *printer) arrange(s *outline, entries []string, depth int) string {
 		}
 	}
 	newline := p.newline(2)
-	return opening + newline + strings.Join(entries, ","+newline) + newline[:len(newline)-2] + s.close
+	if len(entries) == 0 {
+		entries = []string{""}
+	}
+	// One join, since the text may be huge and is copied again at every level.
+	parts := append(make([]string, 0, 3*len(entries)+2), opening)
+	for _, entry := range entries {
+		parts = append(parts, newline, entry, ",")
+	}
+	return strings.Join(append(parts[:len(parts)-1], newline[:len(newline)-2], s.close), "")
 }
 
 func (p *printer) arrangeLegacy(s *outline, entries []string) string {
@@ -63,6 +72,9 @@ func (p *printer) fits(entries []string, taken int, head string) bool {
 	for _, entry := range entries {
 		if p.Colors {
 			entry = withoutColors(entry)
+		}
+		if float64(len(entry)/utf8.UTFMax) > p.BreakLength { // too long to be worth measuring
+			return false
 		}
 		if taken += length(entry); float64(taken) > p.BreakLength {
 			return false

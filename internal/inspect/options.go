@@ -52,7 +52,10 @@ func settingsOf(r *jsbind.Realm) *settings {
 	return jsbind.Shared(r, func(s *settings, r *jsbind.Realm) {
 		s.read = brand.ReaderFor(r)
 		s.custom = r.SymbolFor("nodejs.util.inspect.custom")
-		s.commonClasses = map[*goja.Object]string{r.Intrinsic("Object.prototype"): "Object", r.Intrinsic("Array.prototype"): "Array"}
+		s.commonClasses = map[*goja.Object]string{}
+		for _, name := range [...]string{"Object", "Array", "Function", "Error"} {
+			s.commonClasses[r.Intrinsic(name+".prototype")] = name
+		}
 		s.defaults = Options{
 			CustomInspect: true, Depth: 2, BreakLength: 80, MaxArrayLength: 100, MaxStringLength: 10000, Compact: 3,
 		}
@@ -158,10 +161,13 @@ func (o *Options) define(r *jsbind.Realm, target *goja.Object, depth goja.Value)
 // optionsObject makes the second argument of a custom inspect method.
 func (p *printer) optionsObject(depth goja.Value) *goja.Object {
 	r, object := p.realm, p.realm.VM.NewObject()
-	styler := newPrinter(r, p.Options)
-	r.Method(object, "stylize", 2, func(c jsbind.Call) goja.Value {
-		return r.String(styler.style(c.Argument(0).String(), c.Argument(1).String()))
-	})
+	if p.stylizeFunction == nil {
+		styler := newPrinter(r, p.Options)
+		p.stylizeFunction = r.NewFunction("stylize", 2, func(c jsbind.Call) goja.Value {
+			return r.String(styler.style(c.Argument(0).String(), c.Argument(1).String()))
+		})
+	}
+	jsbind.Define(object, "stylize", p.stylizeFunction)
 	p.define(r, object, depth)
 	if p.given != nil {
 		for _, name := range p.given.Keys() {

@@ -111,7 +111,7 @@ func (p *printer) outlineOrdinary(s *outline, o *goja.Object, id identity) {
 		keys := s.keys
 		s.keys = nil
 		s.contents = func(depth int) []string { return p.bindings(o, keys, depth) }
-	case brand.Tag(o) == "WeakRef" && jsbind.IsFunction(o.Get("deref")):
+	case (id.constructor == "WeakRef" || id.tag == "WeakRef") && jsbind.IsFunction(o.Get("deref")):
 		var target goja.Value
 		if p.realm.Try(func() { target = p.realm.Invoke(o, "deref") }) == nil {
 			s.contents = func(depth int) []string { return []string{p.nested(target, depth, 2)} }
@@ -137,26 +137,27 @@ func (p *printer) bindings(namespace *goja.Object, keys []goja.Value, depth int)
 }
 
 func (p *printer) regexpFlags(o *goja.Object) string {
-	if o.Prototype() != nil {
-		return jsbind.Get(o, "flags").String()
+	var flags strings.Builder
+	for _, flag := range [...]string{"d hasIndices", "g global", "i ignoreCase", "m multiline", "s dotAll", "u unicode", "v unicodeSets", "y sticky"} {
+		if p.read.Slot(o, "RegExp.prototype", flag[2:]).ToBoolean() {
+			flags.WriteByte(flag[0])
+		}
 	}
-	return jsbind.Get(p.realm.Construct(p.realm.Intrinsic("RegExp"), o), "flags").String()
+	return strings.Replace(flags.String(), "uv", "v", 1) // the engine runs v as u
 }
 
 func (p *printer) functionHead(o *goja.Object, id identity) string {
 	name := jsbind.Get(o, "name")
-	var kind string
-	switch brand.Of(o) {
-	case brand.Class:
+	kind := "Function"
+	switch engineKind := brand.Of(o); {
+	case engineKind == brand.Class:
 		return p.classHead(o, id)
-	case brand.AsyncFunction:
+	case id.constructor == "AsyncGeneratorFunction":
+		kind = id.constructor
+	case engineKind == brand.AsyncFunction:
 		kind = "AsyncFunction"
-	case brand.GeneratorFunction:
+	case engineKind == brand.GeneratorFunction:
 		kind = "GeneratorFunction"
-	default:
-		if kind = "Function"; id.constructor == "AsyncGeneratorFunction" {
-			kind = id.constructor
-		}
 	}
 	head := "[" + kind
 	if id.constructor == "" {
@@ -376,9 +377,9 @@ func (p *printer) typedElements(o *goja.Object, count, depth int) []string {
 	if !p.ShowHidden {
 		return entries
 	}
-	entries = append(entries, "[BYTES_PER_ELEMENT]: "+p.value(jsbind.Get(o, "BYTES_PER_ELEMENT"), depth))
+	entries = append(entries, p.style("[BYTES_PER_ELEMENT]", "string")+": "+p.value(jsbind.Get(o, "BYTES_PER_ELEMENT"), depth))
 	entries = append(entries, p.slots(o, depth, "Uint8Array.prototype", "length", "byteLength", "byteOffset")...)
 	buffer := p.read.Slot(o, "Uint8Array.prototype", "buffer").(*goja.Object)
-	return append(entries, fmt.Sprintf("[buffer]: %s{ [byteLength]: %s }",
-		p.identify(buffer, depth).prefix("ArrayBuffer", ""), p.value(jsbind.Get(buffer, "byteLength"), depth)))
+	return append(entries, fmt.Sprintf("%s: %s{ %s }", p.style("[buffer]", "string"),
+		p.identify(buffer, depth).prefix("ArrayBuffer", ""), p.slots(buffer, depth, "ArrayBuffer.prototype", "byteLength")[0]))
 }

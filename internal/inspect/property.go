@@ -62,7 +62,7 @@ func (p *printer) keyText(key goja.Value, enumerable bool) string {
 	if symbol, ok := key.(*goja.Symbol); ok {
 		name = p.style(escape(p.realm.String(symbolText(symbol)).(goja.String), true), "symbol")
 	} else if name = key.String(); name == "__proto__" {
-		return "['__proto__']"
+		name = "['__proto__']"
 	} else if isIdentifier(name) {
 		name = p.style(name, "name")
 	} else {

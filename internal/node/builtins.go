@@ -56,6 +56,7 @@ func builtins() map[string]jsbind.Module {
 		"perf_hooks":          perf.Module,
 		"readline":            readline.Module,
 		"readline/promises":   jsbind.Export("readline", "promises"),
+		"sys":                 util.Sys,
 		"tty":                 tty.Module,
 		"v8":                  v8.Module,
 		"worker_threads":      unsupported.WorkerThreads,

@@ -21,9 +21,24 @@ type Blob struct {
 	Type string
 }
 
+// Clone implements clone.Cloneable.
+func (blob *Blob) Clone() func(*jsbind.Realm) *jsbind.Object {
+	return func(r *jsbind.Realm) *jsbind.Object { return blobsOf(r).blob.Wrap(blob) }
+}
+
 type file struct {
+	blob         *Blob
 	name         string
 	lastModified float64
+}
+
+// Clone implements clone.Cloneable.
+func (f *file) Clone() func(*jsbind.Realm) *jsbind.Object {
+	return func(r *jsbind.Realm) *jsbind.Object {
+		object := r.VM.CreateObject(blobsOf(r).file.Prototype)
+		jsbind.Attach(object, f.blob, f)
+		return object
+	}
 }
 
 // blobs holds a realm's Blob and File classes and its object URLs.
@@ -131,7 +146,7 @@ func (b *blobs) initFile(this *jsbind.Object, c jsbind.Call) {
 		panic(b.MissingArgs("fileBits", "fileName"))
 	}
 	blob := b.newBlob(c.Argument(0), c.Argument(2))
-	f := &file{name: b.ToString(c.Argument(1)).String(), lastModified: float64(time.Now().UnixMilli())}
+	f := &file{blob: blob, name: b.ToString(c.Argument(1)).String(), lastModified: float64(time.Now().UnixMilli())}
 	if v := jsbind.Get(c.Argument(2), "lastModified"); !goja.IsUndefined(v) {
 		if f.lastModified = v.ToFloat(); math.IsNaN(f.lastModified) {
 			f.lastModified = 0

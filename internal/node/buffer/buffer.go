@@ -16,7 +16,7 @@ const (
 	// maxLength is buffer.constants.MAX_LENGTH.
 	maxLength = jsbind.MaxSafeInteger
 	// maxAllocation bounds one Buffer, since Go cannot survive a failed allocation.
-	maxAllocation = engine.MaxBufferLength
+	maxAllocation = 2 * engine.MaxBufferLength
 )
 
 // class is a realm's Buffer class.

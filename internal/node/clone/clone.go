@@ -40,7 +40,7 @@ type node struct {
 }
 
 // A Builder makes a host object in the receiving realm.
-type Builder func(r *jsbind.Realm) *jsbind.Object
+type Builder = func(r *jsbind.Realm) *jsbind.Object
 
 // Cloneable is implemented by the Go state of a host object, such as a Blob, that
 // can be copied. The Builder must not refer to the sending realm.

@@ -36,6 +36,8 @@ bind('enter', (e) => e.submitUnlessAfterReturn());
 bind('tab', (e) => (e.rl.completer && e.rl.isCompletionEnabled ? e.complete() : e.insert('\t')));
 bind('escape', () => {});
 
+const isArrow = (name) => name === 'up' || name === 'down';
+
 function bindingName({ name, sequence, ctrl, meta, shift }) {
   if (sequence === '\x1f' || sequence === '\x1e') return sequence;
   if (ctrl) return `${shift ? 'C-S-' : 'C-'}${name}`;
@@ -64,6 +66,8 @@ return class Editor {
 
   press(text, key) {
     const name = bindingName(key);
+    // Leaving a search that ran off the end of the history starts the next one afresh.
+    if (!isArrow(name) && this.rl.historyIndex === this.rl.history.length) this.rl.historyIndex = -1;
     if (bindings[name]) bindings[name](this, name);
     else if (!key.ctrl && !key.meta && typeof text === 'string') this.#type(text);
     this.#previous = name;
@@ -200,7 +204,6 @@ return class Editor {
   // Steps through history. The arrow keys visit only lines that start with what was typed.
   recall(step, key) {
     const { rl, rl: { history } } = this;
-    const isArrow = (name) => name === 'up' || name === 'down';
     if (!isArrow(key)) this.#searchPrefix = '';
     else if (!isArrow(this.#previous)) this.#searchPrefix = rl.line.slice(0, rl.cursor);
     const inRange = (index) => index >= 0 && index < history.length;

@@ -204,9 +204,13 @@ const PromiseInterface = class extends Interface {
 };
 Object.defineProperty(PromiseInterface, 'name', { value: 'Interface' });
 
+function createInterface(input, output, completer, isTerminal) {
+  return new Interface(input, output, completer, isTerminal);
+}
+
 return {
   Interface,
-  createInterface: (...args) => new Interface(...args),
+  createInterface,
   ...terminal,
   promises: { Interface: PromiseInterface, Readline, createInterface: (...args) => new PromiseInterface(...args) },
 };

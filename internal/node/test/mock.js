@@ -54,11 +54,13 @@ class MockFunctionContext {
     }
   }
 
+  // A trap's args are goja's own stack, so they are copied to be kept.
   static proxy(context) {
     return new Proxy(context.#original, {
-      apply: (_, self, args) => context.#record({ arguments: args, this: self }, (fn) => Reflect.apply(fn, self, args)),
+      apply: (_, self, args) =>
+        context.#record({ arguments: [...args], this: self }, (fn) => Reflect.apply(fn, self, args)),
       construct: (target, args, newTarget) =>
-        context.#record({ arguments: args, target }, (fn) => Reflect.construct(fn, args, newTarget)),
+        context.#record({ arguments: [...args], target }, (fn) => Reflect.construct(fn, args, newTarget)),
       get: (target, key, receiver) => (key === 'mock' ? context : Reflect.get(target, key, receiver)),
     });
   }

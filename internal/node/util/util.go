@@ -203,3 +203,9 @@ func (m *module) debuglog(c jsbind.Call) value {
 	m.Accessor(logger, "enabled", func(value) value { return m.Bool(enabled) }, nil)
 	return logger
 }
+
+// Sys builds node:sys, the old name of node:util.
+func Sys(r *jsbind.Realm) value {
+	r.Deprecate("DEP0025", "sys is deprecated. Use `node:util` instead.")
+	return r.Require("util")
+}

@@ -49,6 +49,8 @@ show(values.find((v) => v?.c?.d), { getters: true });
 show([[1], new Point(), new Uint8Array(1), 'ab'], { showHidden: true });
 show(new Proxy({ a: 1 }, {}), { showProxy: true });
 show([1234567.12345, 123456789n, -1234], { numericSeparator: true });
+show(Object.assign(new Error(), { stack: `Error${'\n    at f (a.js:1:1)\n    at g (a.js:2:1)'.repeat(6)}` }));
+show([Object.setPrototypeOf(/a/gi, null), /a/dv, async function* stream() {}]);
 show('abcdef', { maxStringLength: 2 });
 
 console.log(format('%s %s %s %d %i %f %j %O %c%%', 'a', 1n, new Point(), '0x10', 1.9, '1.5x', { a: 1 }, [1], 'css', 'rest', {}));
