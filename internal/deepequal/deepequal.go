@@ -4,6 +4,7 @@ package deepequal
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/dop251/goja"
 
@@ -41,7 +42,7 @@ type comparison struct {
 	realm *jsbind.Realm
 	read  *brand.Reader
 	mode  Mode
-	open  map[*goja.Object]bool // the objects being compared, to detect cycles
+	open  []*goja.Object // the objects being compared, to detect cycles
 }
 
 // structured returns v if it is compared by its contents.
@@ -64,19 +65,15 @@ func (c *comparison) values(actual, expected goja.Value) bool {
 		return false
 	}
 
-	if c.open[a] || c.open[b] {
-		return c.open[a] && c.open[b]
-	}
-	if c.open == nil {
-		c.open = map[*goja.Object]bool{}
+	if aOpen, bOpen := slices.Contains(c.open, a), slices.Contains(c.open, b); aOpen || bOpen {
+		return aOpen && bOpen
 	}
 	if len(c.open) > 2*maxDepth {
 		panic(c.realm.NewError("RangeError", "Maximum call stack size exceeded"))
 	}
-	c.open[a], c.open[b] = true, true
+	c.open = append(c.open, a, b)
 	equal := c.contents(kind, a, b) && c.properties(kind, a, b)
-	delete(c.open, a)
-	delete(c.open, b)
+	c.open = c.open[:len(c.open)-2]
 	return equal
 }
 

@@ -72,7 +72,7 @@ func (p *printer) stackOf(err *goja.Object) (text string, ok bool) {
 	if p.realm.Try(func() { text = p.read.Call("Error.prototype.toString", err).String() }) != nil {
 		return "", false
 	}
-	if jsbind.Truthy(stack) {
+	if jsbind.Truthy(stack) && len(p.ancestors) < maxNesting {
 		p.ancestors = append(p.ancestors, err)
 		defer p.leave()
 		text += "\n    " + p.nested(stack, 0, 4)

@@ -28,6 +28,7 @@ type class struct {
 	bufferOf, byteOffsetOf jsbind.Func
 
 	inspectMaxBytes float64
+	unwraps         int // calls of fromValueOf in progress
 }
 
 func classOf(r *jsbind.Realm) *class { return jsbind.Shared(r, (*class).setup) }

@@ -99,7 +99,7 @@ func (b *class) fromObject(object *jsbind.Object, second, third jsbind.Value) *j
 	}
 	if valueOf, ok := jsbind.AsFunc(object.Get("valueOf")); ok {
 		if inner := valueOf.Call(object); inner != object && (goja.IsString(inner) || brand.Of(inner) != brand.Primitive) {
-			return b.from(inner, second, third)
+			return b.fromValueOf(inner, second, third)
 		}
 	}
 	if !jsbind.IsUndefined(object.Get("length")) || brand.Of(object.Get("buffer")) == brand.ArrayBuffer {
@@ -114,6 +114,17 @@ func (b *class) fromObject(object *jsbind.Object, second, third jsbind.Value) *j
 		}
 	}
 	return nil
+}
+
+// fromValueOf is from for the result of a valueOf, which may have one in turn.
+func (b *class) fromValueOf(value, second, third jsbind.Value) *jsbind.Object {
+	const maxUnwraps = 1000
+	b.unwraps++
+	defer func() { b.unwraps-- }()
+	if b.unwraps > maxUnwraps {
+		panic(b.NewError("RangeError", "Maximum call stack size exceeded"))
+	}
+	return b.from(value, second, third)
 }
 
 func (b *class) fromArrayLike(object *jsbind.Object) *jsbind.Object {

@@ -63,7 +63,7 @@ function Interface(input, output, completer, isTerminal) {
   const options = input?.input ? input : { input, output, completer, terminal: isTerminal };
   EventEmitter.call(this);
   configure(this, options);
-  const lines = native.splitLines((line) => this._onLine(line), this.crlfDelay);
+  const lines = native.splitLines(this, this.crlfDelay);
   Object.defineProperty(this, state, { value: { lines } });
   connect(this);
 
@@ -89,6 +89,7 @@ function editorOf(rl) {
 function endQuestion(rl) {
   const { question } = rl[state];
   rl[state].question = undefined;
+  rl[state].lines.intercept(undefined);
   rl._prompt = question.oldPrompt;
   question.watch?.[Symbol.dispose]();
   return question;
@@ -105,6 +106,7 @@ function ask(rl, query, signal, answer, onAbort) {
       onAbort(errors.abortError(signal.reason));
     });
     rl[state].question = { answer, onAbort, watch, oldPrompt: rl._prompt };
+    rl[state].lines.intercept((line) => rl._onLine(line));
     rl._prompt = query;
   }
   return rl.prompt();

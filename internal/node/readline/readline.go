@@ -28,7 +28,7 @@ var (
 func Module(r *jsbind.Realm) jsbind.Value {
 	native := r.VM.NewObject()
 	r.Method(native, "splitLines", 2, func(c jsbind.Call) jsbind.Value {
-		return newSplitter(r, r.CheckFunc(c.Argument(0), "onLine"), c.Argument(1).ToFloat())
+		return newSplitter(r, c.Argument(0).ToObject(r.VM), c.Argument(1).ToFloat())
 	})
 	r.Method(native, "iterateLines", 1, func(c jsbind.Call) jsbind.Value { return iterateLines(r, c.Argument(0).ToObject(r.VM)) })
 	r.Method(native, "width", 1, func(c jsbind.Call) jsbind.Value { return r.Int(terminal.Width(c.Argument(0).String())) })

@@ -7,22 +7,24 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
 
 // A splitter cuts a stream of UTF-8 chunks into lines.
 type splitter struct {
 	*jsbind.Realm
-	onLine    jsbind.Func
+	target    *jsbind.Object // the Interface, which emits the lines
+	intercept jsbind.Func    // takes the next line instead, to answer a question
 	crlfDelay float64 // in milliseconds
 
 	partial     []byte    // the line so far
 	endedWithCR time.Time // when the last chunk came, if it ended with \r
 }
 
-// newSplitter returns {write(chunk), end()}. End returns the unfinished line.
-func newSplitter(r *jsbind.Realm, onLine jsbind.Func, crlfDelay float64) jsbind.Value {
-	s, object := &splitter{Realm: r, onLine: onLine, crlfDelay: crlfDelay}, r.VM.NewObject()
+// newSplitter returns {write(chunk), end(), intercept(fn)}. End returns the unfinished line.
+func newSplitter(r *jsbind.Realm, target *jsbind.Object, crlfDelay float64) jsbind.Value {
+	s, object := &splitter{Realm: r, target: target, crlfDelay: crlfDelay}, r.VM.NewObject()
 	r.Method(object, "write", 1, func(c jsbind.Call) jsbind.Value {
 		if text, ok := c.Argument(0).(goja.String); ok {
 			s.write(encoding.UTF8.Encode(text))
@@ -32,6 +34,10 @@ func newSplitter(r *jsbind.Realm, onLine jsbind.Func, crlfDelay float64) jsbind.
 		return jsbind.Undefined
 	})
 	r.Method(object, "end", 0, func(jsbind.Call) jsbind.Value { return s.take(nil) })
+	r.Method(object, "intercept", 1, func(c jsbind.Call) jsbind.Value {
+		s.intercept, _ = jsbind.AsFunc(c.Argument(0))
+		return jsbind.Undefined
+	})
 	return object
 }
 
@@ -65,7 +71,11 @@ func (s *splitter) write(chunk []byte) {
 		if chunk[at] == '\r' && at == len(chunk)-1 {
 			s.endedWithCR = time.Now()
 		}
-		s.onLine.Call(jsbind.Undefined, s.take(chunk[:at]))
+		if line := s.take(chunk[:at]); s.intercept.Valid() {
+			s.intercept.Call(jsbind.Undefined, line)
+		} else {
+			events.Emit(s.Realm, s.target, "line", line)
+		}
 		chunk = chunk[at+size:]
 	}
 }
