@@ -9,6 +9,7 @@ import (
 
 	"github.com/gonode/gonode/internal/inspect"
 	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/internal/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -84,6 +85,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	addLegacy(r, exports)
 	jsbind.Define(exports, "URL", u.url.Constructor)
 	jsbind.Define(exports, "URLSearchParams", u.params.Constructor)
+	unsupported.Add(r, exports, "url", "URLPattern")
 	r.Method(exports, "domainToASCII", 1, func(c jsbind.Call) jsbind.Value { return r.String(u.domain(c)) })
 	r.Method(exports, "domainToUnicode", 1, func(c jsbind.Call) jsbind.Value { return r.String(weburl.ToUnicode(u.domain(c))) })
 	u.addFileFunctions(exports)
