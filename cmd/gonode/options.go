@@ -36,6 +36,11 @@ var optionGroups = []optionGroup{
 	{"Network", []option{
 		{"max-http-header-size", "", "BYTES", "limit the head of an HTTP message (16384)"},
 		{"insecure-http-parser", "", "", "accept malformed HTTP"},
+		{"use-system-ca", "", "", "trust the system's certificates too"},
+		{"tls-keylog", "", "FILE", "append TLS keys to FILE, for a packet analyser"},
+		{"tls-min-v1.0", "", "", ""}, {"tls-min-v1.1", "", "", ""}, {"tls-min-v1.2", "", "", ""}, {"tls-min-v1.3", "", "", ""},
+		{"tls-max-v1.2", "", "", ""}, {"tls-max-v1.3", "", "", ""},
+		{"use-bundled-ca", "", "", ""}, {"no-use-system-ca", "", "", ""},
 		{"no-network-family-autoselection", "", "", ""},
 	}},
 	{"Errors and warnings", []option{

@@ -28,6 +28,7 @@ import (
 	"github.com/gonode/gonode/internal/node/stringdecoder"
 	"github.com/gonode/gonode/internal/node/test"
 	"github.com/gonode/gonode/internal/node/timers"
+	"github.com/gonode/gonode/internal/node/tls"
 	"github.com/gonode/gonode/internal/node/tty"
 	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/internal/node/url"
@@ -43,6 +44,10 @@ import (
 // listed with it.
 func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
+		"_tls_common":         tls.Module,
+		"_tls_wrap":           tls.Module,
+		"https":               tls.HTTPS,
+		"tls":                 tls.Module,
 		"_http_common":        http.Common,
 		"_http_server":        http.Module,
 		"_http_outgoing":      http.Module,

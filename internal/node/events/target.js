@@ -21,7 +21,6 @@ function describe(object, fields, depth, options, inspect) {
 }
 
 let eventState;
-let targetState;
 
 class Event {
   #state;
@@ -185,17 +184,21 @@ function listenersOf(target, type) {
   return targetState(target).listeners?.get(type) ?? [];
 }
 
-let isEventTarget;
+// A symbol, unlike a private field, is found through a proxy.
+const TARGET = Symbol('target');
+
+function isEventTarget(value) {
+  return value?.[TARGET] !== undefined;
+}
+
+function targetState(target) {
+  if (!isEventTarget(target)) throw invalidThis('EventTarget');
+  return target[TARGET];
+}
 
 class EventTarget {
-  #state = {};
-
-  static {
-    isEventTarget = (value) => Object(value) === value && #state in value;
-    targetState = (target) => {
-      if (!isEventTarget(target)) throw invalidThis('EventTarget');
-      return target.#state;
-    };
+  constructor() {
+    Object.defineProperty(this, TARGET, { value: {} });
   }
 
   addEventListener(type, callback, options = null) {

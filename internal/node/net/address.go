@@ -85,8 +85,8 @@ type endpointNames struct{ local, peer netip.AddrPort }
 
 // LocalAddr returns the socket's own address, if it has one.
 func (s *Socket) LocalAddr() netip.AddrPort {
-	tcp, ok := s.handle.(*uv.TCP)
-	if !ok {
+	tcp := s.tcp()
+	if tcp == nil {
 		return netip.AddrPort{}
 	}
 	if !s.names.local.IsValid() || s.dial != nil {
@@ -97,7 +97,7 @@ func (s *Socket) LocalAddr() netip.AddrPort {
 
 // PeerAddr returns the address of the other end, if it is known.
 func (s *Socket) PeerAddr() netip.AddrPort {
-	if tcp, ok := s.handle.(*uv.TCP); ok && !s.names.peer.IsValid() && s.dial == nil {
+	if tcp := s.tcp(); tcp != nil && !s.names.peer.IsValid() && s.dial == nil {
 		s.names.peer, _ = tcp.PeerAddr()
 	}
 	return s.names.peer

@@ -79,7 +79,7 @@ func (s *Socket) Connect(options *jsbind.Object, callback jsbind.Func) {
 	}
 	if s.Destroyed() {
 		s.Undestroy()
-		s.sawFIN, s.bytesRead, s.bytesWritten = false, 0, 0
+		s.sawFIN, s.closeAnnounced, s.bytesRead, s.bytesWritten = false, false, 0, 0
 	}
 	if s.dial != nil || s.handle != nil {
 		errno := syscall.EISCONN

@@ -50,6 +50,7 @@ type Socket struct {
 	names     endpointNames
 	reader    *ownBuffer // the onread option
 	view      *jsbind.Object
+	divert    func([]byte, error) // takes all input once the socket is borrowed
 
 	idle         *timers.Timer
 	idleAfter    int64
@@ -57,6 +58,7 @@ type Socket struct {
 
 	bytesRead, bytesWritten int
 	reading, sawFIN, resets bool
+	closeAnnounced          bool
 }
 
 // SocketOf returns the state of a net.Socket, or nil.
@@ -87,7 +89,7 @@ func InitSocket(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value) *S
 // Adopt gives the socket a connected handle, which it then owns.
 func (s *Socket) Adopt(handle Transport) {
 	s.handle, s.transport, s.view, s.names = handle, handle, nil, endpointNames{}
-	s.settings.apply(handle)
+	s.settings.apply(s)
 	if s.Layer != nil {
 		s.transport = s.Layer(handle)
 	}
@@ -153,6 +155,12 @@ func (s *Socket) stopReading() {
 }
 
 func (s *Socket) received(data []byte, err error) {
+	if s.divert != nil {
+		s.bytesRead += len(data)
+		s.touch()
+		s.divert(data, err)
+		return
+	}
 	s.Realm.Enter(s.context, func() {
 		s.bytesRead += len(data)
 		s.touch()
@@ -259,16 +267,21 @@ func (s *Socket) OnDestroy(err jsbind.Value, done stream.Done) {
 	}
 	if transport := s.Release(); transport != nil {
 		context := r.Context()
-		s.closeTransport(transport, func() { r.Enter(context, func() { s.Emit("close", r.Bool(err != nil)) }) })
+		s.closeTransport(transport, func() { r.Enter(context, func() { s.announceClose(r.Bool(err != nil)) }) })
 		done(err)
 	} else {
 		done(err)
-		r.NextTick(func() { s.Emit("close") })
+		r.NextTick(func() { s.announceClose() })
 	}
 	if server := s.server; server != nil {
 		s.server = nil
 		server.connectionClosed()
 	}
+}
+
+func (s *Socket) announceClose(hadError ...jsbind.Value) {
+	s.closeAnnounced = true
+	s.Emit("close", hadError...)
 }
 
 func (s *Socket) closeTransport(transport Transport, closed func()) {

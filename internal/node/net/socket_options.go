@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/gonode/gonode/jsbind"
-	"github.com/gonode/gonode/uv"
 )
 
 // socketSettings are wishes that outlast, or come before, a socket's handle.
@@ -24,11 +23,11 @@ func (s *socketSettings) read(r *jsbind.Realm, options jsbind.Value) {
 
 // apply ignores failures: the socket may already have been reset, which the next
 // read or write reports.
-func (s *socketSettings) apply(handle Transport) {
+func (s *socketSettings) apply(socket *Socket) {
 	if s.unref {
-		handle.Unref()
+		socket.handle.Unref()
 	}
-	if tcp, ok := handle.(*uv.TCP); ok {
+	if tcp := socket.tcp(); tcp != nil {
 		if s.noDelay {
 			_ = tcp.SetNoDelay(true)
 		}
@@ -40,7 +39,7 @@ func (s *socketSettings) apply(handle Transport) {
 
 // SetNoDelay is the setNoDelay method.
 func (s *Socket) SetNoDelay(enable bool) {
-	if tcp, ok := s.handle.(*uv.TCP); ok && enable != s.settings.noDelay {
+	if tcp := s.tcp(); tcp != nil && enable != s.settings.noDelay {
 		_ = tcp.SetNoDelay(enable)
 	}
 	s.settings.noDelay = enable
@@ -48,7 +47,7 @@ func (s *Socket) SetNoDelay(enable bool) {
 
 // SetKeepAlive is the setKeepAlive method.
 func (s *Socket) SetKeepAlive(enable bool, delay time.Duration) {
-	if tcp, ok := s.handle.(*uv.TCP); ok && (enable != s.settings.keepAlive || delay != s.settings.keepAliveDelay) {
+	if tcp := s.tcp(); tcp != nil && (enable != s.settings.keepAlive || delay != s.settings.keepAliveDelay) {
 		_ = tcp.SetKeepAlive(enable, delay)
 	}
 	s.settings.keepAlive, s.settings.keepAliveDelay = enable, delay

@@ -243,6 +243,15 @@ func (r *Readable) emitData(chunk jsbind.Value) {
 	r.stream.Emit("data", chunk)
 }
 
+// TakeBuffered removes all that is buffered, without emitting it. It gives nil if
+// there is nothing.
+func (r *Readable) TakeBuffered() jsbind.Value {
+	if r.buffer.length == 0 {
+		return nil
+	}
+	return r.buffer.take(r, r.buffer.length)
+}
+
 // Read calls the stream's read method. It returns nil when there is nothing.
 func (r *Readable) Read(size int) jsbind.Value {
 	s := r.stream

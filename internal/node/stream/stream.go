@@ -109,13 +109,26 @@ func (s *Stream) configure(options jsbind.Value, methods ...string) {
 		s.adoptMethods(options, "destroy", "construct")
 		s.CaptureRejections(options)
 		if signal := jsbind.Get(options, "signal"); signal.ToBoolean() {
-			AddAbortSignal(s.Realm, s.Realm.CheckSignal(signal, "signal"), s.Object)
+			s.obey(s.Realm.CheckSignal(signal, "signal"))
 		}
 	}
 	if !s.constructing && jsbind.IsFunction(s.Object.Get("_construct")) {
 		s.constructing = true
 		s.Realm.NextTick(s.construct)
 	}
+}
+
+func (s *Stream) obey(signal *jsbind.Object) {
+	if s.impl != nil && events.Aborted(signal) {
+		// A native implementation is not ready for OnDestroy until its constructor ends.
+		s.constructing = true
+		s.Realm.NextTick(func() {
+			if s.constructing = false; s.deferredDestroy != nil {
+				s.deferredDestroy(nil)
+			}
+		})
+	}
+	AddAbortSignal(s.Realm, signal, s.Object)
 }
 
 func (s *Stream) adoptMethods(options jsbind.Value, names ...string) {

@@ -1,0 +1,212 @@
+package tls
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/binary"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/net"
+	"github.com/gonode/gonode/internal/node/stream"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// A session is the TLS state of one TLSSocket. Its settings and its handlers are
+// properties of an object that socket.js makes.
+type session struct {
+	realm     *jsbind.Realm
+	module    *module
+	socket    *net.Socket
+	settings  *jsbind.Object
+	context   *jsbind.Context
+	transport *transport // nil until the socket is connected
+
+	isServer    bool
+	credentials *secureContext
+	trust       *trustStore
+
+	// The handshake writes these, and the loop reads them between its steps.
+	resumable   []byte // the latest session, serialised
+	secrets     []secret
+	chain       []*x509.Certificate
+	chainError  *jsbind.CodedError
+	requestedAs string // the name that the client asked for
+	abortedBy   jsbind.Value
+
+	state *tls.ConnectionState // nil until the handshake is over
+}
+
+// A secret is news for the script: a "session" or a "keylog" line.
+type secret struct {
+	kind string
+	data []byte
+}
+
+func (s *session) enter(f func()) { s.realm.Enter(s.context, f) }
+
+func (s *session) setting(name string) jsbind.Value { return jsbind.Get(s.settings, name) }
+
+// layer is the socket's net.Socket.Layer.
+func (s *session) layer(plain net.Transport) net.Transport {
+	s.transport, s.state = &transport{Transport: plain, session: s}, nil
+	return s.transport
+}
+
+func (s *session) newConn(wire *engine) *tls.Conn {
+	s.useCredentials(s.setting("context"))
+	if s.isServer {
+		return tls.Server(wire, s.serverConfig(wire))
+	}
+	config := s.baseConfig()
+	// The chain is checked after the handshake, by Node's rules and with its errors.
+	config.InsecureSkipVerify = true
+	if name := s.setting("servername"); name.ToBoolean() {
+		config.ServerName = name.String()
+	}
+	given, _ := s.realm.Bytes(s.setting("session"))
+	s.resumable = slices.Clone(given)
+	config.ClientSessionCache = (*sessionCache)(s)
+	own := s.credentials.certificates
+	config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+		if len(own) == 0 {
+			return new(tls.Certificate), nil
+		}
+		return &own[0], nil
+	}
+	return tls.Client(wire, config)
+}
+
+func (s *session) useCredentials(context jsbind.Value) {
+	s.credentials = s.module.contexts.Self(context)
+	s.trust = s.credentials.trustIn(s.module)
+}
+
+func (s *session) baseConfig() *tls.Config {
+	config := s.credentials.config()
+	if list, ok := s.setting("protocols").(*jsbind.Object); ok {
+		for _, name := range jsbind.Items(list) {
+			config.NextProtos = append(config.NextProtos, name.String())
+		}
+	}
+	if s.setting("logsKeys").ToBoolean() {
+		config.KeyLogWriter = (*keyLog)(s)
+	}
+	return config
+}
+
+func (s *session) serverConfig(wire *engine) *tls.Config {
+	ticketKey := s.credentials.ticketKey()
+	build := func() *tls.Config {
+		config := s.baseConfig()
+		config.SetSessionTicketKeys([][32]byte{ticketKey})
+		if s.setting("requestCert").ToBoolean() {
+			config.ClientAuth, config.ClientCAs = tls.RequestClientCert, s.credentials.acceptableIssuers()
+			if s.setting("rejectUnauthorized").ToBoolean() {
+				config.ClientAuth = tls.RequireAnyClientCert
+			}
+		}
+		return config
+	}
+	config, consults := build(), s.setting("consults").ToBoolean()
+	config.GetConfigForClient = func(hello *tls.ClientHelloInfo) (chosen *tls.Config, err error) {
+		if s.requestedAs = hello.ServerName; !consults {
+			return nil, nil
+		}
+		if !wire.pause(func(answered func()) {
+			s.consult(hello, func() {
+				chosen = build()
+				answered()
+			})
+		}) || s.abortedBy != nil {
+			return nil, errors.New("refused by the script")
+		}
+		return chosen, nil
+	}
+	return config
+}
+
+// consult lets the script choose a context and a protocol for a client.
+func (s *session) consult(hello *tls.ClientHelloInfo, done func()) {
+	r := s.realm
+	r.Invoke(s.settings, "hello", r.String(hello.ServerName), r.Strings(hello.SupportedProtos), stream.Done(func(err jsbind.Value) {
+		s.abortedBy = err
+		s.useCredentials(s.setting("context"))
+		done()
+	}).Function(r))
+}
+
+// checkPeer runs at the end of the handshake, off the loop.
+func (s *session) checkPeer(conn *tls.Conn) {
+	s.chain, s.chainError = s.trust.verify(conn.ConnectionState().PeerCertificates, s.isServer)
+}
+
+func (s *session) secured(conn *tls.Conn) {
+	state := conn.ConnectionState()
+	s.state = &state
+	s.enter(func() { s.realm.Invoke(s.settings, "secure") })
+}
+
+func (s *session) fail(err error) {
+	s.enter(func() {
+		cause := s.abortedBy
+		switch {
+		case cause != nil:
+		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+			cause = jsbind.Undefined
+		default:
+			cause = protocolError(s.realm, err)
+		}
+		s.realm.Invoke(s.settings, "fail", cause)
+	})
+}
+
+func (s *session) announceSecrets() {
+	for len(s.secrets) > 0 {
+		next := s.secrets[0]
+		s.secrets = s.secrets[1:]
+		s.enter(func() { s.realm.Invoke(s.settings, "learn", s.realm.String(next.kind), buffer.New(s.realm, next.data)) })
+	}
+}
+
+type keyLog session
+
+func (k *keyLog) Write(line []byte) (int, error) {
+	k.secrets = append(k.secrets, secret{"keylog", slices.Clone(line)})
+	return len(line), nil
+}
+
+// sessionCache holds one client's session, as bytes that a script can store: the
+// length of the ticket, the ticket, and crypto/tls's own form of the state.
+type sessionCache session
+
+func splitSession(data []byte) (ticket, state []byte) {
+	if len(data) < 2 || len(data) < 2+int(binary.BigEndian.Uint16(data)) {
+		return nil, nil
+	}
+	end := 2 + int(binary.BigEndian.Uint16(data))
+	return data[2:end], data[end:]
+}
+
+func (c *sessionCache) Get(string) (*tls.ClientSessionState, bool) {
+	ticket, serialised := splitSession(c.resumable)
+	state, err := tls.ParseSessionState(serialised)
+	if err != nil {
+		return nil, false
+	}
+	resumption, err := tls.NewResumptionState(ticket, state)
+	return resumption, err == nil
+}
+
+func (c *sessionCache) Put(_ string, resumption *tls.ClientSessionState) {
+	ticket, state, err := resumption.ResumptionState()
+	if err != nil || state == nil {
+		return
+	}
+	if serialised, err := state.Bytes(); err == nil {
+		c.resumable = slices.Concat(binary.BigEndian.AppendUint16(nil, uint16(len(ticket))), ticket, serialised)
+		c.secrets = append(c.secrets, secret{"session", slices.Clone(c.resumable)})
+	}
+}
