@@ -129,7 +129,8 @@ class Run {
       stream.on('close', () => { done = true; });
       const unwatch = Stream.finished(stream, { readable: reading, writable: writing }, (error) => { done = !error; });
       this.#stoppers.push((error) => {
-        if (!done) destroy(stream, error ?? errors.error('ERR_STREAM_DESTROYED', 'Cannot call pipe after a stream was destroyed'));
+        if (done || (keepsGoing && !error)) return;
+        destroy(stream, error ?? errors.error('ERR_STREAM_DESTROYED', 'Cannot call pipe after a stream was destroyed'));
       });
       if (keepsGoing) this.#cleanups.push(unwatch);
     }
