@@ -66,6 +66,7 @@ func (s *Socket) SetRef(ref bool) {
 // ownBuffer is the onread option: the script supplies the memory to read into.
 type ownBuffer struct {
 	source   jsbind.Value // a buffer, or a function that returns one
+	target   jsbind.Value
 	callback jsbind.Func
 	backlog  []byte // what arrived after the script asked for a pause
 }
@@ -76,17 +77,22 @@ func newOwnBuffer(option jsbind.Value) *ownBuffer {
 	if !ok || !jsbind.IsUint8Array(source) && !jsbind.IsFunction(source) {
 		return nil
 	}
-	return &ownBuffer{source: source, callback: callback}
+	o := &ownBuffer{source: source, target: source, callback: callback}
+	o.nextTarget()
+	return o
+}
+
+func (o *ownBuffer) nextTarget() {
+	if next, ok := jsbind.AsFunc(o.source); ok {
+		o.target = next.Call(jsbind.Undefined)
+	}
 }
 
 // deliver reports whether the script wants more.
 func (o *ownBuffer) deliver(s *Socket, data []byte) bool {
 	r := s.Realm
 	for len(data) > 0 && !s.Destroyed() {
-		target := o.source
-		if next, ok := jsbind.AsFunc(target); ok {
-			target = next.Call(jsbind.Undefined)
-		}
+		target := o.target
 		memory, _ := r.Bytes(target)
 		if len(memory) == 0 {
 			s.Destroy(r.InvalidArgValue("onread.buffer", target, "must be a buffer that is not empty"))
@@ -94,7 +100,8 @@ func (o *ownBuffer) deliver(s *Socket, data []byte) bool {
 		}
 		n := copy(memory, data)
 		data = data[n:]
-		if jsbind.IsFalse(o.callback.Call(s.Object, r.Int(n), target)) || !s.reading {
+		more := !jsbind.IsFalse(o.callback.Call(s.Object, r.Int(n), target))
+		if o.nextTarget(); !more || !s.reading {
 			o.backlog = bytes.Clone(data)
 			return false
 		}

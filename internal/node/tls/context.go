@@ -196,6 +196,8 @@ func (m *module) addCredentialSetters() {
 		key, leaf, others, err := pkcs12.DecodeChain(m.bytesOf(archive), passphrase.String())
 		if errors.Is(err, pkcs12.ErrIncorrectPassword) {
 			panic(r.NewError("Error", "mac verify failure"))
+		} else if err != nil && strings.Contains(err.Error(), "key missing") {
+			panic(r.Error("ERR_CRYPTO_OPERATION_FAILED", "Unable to load private key from PFX data"))
 		} else if err != nil {
 			panic(r.NewError("Error", "not enough data: "+err.Error()))
 		}

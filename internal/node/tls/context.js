@@ -55,11 +55,11 @@ function addProtocol(context, options) {
     }
     context.setTicketKeys(ticketKeys);
   }
-  for (const name of ['clientCertEngine', 'privateKeyEngine', 'privateKeyIdentifier', 'sigalgs']) {
-    if (!isGiven(options[name])) continue;
+  const lacking = ['clientCertEngine', 'privateKeyEngine', 'privateKeyIdentifier', 'sigalgs'].filter((name) => isGiven(options[name]));
+  for (const name of lacking) {
     if (typeof options[name] !== 'string') throw errors.invalidArgType(`options.${name}`, options[name], 'string', 'null', 'undefined');
-    if (name !== 'privateKeyIdentifier') throw errors.unsupported(`The TLS option ${name}`);
   }
+  if (lacking.length > 0) throw errors.unsupported(`The TLS option ${lacking[0]}`);
 }
 
 function SecureContext(secureProtocol, secureOptions, minVersion, maxVersion) {

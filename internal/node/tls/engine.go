@@ -20,7 +20,7 @@ type engine struct {
 	conn *tls.Conn
 
 	input, output []byte
-	inputEnded    bool
+	inputEnded, mute bool
 
 	// pause suspends the handshake, with a question for the loop or with nil to
 	// wait for input. It is nil once the handshake is over.
@@ -89,13 +89,15 @@ func (e *engine) Read(p []byte) (int, error) {
 }
 
 func (e *engine) Write(p []byte) (int, error) {
-	e.output = append(e.output, p...)
+	if !e.mute {
+e.output = append(e.output, p...)
+}
 	return len(p), nil
 }
 
 func (*engine) Close() error                     { return nil }
 func (*engine) LocalAddr() net.Addr              { return &net.UnixAddr{} }
-func (*engine) RemoteAddr() net.Addr             { return &net.UnixAddr{} }
+func (*engine) RemoteAddr() net.Addr { return &net.UnixAddr{Name: "peer"} } // Sessions are cached by it.
 func (*engine) SetDeadline(time.Time) error      { return nil }
 func (*engine) SetReadDeadline(time.Time) error  { return nil }
 func (*engine) SetWriteDeadline(time.Time) error { return nil }

@@ -96,7 +96,7 @@ Object.assign(Server.prototype, {
   },
 
   setTicketKeys(keys) {
-    if (errors.checkBytes(keys, 'buffer').byteLength !== 48) throw errors.invalidArgValue('keys', keys.byteLength, 'must be exactly 48 bytes');
+    if (errors.checkBytes(keys, 'buffer').byteLength !== 48) throw errors.typeError('ERR_INVALID_ARG_VALUE', 'Session ticket keys must be a 48-byte buffer');
     this._sharedCreds.context.setTicketKeys(keys);
   },
 

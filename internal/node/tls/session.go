@@ -121,6 +121,7 @@ func (s *session) serverConfig(wire *engine) *tls.Config {
 				answered()
 			})
 		}) || s.abortedBy != nil {
+			wire.mute = true // Node closes without an alert.
 			return nil, errors.New("refused by the script")
 		}
 		return chosen, nil

@@ -34,6 +34,7 @@ func (m *module) sessionClass() *jsbind.Object {
 		}
 		return nil
 	})
+	class.Getter("fd", func(s *session) jsbind.Value { return jsbind.Get(s.socket.Object.Get("_handle"), "fd") })
 	m.addSessionFacts(class)
 	return class.Constructor
 }

@@ -83,6 +83,7 @@ function settingsFor(socket, options) {
       else socket.emit(kind, data);
     },
     fail(error) {
+      if (error && socket.secureConnecting && socket.emit('_tlsError', error)) return socket.destroy();
       if (error || isServer) return socket.destroy(error);
       const { path, host, port, localAddress } = this.target ?? {};
       return socket.destroy(resetError('Client network socket disconnected before secure TLS connection was established',
@@ -166,7 +167,8 @@ Object.assign(TLSSocket.prototype, {
   getPeerX509Certificate() { return x509(this.getPeerCertificate()); },
   getX509Certificate() { return x509(this.getCertificate()); },
   getProtocol() { return this.destroyed ? null : this[SESSION].protocol() ?? tls.DEFAULT_MAX_VERSION; },
-  getSession() { return this[SESSION].session(); },
+  // Before a ticket has arrived there is nothing to resume with, as in Node under TLS 1.3.
+  getSession() { return this._secureEstablished ? this[SESSION].session() ?? Buffer.alloc(2) : undefined; },
   getTLSTicket() { return this[SESSION].ticket(); },
   isSessionReused() { return this[SESSION].resumed() ?? false; },
 
@@ -207,7 +209,7 @@ for (const name of ['getFinished', 'getPeerFinished', 'getSharedSigalgs', 'enabl
   TLSSocket.prototype[name] = () => { throw errors.unsupported(`TLSSocket.${name}`); };
 }
 // Older packages ask socket.ssl for verifyError().
-Object.defineProperty(TLSSocket.prototype, 'ssl', { configurable: true, get() { return this[SESSION]; }, set() {} });
+Object.defineProperty(TLSSocket.prototype, 'ssl', { configurable: true, get() { return this.destroyed ? null : this[SESSION]; }, set() {} });
 
 let warnedOfEnvironment = false;
 
@@ -223,7 +225,7 @@ function rejectsByDefault() {
 
 function judgeServer(socket, options) {
   const host = options.servername || options.host || options.socket?._host || 'localhost';
-  const fault = socket.ssl.verifyError() ?? options.checkServerIdentity(host, socket.getPeerCertificate(true));
+  const fault = socket[SESSION].verifyError() ?? options.checkServerIdentity(host, socket.getPeerCertificate(true));
   socket.authorized = !fault;
   if (fault) socket.authorizationError = fault.code || fault.message;
   if (fault && options.rejectUnauthorized !== false) {
@@ -237,7 +239,7 @@ function judgeServer(socket, options) {
 // Takes (options), (path, [options]) or (port, [host], [options]), and then a callback.
 function connect(...args) {
   const callback = typeof args.at(-1) === 'function' ? args.pop() : undefined;
-  const options = { rejectUnauthorized: rejectsByDefault(), checkServerIdentity: tls.checkServerIdentity };
+  const options = { rejectUnauthorized: rejectsByDefault(), ciphers: tls.DEFAULT_CIPHERS, checkServerIdentity: tls.checkServerIdentity };
   const [first, second] = args;
   if (typeof first === 'string' && !(Number(first) >= 0)) options.path = first;
   else if (typeof first !== 'object') Object.assign(options, { port: first }, typeof second === 'string' && { host: second });

@@ -70,7 +70,10 @@ func (t *transport) step() {
 		if t.phase == closed {
 			return
 		}
-		t.flush(nil)
+		// A client's last flight, with its certificate, is for a server that it accepts.
+		if unfinished || t.engine.err != nil || t.session.isServer {
+			t.flush(nil)
+		}
 		t.session.announceSecrets()
 		switch {
 		case t.phase == closed:
@@ -112,6 +115,7 @@ func (t *transport) finishHandshake() {
 	t.delivering = false
 	t.releaseHeld()
 	if t.phase == established {
+		t.flush(nil)
 		t.listen()
 		t.deliver()
 	}
@@ -237,7 +241,7 @@ func (t *transport) Write(done func(error), buffers ...[]byte) {
 		plain = bytes.Join(buffers, nil) // so that small pieces share a record
 	}
 	scratch := m.takeScratch()
-	t.engine.output = scratch
+	t.engine.output = append(scratch, t.engine.output...)
 	if _, err := t.engine.conn.Write(plain); err != nil {
 		t.session.realm.Loop.Defer(func() { done(syscall.EPIPE) })
 		t.flush(nil)
