@@ -21,6 +21,9 @@ type Host struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 
+	// Guard limits what the script may do. Nil allows everything.
+	Guard Guard
+
 	// Lifetime is done once the realm is being closed. Calls that block the loop,
 	// or that work on for it elsewhere, give up then.
 	Lifetime context.Context

@@ -36,6 +36,7 @@ var optionGroups = []optionGroup{
 	{"Network", []option{
 		{"max-http-header-size", "", "BYTES", "limit the head of an HTTP message (16384)"},
 		{"insecure-http-parser", "", "", "accept malformed HTTP"},
+		{"dns-result-order", "", "ORDER", "verbatim, ipv4first or ipv6first"},
 		{"use-system-ca", "", "", "trust the system's certificates too"},
 		{"tls-keylog", "", "FILE", "append TLS keys to FILE, for a packet analyser"},
 		{"tls-min-v1.0", "", "", ""}, {"tls-min-v1.1", "", "", ""}, {"tls-min-v1.2", "", "", ""}, {"tls-min-v1.3", "", "", ""},

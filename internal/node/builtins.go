@@ -8,6 +8,7 @@ import (
 	"github.com/gonode/gonode/internal/node/clone"
 	"github.com/gonode/gonode/internal/node/console"
 	"github.com/gonode/gonode/internal/node/constants"
+	"github.com/gonode/gonode/internal/node/dgram"
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/dns"
 	"github.com/gonode/gonode/internal/node/events"
@@ -44,6 +45,8 @@ import (
 // listed with it.
 func builtins() map[string]jsbind.Module {
 	return map[string]jsbind.Module{
+		"dns/promises":        dns.Promises,
+		"dgram":               dgram.Module,
 		"_tls_common":         tls.Module,
 		"_tls_wrap":           tls.Module,
 		"https":               tls.HTTPS,

@@ -1,6 +1,7 @@
 package net
 
 import (
+	"errors"
 	"math"
 	"net/netip"
 	"strconv"
@@ -68,6 +69,9 @@ func AddressError(r *jsbind.Realm, call string, err error, address string, port 
 }
 
 func addressError(r *jsbind.Realm, call string, err error, separator, address string, port int) *jsbind.Object {
+	if refusal, ok := errors.AsType[*jsbind.AccessError](err); ok {
+		return refusal.JSValue(r).(*jsbind.Object)
+	}
 	errno, where := uv.ErrnoOf(err), address
 	if port > 0 {
 		where += ":" + strconv.Itoa(port)

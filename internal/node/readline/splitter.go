@@ -16,7 +16,7 @@ type splitter struct {
 	*jsbind.Realm
 	target    *jsbind.Object // the Interface, which emits the lines
 	intercept jsbind.Func    // takes the next line instead, to answer a question
-	crlfDelay float64 // in milliseconds
+	crlfDelay float64        // in milliseconds
 
 	partial     []byte    // the line so far
 	endedWithCR time.Time // when the last chunk came, if it ended with \r

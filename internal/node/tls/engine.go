@@ -19,7 +19,7 @@ import (
 type engine struct {
 	conn *tls.Conn
 
-	input, output []byte
+	input, output    []byte
 	inputEnded, mute bool
 
 	// pause suspends the handshake, with a question for the loop or with nil to
@@ -90,14 +90,14 @@ func (e *engine) Read(p []byte) (int, error) {
 
 func (e *engine) Write(p []byte) (int, error) {
 	if !e.mute {
-e.output = append(e.output, p...)
-}
+		e.output = append(e.output, p...)
+	}
 	return len(p), nil
 }
 
 func (*engine) Close() error                     { return nil }
 func (*engine) LocalAddr() net.Addr              { return &net.UnixAddr{} }
-func (*engine) RemoteAddr() net.Addr { return &net.UnixAddr{Name: "peer"} } // Sessions are cached by it.
+func (*engine) RemoteAddr() net.Addr             { return &net.UnixAddr{Name: "peer"} } // Sessions are cached by it.
 func (*engine) SetDeadline(time.Time) error      { return nil }
 func (*engine) SetReadDeadline(time.Time) error  { return nil }
 func (*engine) SetWriteDeadline(time.Time) error { return nil }
