@@ -8,6 +8,7 @@ import (
 	"github.com/gonode/gonode/internal/node/clone"
 	"github.com/gonode/gonode/internal/node/console"
 	"github.com/gonode/gonode/internal/node/constants"
+	"github.com/gonode/gonode/internal/node/crypto"
 	"github.com/gonode/gonode/internal/node/dgram"
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/dns"
@@ -76,6 +77,7 @@ func builtins() map[string]jsbind.Module {
 		"buffer":              buffer.Module,
 		"console":             console.Module,
 		"constants":           constants.Module,
+		"crypto":              crypto.Module,
 		"diagnostics_channel": diagnostics.Module,
 		"events":              events.Module,
 		"fs":                  fs.Module,
@@ -127,6 +129,7 @@ func enumerableGlobals() []global {
 		{"fetch", jsbind.Export("#fetch", "fetch")},
 		{"atob", jsbind.Export("buffer", "atob")},
 		{"btoa", jsbind.Export("buffer", "btoa")},
+		{"crypto", crypto.Global("webcrypto")},
 		{"performance", jsbind.Export("perf_hooks", "performance")},
 	}
 }
@@ -137,6 +140,7 @@ func hiddenGlobals() []global {
 		{"AbortSignal", events.Abort("AbortSignal")},
 		{"Blob", jsbind.Export("buffer", "Blob")},
 		{"Buffer", buffer.Constructor},
+		{"Crypto", crypto.Global("Crypto")},
 		{"CustomEvent", events.Target("CustomEvent")},
 		{"DOMException", events.DOMException},
 		{"Event", events.Target("Event")},

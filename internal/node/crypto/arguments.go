@@ -1,0 +1,109 @@
+package crypto
+
+import (
+	"bytes"
+	"math"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// record makes a plain object from alternating names and values.
+func (m *module) record(pairs ...any) *jsbind.Object {
+	object := m.VM.NewObject()
+	for i := 0; i < len(pairs); i += 2 {
+		jsbind.Define(object, pairs[i].(string), m.VM.ToValue(pairs[i+1]))
+	}
+	return object
+}
+
+// encodingNamed reads an optional encoding, for which any other value means none.
+func encodingNamed(v jsbind.Value) (encoding.Encoding, bool) {
+	if name, ok := v.(goja.String); ok {
+		return encoding.Parse(name.String())
+	}
+	return encoding.UTF8, false
+}
+
+// memory returns the bytes of an ArrayBuffer or a view of one, without copying.
+func (m *module) memory(v jsbind.Value) ([]byte, bool) {
+	if data, ok := m.Bytes(v); ok {
+		return data, true
+	}
+	return jsbind.ArrayBufferBytes(v)
+}
+
+// chunk reads the argument of an update method: a string or a view.
+func (m *module) chunk(v, encodingName jsbind.Value, name string) []byte {
+	if text, ok := v.(goja.String); ok {
+		e, _ := encodingNamed(encodingName)
+		if e == encoding.Hex && text.Length()%2 != 0 {
+			panic(m.InvalidArgValue("encoding", encodingName, "is invalid for data of length "+m.Int(text.Length()).String()))
+		}
+		return e.Encode(text)
+	}
+	data, ok := m.Bytes(v)
+	if !ok {
+		panic(m.InvalidArgType(name, v, "string", "Buffer", "TypedArray", "DataView"))
+	}
+	return data
+}
+
+// input copies a string, an ArrayBuffer or a view, so that another thread may read it.
+func (m *module) input(v, encodingName jsbind.Value, name string) []byte {
+	if text, ok := v.(goja.String); ok {
+		if encodingName == nil || !jsbind.Truthy(encodingName) || encodingName.String() == "buffer" {
+			return encoding.UTF8.Encode(text)
+		}
+		return buffer.CheckEncoding(m.Realm, encodingName).Encode(text)
+	}
+	data, ok := m.memory(v)
+	if !ok {
+		panic(m.InvalidArgType(name, v, "string", "ArrayBuffer", "Buffer", "TypedArray", "DataView"))
+	}
+	return bytes.Clone(data)
+}
+
+// output gives data away as a string in the named encoding, or else as a Buffer.
+func (m *module) output(data []byte, encodingName jsbind.Value) jsbind.Value {
+	if e, ok := encodingNamed(encodingName); ok {
+		return buffer.Decode(m.Realm, e, data)
+	}
+	return buffer.New(m.Realm, data)
+}
+
+func (m *module) int32(v jsbind.Value, name string, low int) int {
+	return m.CheckInt(v, name, low, math.MaxInt32)
+}
+
+// bytesJob is a job whose result is a Buffer.
+func (m *module) bytesJob(work func() ([]byte, error)) jsbind.Job {
+	var data []byte
+	return jsbind.Job{
+		Work:   func() (err error) { data, err = work(); return err },
+		Result: func() jsbind.Value { return buffer.New(m.Realm, data) },
+	}
+}
+
+// eitherForm makes a function that is asynchronous if it has an argument at the
+// index of its callback.
+func (m *module) eitherForm(callbackAt int, operation jsbind.Operation) jsbind.Native {
+	now, later := m.SyncForm(operation), m.CallbackForm("callback", operation)
+	return func(c jsbind.Call) jsbind.Value {
+		if jsbind.IsUndefined(c.Argument(callbackAt)) {
+			return now(c)
+		}
+		m.CheckFunc(c.Argument(callbackAt), "callback")
+		c.Arguments = c.Arguments[:callbackAt+1]
+		return later(c)
+	}
+}
+
+// exportBothForms exports an operation as name and nameSync.
+func (m *module) exportBothForms(name string, length int, operation jsbind.Operation) *jsbind.Object {
+	m.export(name+"Sync", length, m.SyncForm(operation))
+	return m.export(name, length+1, m.CallbackForm("callback", operation))
+}
