@@ -17,14 +17,18 @@ import (
 // Config describes the world that a script sees. The zero value grants nothing.
 type Config struct {
 	// Source is where modules come from, node_modules included. Scripts see its
-	// root as "/". If it is nil they come from disk.
+	// root as "/". If it is nil they come from disk, within
+	// Permissions.Read.
 	Source fs.FS
 	// Modules are the host's own, by the names that scripts import or require.
 	Modules map[string]HostModule
 
+	// Permissions says what the script may do.
+	Permissions Permissions
+
 	// Args is process.argv after the executable: the script, then its arguments.
 	Args []string
-	// Env holds NAME=value entries. The default is none.
+	// Env holds NAME=value entries. If it is nil, Permissions.Environment decides.
 	Env []string
 	// Dir is the working directory. The default is "/" if there is a Source, and
 	// else the process's.
@@ -55,6 +59,9 @@ type Command struct {
 var executable = sync.OnceValues(os.Executable)
 
 func (c Config) host(lifetime context.Context) (host *jsbind.Host, err error) {
+	if c.Env == nil && c.Permissions.Environment {
+		c.Env = os.Environ()
+	}
 	host = &jsbind.Host{
 		Args:     c.Args,
 		Env:      jsbind.NewEnv(c.Env),
@@ -70,6 +77,9 @@ func (c Config) host(lifetime context.Context) (host *jsbind.Host, err error) {
 		host.Dir = filepath.Join("/", c.Dir)
 	} else if host.Dir, err = filepath.Abs(c.Dir); err != nil {
 		return nil, fmt.Errorf("gonode: finding the working directory: %w", err)
+	}
+	if host.Guard, err = c.guard(host.Dir); err != nil {
+		return nil, fmt.Errorf("gonode: %w", err)
 	}
 	host.ExecPath, err = executable()
 	return host, err

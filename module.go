@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/gonode/gonode/internal/node/httpbridge"
 	"github.com/gonode/gonode/internal/node/module"
@@ -20,6 +21,11 @@ type Module struct {
 // Import loads a module, as import() would from the working directory, and waits
 // for its top level to finish. The runtime then stays alive until Close.
 func (rt *Runtime) Import(ctx context.Context, specifier string) (*Module, error) {
+	if strings.HasPrefix(specifier, ".") || strings.HasPrefix(specifier, "/") {
+		if err := rt.checkReadable(specifier); err != nil {
+			return nil, err
+		}
+	}
 	m := &Module{rt: rt, specifier: specifier}
 	err := rt.call(ctx, &m.namespace, nil, func([]jsbind.Value) jsbind.Value { return module.Import(rt.realm, specifier) })
 	if err != nil {

@@ -3,6 +3,7 @@ package gonode
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -22,6 +23,8 @@ import (
 type Runtime struct {
 	realm     *jsbind.Realm
 	converter *convert.Converter
+	// dir is the first working directory, if modules come from a guarded disk.
+	dir string
 
 	lifetime context.Context
 	end      context.CancelCauseFunc
@@ -53,6 +56,9 @@ func New(config Config) (*Runtime, error) {
 	rt.release = loop.Hold()
 	if config.Source != nil {
 		module.SetFileSystem(rt.realm, resolve.FromFS(config.Source))
+	} else if host.Guard != nil {
+		module.SetFileSystem(rt.realm, guardedDisk{host: host})
+		rt.dir = host.Dir
 	}
 	for name, provided := range config.Modules {
 		rt.realm.Provide(name, func(*jsbind.Realm) jsbind.Value { return provided.exports(rt) })
@@ -123,7 +129,18 @@ func (rt *Runtime) stop(reason error) {
 // The result is nil for exit code 0, and else usually an [*ExitError]. Cancelling
 // ctx stops the script. Either way the runtime is then over.
 func (rt *Runtime) Run(ctx context.Context, path string) error {
+	if err := rt.checkReadable(path); err != nil {
+		return err
+	}
 	return rt.runProgram(ctx, func() { module.RunMain(rt.realm, path) })
+}
+
+// checkReadable tells the host why a file of its own choosing would not be found.
+func (rt *Runtime) checkReadable(path string) error {
+	if host := rt.realm.Host; rt.dir != "" && host.Permit(jsbind.ReadFiles, uv.FS{Dir: rt.dir}.Resolve(path)) != nil {
+		return fmt.Errorf("gonode: %s is outside Permissions.Read, and there is no Source", path)
+	}
+	return nil
 }
 
 // RunSource is Run for source text, as node -e runs it. Stack traces show the name.

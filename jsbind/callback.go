@@ -19,8 +19,14 @@ func (r *Realm) Run(body func()) error {
 	if thrown := r.guard(func() { r.insideNativeCall(body) }); thrown != nil && r.halted == nil {
 		r.halted = fmt.Errorf("uncaught outside any callback: %s", thrown)
 	}
+	for _, f := range r.atEnd {
+		f()
+	}
 	return r.halted
 }
+
+// AtEnd calls f, which may not run JavaScript, just before Run returns.
+func (r *Realm) AtEnd(f func()) { r.atEnd = append(r.atEnd, f) }
 
 // Halt ends the realm for the given reason. It does not return, and no more
 // JavaScript runs: not even finally blocks.

@@ -47,6 +47,7 @@ type Realm struct {
 	context    *Context
 	inCallback bool
 	halted     error
+	atEnd      []func()
 
 	modules    map[string]Module
 	exports    map[string]Value

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gonode/gonode"
 )
 
 type commandLine struct {
@@ -43,6 +45,11 @@ func parseCommandLine(arguments []string, nodeOptions string) (commandLine, erro
 	line.execArgs, line.args = arguments[:used], arguments[used:]
 	if len(line.args) > 0 && line.args[0] == "--" {
 		line.args = line.args[1:]
+	}
+	for name := range line.flags {
+		if strings.HasPrefix(name, "allow-") && !line.has("permission") {
+			return line, fmt.Errorf("--%s needs --permission", name)
+		}
 	}
 	modes := []string{"throw", "strict", "warn", "warn-with-error-code", "none"}
 	if mode, given := line.value("unhandled-rejections"); given && !slices.Contains(modes, mode) {
@@ -111,4 +118,17 @@ func splitNodeOptions(text string) ([]string, error) {
 		return nil, errors.New("unterminated string")
 	}
 	return words, nil
+}
+
+// permissions follows Node's model, which leaves the network and the environment open.
+func (c commandLine) permissions(hasScript bool) gonode.Permissions {
+	allowed := gonode.AllowAll()
+	if c.has("permission") {
+		allowed.Read, allowed.Write = c.flags["allow-fs-read"], c.flags["allow-fs-write"]
+		allowed.ChildProcesses, allowed.Workers = c.has("allow-child-process"), c.has("allow-worker")
+		if hasScript {
+			allowed.Read = append(slices.Clip(allowed.Read), c.args[0])
+		}
+	}
+	return allowed
 }

@@ -59,7 +59,8 @@ func runProgram(line commandLine) (err error) {
 	// The runtime is never closed: the process is about to end.
 	runtime, err := gonode.New(gonode.Config{
 		Args: line.args, Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Command: &gonode.Command{ExecArgs: line.execArgs, Flags: line.flags},
+		Permissions: line.permissions(hasScript),
+		Command:     &gonode.Command{ExecArgs: line.execArgs, Flags: line.flags},
 	})
 	switch {
 	case err != nil:

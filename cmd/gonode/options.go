@@ -44,6 +44,14 @@ var optionGroups = []optionGroup{
 		{"use-bundled-ca", "", "", ""}, {"no-use-system-ca", "", "", ""},
 		{"no-network-family-autoselection", "", "", ""},
 	}},
+	{"Permissions", []option{
+		{"permission", "", "", "forbid files, child processes and workers, except for:"},
+		{"allow-fs-read", "", "PATH", "reading below PATH, or * for all"},
+		{"allow-fs-write", "", "PATH", "writing below PATH, or * for all"},
+		{"allow-child-process", "", "", "child processes"},
+		{"allow-worker", "", "", "worker threads"},
+		{"allow-addons", "", "", ""}, {"allow-wasi", "", "", ""}, {"allow-inspector", "", "", ""},
+	}},
 	{"Errors and warnings", []option{
 		{"unhandled-rejections", "", "MODE", "throw, strict, warn, warn-with-error-code or none"},
 		{"no-warnings", "", "", "print no warnings"},

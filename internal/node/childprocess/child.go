@@ -115,8 +115,10 @@ func (c *child) start(command *jsbind.Object) {
 
 	options.Stdio = connect(r.Loop, slots)
 	var err error
+	running := jsbind.Shared(r, (*family).setup).running
 	c.open = 1
 	c.process, err = r.Loop.Spawn(options, func(status uv.ExitStatus) {
+		delete(running, c.process)
 		r.Enter(context, func() {
 			code, signal := describeExit(r, status)
 			c.finish(code, signal, "exit", code, signal)
@@ -124,6 +126,7 @@ func (c *child) start(command *jsbind.Object) {
 	})
 
 	if err == nil {
+		running[c.process] = struct{}{}
 		c.set("pid", r.Int(c.process.Pid()))
 		r.NextTick(func() { c.Emit("spawn") })
 	} else if !c.failToStart(uv.ErrnoOf(err), &options, slots) {
@@ -234,4 +237,20 @@ func (c *child) kill(given value) bool {
 		c.Emit("error", callError(r, "kill", errno))
 	}
 	return err == nil
+}
+
+// family holds a realm's children that have not exited.
+type family struct{ running map[*uv.Process]struct{} }
+
+// setup ends them along with an embedded realm. A command's children outlive it.
+func (f *family) setup(r *jsbind.Realm) {
+	f.running = map[*uv.Process]struct{}{}
+	if r.Host.OwnsProcess {
+		return
+	}
+	r.AtEnd(func() {
+		for process := range f.running {
+			_ = process.Kill(syscall.SIGKILL) // It may just have exited.
+		}
+	})
 }

@@ -157,6 +157,7 @@ func (m *module) environment(env value) (pairs []string) {
 
 // processOptions converts a command, apart from its stdio.
 func processOptions(r *jsbind.Realm, command value) uv.ProcessOptions {
+	r.Check(r.Host.Permit(jsbind.Spawn, jsbind.Get(command, "file").String()))
 	strings := func(name string) []string {
 		list := []string{}
 		if v := jsbind.Get(command, name); !jsbind.IsUndefined(v) {

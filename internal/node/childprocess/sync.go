@@ -1,6 +1,7 @@
 package childprocess
 
 import (
+	"context"
 	"syscall"
 	"time"
 
@@ -85,6 +86,13 @@ func (s *syncRun) run(r *jsbind.Realm) error {
 	if s.process, err = loop.Spawn(s.options, func(status uv.ExitStatus) { s.status = status }); err != nil {
 		return err
 	}
+
+	defer context.AfterFunc(r.Host.Lifetime, func() {
+		loop.Post(func() {
+			s.killSignal = syscall.SIGKILL
+			s.cutShort(syscall.ECANCELED)
+		})
+	})()
 
 	s.outputs = make([][]byte, len(s.slots))
 	for i, each := range s.slots {

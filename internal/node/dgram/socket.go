@@ -94,10 +94,6 @@ func (s *socket) lookUp(host jsbind.Value, v4Default, v6Default string, done fun
 		}
 	}
 	lookup, custom := jsbind.AsFunc(s.option("lookup"))
-	if _, literal := net.ParseIP(host.String()); literal && !custom {
-		r.NextTick(func() { finish(host, nil) })
-		return
-	}
 	if !custom {
 		lookup = r.CheckFunc(jsbind.Export("dns", "lookup")(r), "lookup")
 	}

@@ -127,7 +127,7 @@ func (l lookup) choose(found []netip.Addr) (chosen []netip.Addr) {
 func (m *module) lookup(c jsbind.Call) operation {
 	r, l := m.realm, m.parseLookup(c.Argument(0), c.Argument(1))
 	var found []netip.Addr
-	op := operation{name: "lookup", host: l.host, slow: true, result: func() jsbind.Value {
+	op := operation{name: "lookup", slow: true, result: func() jsbind.Value {
 		entries := make([]jsbind.Value, len(found))
 		for i, address := range found {
 			entries[i] = fields(r, "address family", address.String(), nodenet.Family(address))
@@ -140,6 +140,10 @@ func (m *module) lookup(c jsbind.Call) operation {
 		}
 		return entries[0]
 	}}
+	op.detail = func() *jsbind.Object {
+		return fields(r, "hostname family hints verbatim order addresses", l.host, l.family, l.hints, l.order == "verbatim", l.order,
+			r.Invoke(r.NewArray(), "concat", op.result()))
+	}
 	if !l.all {
 		op.spread = []string{"address", "family"}
 	}
@@ -166,7 +170,10 @@ func (m *module) lookupService(c jsbind.Call) operation {
 	port := nodenet.CheckPort(r, c.Argument(1), "Port", true)
 	var names []string
 	return operation{
-		name: "lookupService", host: address.String(), slow: true, spread: []string{"hostname", "service"},
+		name: "lookupService", slow: true, spread: []string{"hostname", "service"},
+		detail: func() *jsbind.Object {
+			return fields(r, "host port hostname service", address.String(), port, names[0], serviceName(port))
+		},
 		work: func(ctx context.Context) (err error) {
 			if err := r.Host.Permit(jsbind.LookUp, address.String()); err != nil {
 				return err

@@ -28,10 +28,12 @@ func moduleOf(r *jsbind.Realm) *module {
 
 // An operation is one look-up or query, for both the callback and the promise form.
 type operation struct {
-	name, host string
-	work       func(ctx context.Context) error // nil if the answer is known already
-	slow       bool                            // work may block a thread
-	result     func() jsbind.Value
+	name   string
+	detail func() *jsbind.Object           // for a performance entry
+	posted func()                          // unless slow, runs once the outcome is on its way to the loop
+	work   func(ctx context.Context) error // nil if the answer is known already
+	slow   bool                            // work may block a thread
+	result func() jsbind.Value
 	// spread names the properties of the result that a callback gets as arguments.
 	spread []string
 }
@@ -53,7 +55,9 @@ func (m *module) start(op operation, done func(failure, result jsbind.Value)) {
 			}
 			result := op.result()
 			if done(nil, result); perf.Observed(r, "dns") {
-				perf.Record(r, op.name, "dns", began, fields(r, "hostname host result", op.host, op.host, result))
+				detail := op.detail()
+				jsbind.Define(detail, "result", result)
+				perf.Record(r, op.name, "dns", began, detail)
 			}
 		})
 	}
@@ -68,6 +72,7 @@ func (m *module) start(op operation, done func(failure, result jsbind.Value)) {
 			release()
 			finish()
 		})
+		op.posted()
 	}()
 }
 

@@ -22,6 +22,8 @@ type resolver struct {
 	chosen   bool // the script chose the servers
 	active   context.Context
 	cancel   context.CancelFunc
+	// lastPosted lets cancelled queries fail in the order they were made.
+	lastPosted chan struct{}
 }
 
 func newResolver(r *jsbind.Realm, options jsbind.Value) *resolver {
@@ -63,15 +65,21 @@ func (res *resolver) ask(name string, kind recordType, subject, call string, wit
 	}
 	res.servers()
 	active, current, refusal := res.active, res.settings, res.permit(name)
+	previous, posted := res.lastPosted, make(chan struct{})
+	res.lastPosted = posted
 	var answers []dnsmessage.Resource
 	return operation{
-		name: call, host: subject,
+		name: call, posted: func() { close(posted) },
+		detail: func() *jsbind.Object { return fields(r, "host ttl", subject, withTTL) },
 		work: func(context.Context) error {
 			if refusal != nil {
 				return refusal
 			}
 			var code string
 			answers, code = current.query(active, name, kind.code)
+			if code == "ECANCELLED" && previous != nil {
+				<-previous
+			}
 			answers = slices.DeleteFunc(answers, func(a dnsmessage.Resource) bool { return kind.name != "ANY" && a.Header.Type != kind.code })
 			if code == "" && len(answers) == 0 {
 				code = "ENODATA"

@@ -1,6 +1,7 @@
 package fs
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -14,7 +15,7 @@ import (
 
 // A copier is one run of cp.
 type copier struct {
-	files uv.FS
+	files guardedFS
 	// dir is the working directory, for making links absolute.
 	dir string
 
@@ -31,7 +32,7 @@ func (m *module) cp(c call) job {
 		r.CheckObject(options, "options")
 	}
 	cp := &copier{
-		files: m.files(), dir: r.Host.Dir,
+		files: m.guarded(), dir: r.Host.Dir,
 		recursive:          m.strictFlag(options, "recursive", false),
 		force:              m.strictFlag(options, "force", true),
 		errorOnExist:       m.strictFlag(options, "errorOnExist", false),
@@ -88,6 +89,9 @@ func (cp *copier) copy(from, to string, outermost bool) error {
 	if cp.wanted != nil && !cp.wanted(from, to) {
 		return nil
 	}
+	if err := cmp.Or(cp.files.permit(jsbind.ReadFiles, from), cp.files.permit(jsbind.WriteFiles, to)); err != nil {
+		return err
+	}
 	source, err := cp.stat(from)
 	if err != nil {
 		return err
@@ -111,6 +115,9 @@ func (cp *copier) copy(from, to string, outermost bool) error {
 	case unix.S_IFDIR:
 		return cp.copyDir(from, to, &source, exists)
 	case unix.S_IFLNK:
+		if err := cp.files.permitLinks(); err != nil {
+			return err
+		}
 		return cp.copyLink(from, to, exists)
 	case unix.S_IFSOCK:
 		return refuseCopy("ERR_FS_CP_SOCKET", "Cannot copy a socket file", syscall.EINVAL, to, "cannot copy a socket file: %s", to)

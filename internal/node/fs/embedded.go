@@ -4,8 +4,10 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strconv"
 
 	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
 
@@ -21,6 +23,9 @@ func (m *module) isBorrowed(fd int) bool { return fd <= process.Stderr && !m.r.H
 
 func (m *module) fileOf(fd int) uv.File {
 	if !m.isBorrowed(fd) {
+		if _, own := m.opened[uv.File(fd)]; !own && m.r.Host.Guard != nil {
+			m.r.Check(m.r.Host.Permit(jsbind.Descriptors, strconv.Itoa(fd)))
+		}
 		return uv.File(fd)
 	}
 	if actual, ok := process.Descriptor(m.r, fd); ok {

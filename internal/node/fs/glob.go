@@ -18,7 +18,7 @@ import (
 // A globber is one run of glob. Directories that it cannot read count as empty.
 type globber struct {
 	// files starts at the cwd option.
-	files uv.FS
+	files guardedFS
 	// excluded is told whether it was ** that found the file.
 	excluded func(f found, byGlobstar bool) bool
 
@@ -51,7 +51,7 @@ func (m *module) glob(c call) job {
 		cwd = cmp.Or(PathText(r, given, "options.cwd"), ".")
 	}
 	g := &globber{
-		files:  uv.FS{Dir: r.Host.Abs(cwd)},
+		files:  guardedFS{uv.FS{Dir: r.Host.Abs(cwd)}, r.Host},
 		listed: map[string][]uv.Entry{}, matched: map[string]bool{},
 	}
 	patterns := m.patterns(c.Argument(0), "patterns")

@@ -16,8 +16,7 @@ type (
 
 // module is one realm's file system state.
 type module struct {
-	r     *jsbind.Realm
-	guard Guard
+	r *jsbind.Realm
 
 	// pollers holds the watchers of watchFile by absolute path.
 	pollers map[string]*statWatcher

@@ -39,8 +39,7 @@ func (m *module) symlink(c call) job {
 
 	target := PathText(m.r, c.Argument(0), "target")
 	files, path := m.path(c.Argument(1), "path", Write)
-	// A link gives access to its target, which is relative to the link.
-	m.permit(uv.FS{Dir: filepath.Dir(path)}.Resolve(target), Read|Write)
+	m.r.Check(m.guarded().permitLinks())
 	return job{work: func() error { return files.Symlink(target, path) }}
 }
 

@@ -18,13 +18,6 @@ const (
 	Write
 )
 
-// A Guard sees every path that a script hands to this module, made absolute but
-// not cleaned. An error that it returns is thrown.
-type Guard func(path string, access Access) error
-
-// SetGuard installs a realm's Guard.
-func SetGuard(r *jsbind.Realm, guard Guard) { moduleOf(r).guard = guard }
-
 // files returns the file system as it looks from the realm's working directory.
 func (m *module) files() uv.FS {
 	if m.r.Host.OwnsProcess {
@@ -32,6 +25,8 @@ func (m *module) files() uv.FS {
 	}
 	return uv.FS{Dir: m.r.Host.Dir}
 }
+
+func (m *module) guarded() guardedFS { return guardedFS{m.files(), m.r.Host} }
 
 // path checks a path argument. Every path that reaches the system comes from here.
 func (m *module) path(v value, name string, access Access) (uv.FS, string) {
@@ -41,8 +36,11 @@ func (m *module) path(v value, name string, access Access) (uv.FS, string) {
 }
 
 func (m *module) permit(path string, access Access) {
-	if m.guard != nil {
-		m.r.Check(m.guard(uv.FS{Dir: m.r.Host.Dir}.Resolve(path), access))
+	if access&Read != 0 {
+		m.r.Check(m.guarded().permit(jsbind.ReadFiles, path))
+	}
+	if access&Write != 0 {
+		m.r.Check(m.guarded().permit(jsbind.WriteFiles, path))
 	}
 }
 

@@ -116,6 +116,10 @@ func (d *dial) connectPipe(path string) {
 	s, r := d.socket, d.socket.Realm
 	pipe := r.Loop.NewPipe()
 	d.begin(pipe)
+	if err := permitSocket(r, jsbind.Connect, path); err != nil {
+		r.NextTick(func() { s.Destroy(r.ErrorValue(err)) })
+		return
+	}
 	pipe.Connect(SocketPath(r, path), func(err error) {
 		r.Enter(s.context, func() {
 			switch {
@@ -127,6 +131,13 @@ func (d *dial) connectPipe(path string) {
 			}
 		})
 	})
+}
+
+func permitSocket(r *jsbind.Realm, access jsbind.Access, path string) error {
+	if path[0] != 0 {
+		path = uv.FS{Dir: r.Host.Dir}.Resolve(path)
+	}
+	return r.Host.Permit(access, path)
 }
 
 // SocketPath resolves the name of a Unix socket. Such names are short, so one
@@ -334,11 +345,14 @@ func (d *dial) tryNext() {
 	})
 }
 
-// prepare checks the block list and binds the local address.
+// prepare checks the block list and the permissions, and binds the local address.
 func (d *dial) prepare(tcp *uv.TCP, remote netip.Addr) jsbind.Value {
 	r, local := d.socket.Realm, d.local
 	if d.blockList.blocks(remote) {
 		return r.Error("ERR_IP_BLOCKED", "IP(%s) is blocked by net.BlockList", remote)
+	}
+	if err := r.Host.PermitAddress(jsbind.Connect, netip.AddrPortFrom(remote, d.port)); err != nil {
+		return r.ErrorValue(err)
 	}
 	if !local.IsValid() {
 		if d.localPort == 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/netip"
+	"strconv"
 	"syscall"
 
 	"github.com/dop251/goja"
@@ -39,6 +40,7 @@ func (s *Server) listen(c jsbind.Call) {
 	s.publish("asyncStart", "options", options)
 	backlog := cmp.Or(positive(options.Get("backlog")), positive(c.Argument(1)), positive(c.Argument(2)), defaultBacklog)
 	if handle := HandleOf(options); handle != nil {
+		r.Check(r.Host.Permit(jsbind.Descriptors, strconv.Itoa(handle.Fd()))) // It may be bound anywhere.
 		s.serve(handle, backlog, Endpoint{})
 		return
 	}
@@ -51,7 +53,7 @@ func (s *Server) listen(c jsbind.Call) {
 	switch {
 	case goja.IsNumber(fd) && fd.ToFloat() >= 0:
 		if handle, err := OpenDescriptor(r, int(fd.ToInteger())); err != nil {
-			s.failToListen(syscall.EINVAL, Endpoint{})
+			s.failToListen(invalidUnlessRefused(err), Endpoint{})
 		} else {
 			s.serve(handle, backlog, Endpoint{})
 		}
@@ -69,6 +71,13 @@ func (s *Server) listen(c jsbind.Call) {
 	default:
 		panic(r.InvalidArgValue("options", options, "is invalid"))
 	}
+}
+
+func invalidUnlessRefused(err error) error {
+	if _, refused := errors.AsType[*jsbind.AccessError](err); refused {
+		return err
+	}
+	return syscall.EINVAL
 }
 
 func positive(v jsbind.Value) int {
@@ -130,6 +139,9 @@ func (s *Server) open(backlog int, endpoint Endpoint) {
 // Bind makes a handle that is bound to an endpoint, and fills in its Address.
 func Bind(r *jsbind.Realm, endpoint *Endpoint) (Transport, error) {
 	if endpoint.Path != "" {
+		if err := permitSocket(r, jsbind.Listen, endpoint.Path); err != nil {
+			return nil, err
+		}
 		pipe := r.Loop.NewPipe()
 		err := pipe.Bind(SocketPath(r, endpoint.Path))
 		if err == nil && (endpoint.ReadableAll || endpoint.WritableAll) {
@@ -144,8 +156,12 @@ func Bind(r *jsbind.Realm, endpoint *Endpoint) (Transport, error) {
 		}
 		endpoint.Address, endpoint.IPv6Only = netip.IPv4Unspecified(), false
 	}
+	address := netip.AddrPortFrom(endpoint.Address, endpoint.Port)
+	if err := r.Host.PermitAddress(jsbind.Listen, address); err != nil {
+		return nil, err
+	}
 	tcp := r.Loop.NewTCP()
-	return closeIfFailed(tcp, tcp.Bind(netip.AddrPortFrom(endpoint.Address, endpoint.Port), endpoint.BindOptions))
+	return closeIfFailed(tcp, tcp.Bind(address, endpoint.BindOptions))
 }
 
 func closeIfFailed(handle Transport, err error) (Transport, error) {

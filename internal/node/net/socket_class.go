@@ -2,6 +2,7 @@ package net
 
 import (
 	"math"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -50,6 +51,9 @@ func (m *module) constructSocket(this *jsbind.Object, c jsbind.Call) {
 
 // OpenDescriptor makes a TCP or pipe handle, whichever suits, for a descriptor.
 func OpenDescriptor(r *jsbind.Realm, fd int) (Transport, error) {
+	if err := r.Host.Permit(jsbind.Descriptors, strconv.Itoa(fd)); err != nil {
+		return nil, err
+	}
 	var info unix.Stat_t
 	if err := unix.Fstat(fd, &info); err != nil {
 		return nil, err

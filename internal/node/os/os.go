@@ -29,6 +29,13 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		fact(name, func() jsbind.Value { return r.String(get()) })
 	}
 
+	private := func(name string, get func() string) {
+		text(name, func() string {
+			r.Check(r.Host.Permit(jsbind.Environment, "os."+name))
+			return get()
+		})
+	}
+
 	fact("arch", func() jsbind.Value { return jsbind.Get(process.Object(r), "arch") })
 	fact("platform", func() jsbind.Value { return jsbind.Get(process.Object(r), "platform") })
 	fact("availableParallelism", func() jsbind.Value { return r.Int(runtime.GOMAXPROCS(0)) })
@@ -36,9 +43,9 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	fact("totalmem", func() jsbind.Value { return r.Number(float64(totalMemory())) })
 	fact("uptime", func() jsbind.Value { return r.Number(uptime().Seconds()) })
 	text("endianness", func() string { return "LE" }) // as is every supported system
-	text("homedir", func() string { return homeDir(r) })
+	private("homedir", func() string { return homeDir(r) })
 	text("tmpdir", func() string { return tempDir(&r.Host.Env) })
-	text("hostname", uname(func(u *unix.Utsname) []byte { return u.Nodename[:] }))
+	private("hostname", uname(func(u *unix.Utsname) []byte { return u.Nodename[:] }))
 	text("machine", uname(func(u *unix.Utsname) []byte { return u.Machine[:] }))
 	text("release", uname(func(u *unix.Utsname) []byte { return u.Release[:] }))
 	text("type", uname(func(u *unix.Utsname) []byte { return u.Sysname[:] }))
@@ -49,8 +56,14 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		load := loadAverages()
 		return r.NewArray(r.Number(load[0]), r.Number(load[1]), r.Number(load[2]))
 	})
-	r.Method(exports, "networkInterfaces", 0, func(jsbind.Call) jsbind.Value { return networkInterfaces(r) })
-	r.Method(exports, "userInfo", 1, func(c jsbind.Call) jsbind.Value { return userInfo(r, c.Argument(0)) })
+	r.Method(exports, "networkInterfaces", 0, func(jsbind.Call) jsbind.Value {
+		r.Check(r.Host.Permit(jsbind.Environment, "os.networkInterfaces"))
+		return networkInterfaces(r)
+	})
+	r.Method(exports, "userInfo", 1, func(c jsbind.Call) jsbind.Value {
+		r.Check(r.Host.Permit(jsbind.Environment, "os.userInfo"))
+		return userInfo(r, c.Argument(0))
+	})
 	addPriority(r, exports)
 
 	r.Lazy(exports, "constants", func() jsbind.Value { return constants.OS(r) })
@@ -122,6 +135,7 @@ func addPriority(r *jsbind.Realm, exports *jsbind.Object) {
 			pid, priority = jsbind.Undefined, pid
 		}
 		target, level := cmp.Or(checkPid(pid), os.Getpid()), r.CheckInt(priority, "priority", -20, 19)
+		r.Check(r.Host.Permit(jsbind.Spawn, "os.setPriority"))
 		check(r, "uv_os_setpriority", setPriority(target, level))
 		return jsbind.Undefined
 	})

@@ -56,6 +56,7 @@ func (p *process) setup(r *jsbind.Realm) {
 	p.addUsage()
 	p.addCredentials()
 	p.addStdio()
+	p.addPermission()
 
 	p.method("nextTick", 1, func(c jsbind.Call) jsbind.Value {
 		callback := r.CheckFunc(c.Argument(0), "callback")
@@ -104,7 +105,7 @@ func (p *process) define(name string, value jsbind.Value) { jsbind.Define(p.Obje
 // requireOwnership guards what would affect other runtimes in the process.
 func (p *process) requireOwnership(what string) {
 	if !p.Realm.Host.OwnsProcess {
-		panic(p.Realm.TypeError("ERR_WORKER_UNSUPPORTED_OPERATION", "process.%s() is not supported in workers", what))
+		panic(p.Realm.TypeError("ERR_WORKER_UNSUPPORTED_OPERATION", "process.%s() is not supported in workers or embedded runtimes", what))
 	}
 }
 

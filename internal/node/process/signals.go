@@ -48,7 +48,13 @@ func (p *process) ListenerRemoved(name string) {
 func (p *process) addSignals() {
 	r := p.Realm
 	p.method("_kill", 2, func(c jsbind.Call) jsbind.Value {
-		if err := syscall.Kill(int(c.Argument(0).ToInteger()), syscall.Signal(c.Argument(1).ToInteger())); err != nil {
+		pid := int(int32(c.Argument(0).ToInteger()))
+		if ours := pid == os.Getpid() || pid == 0 || pid == -1 || pid == -syscall.Getpgrp(); !ours {
+			r.Check(r.Host.Permit(jsbind.Spawn, "process.kill"))
+		} else if c.Argument(1).ToInteger() != 0 {
+			p.requireOwnership("kill")
+		}
+		if err := syscall.Kill(pid, syscall.Signal(c.Argument(1).ToInteger())); err != nil {
 			return r.Int(-int(uv.ErrnoOf(err)))
 		}
 		return r.Int(0)

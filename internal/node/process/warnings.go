@@ -136,7 +136,7 @@ func (p *process) redirectWarning(text string) bool {
 	if !given {
 		path = host.Env.Get("NODE_REDIRECT_WARNINGS")
 	}
-	if path == "" {
+	if path == "" || host.Permit(jsbind.WriteFiles, host.Abs(path)) != nil {
 		return false
 	}
 	file, err := os.OpenFile(host.Abs(path), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)

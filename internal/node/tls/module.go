@@ -7,7 +7,6 @@ import (
 	_ "embed"
 	"encoding/pem"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -119,7 +118,7 @@ func (m *module) readExtraRoots() []*x509.Certificate {
 	if path == "" {
 		return nil
 	}
-	text, err := os.ReadFile(m.realm.Host.Abs(path))
+	text, err := readPermitted(m.realm.Host, path)
 	if err != nil {
 		process.Print(m.realm, process.Stderr, fmt.Sprintf("Warning: Ignoring extra certs from `%s`, load failed: %v\n", path, err))
 	}
@@ -131,7 +130,7 @@ func (m *module) defaultTrust() *trustStore {
 	if m.trust == nil {
 		added := m.extra()
 		if host := m.realm.Host; host.HasFlag("use-system-ca") || host.Env.Get("NODE_USE_SYSTEM_CA") == "1" {
-			added = slices.Concat(systemRoots(&host.Env), added)
+			added = slices.Concat(systemRoots(host), added)
 		}
 		m.trust = &trustStore{authorities: func() []*x509.Certificate { return slices.Concat(bundledRoots(), added) }}
 	}
@@ -169,7 +168,7 @@ func (m *module) listRoots(kind string) jsbind.Value {
 	case "bundled":
 		roots = bundledRoots()
 	case "system":
-		roots = systemRoots(&r.Host.Env)
+		roots = systemRoots(r.Host)
 	case "extra":
 		roots = m.extra()
 	default:

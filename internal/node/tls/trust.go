@@ -38,11 +38,19 @@ var bundledRoots = sync.OnceValue(func() (roots []*x509.Certificate) {
 	return roots
 })
 
-func systemRoots(env *jsbind.Env) []*x509.Certificate {
+// readPermitted reads a file that the environment names, which a script can change.
+func readPermitted(host *jsbind.Host, path string) ([]byte, error) {
+	if err := host.Permit(jsbind.ReadFiles, host.Abs(path)); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(host.Abs(path))
+}
+
+func systemRoots(host *jsbind.Host) []*x509.Certificate {
 	for _, path := range []string{
-		env.Get("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem",
+		host.Env.Get("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem",
 	} {
-		if text, err := os.ReadFile(path); err == nil {
+		if text, err := readPermitted(host, path); err == nil {
 			roots, _ := parseCertificates(text)
 			return roots
 		}

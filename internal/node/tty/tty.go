@@ -57,6 +57,7 @@ func (m *module) open(this *jsbind.Object, fd, given jsbind.Value) (*net.Socket,
 	if !isDescriptor(fd) {
 		panic(r.RangeError("ERR_INVALID_FD", `"fd" must be a positive integer: %s`, fd))
 	}
+	r.Check(r.Host.Permit(jsbind.Descriptors, fd.String()))
 	inherited, _ := given.(*jsbind.Object)
 	options := r.VM.CreateObject(inherited)
 	// Reading ahead would take keys that are meant for whatever runs next.

@@ -1,0 +1,69 @@
+// Package permission decides what a script may do outside its realm.
+package permission
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strconv"
+
+	"github.com/gonode/gonode/jsbind"
+)
+
+// A Policy lists what is allowed. gonode.Permissions documents its fields.
+type Policy struct {
+	Read, Write     []string
+	Connect, Listen []string
+	ChildProcesses  bool
+	Workers         bool
+	Environment     bool
+	Descriptors     bool
+}
+
+// guard is a Policy made ready for checking.
+type guard struct {
+	policy          Policy
+	read, write     pathRules
+	connect, listen *networkRules
+	standard        []int
+}
+
+// NewGuard checks a policy. Its relative paths start at dir, and the standard
+// descriptors are those that the host gave the script as its own.
+func NewGuard(policy Policy, dir string, standard []int) (_ jsbind.Guard, err error) {
+	g := &guard{policy: policy, read: newPathRules(policy.Read, dir), write: newPathRules(policy.Write, dir), standard: standard}
+	if g.connect, err = newNetworkRules(policy.Connect); err != nil {
+		return nil, fmt.Errorf("permission to connect: %w", err)
+	}
+	if g.listen, err = newNetworkRules(policy.Listen); err != nil {
+		return nil, fmt.Errorf("permission to listen: %w", err)
+	}
+	return g, nil
+}
+
+func (g *guard) Permits(access jsbind.Access, resource string) bool {
+	switch access {
+	case jsbind.ReadFiles:
+		return g.read.allow(resource)
+	case jsbind.WriteFiles:
+		return g.write.allow(resource)
+	case jsbind.Connect:
+		return g.connect.allow(resource)
+	case jsbind.Listen:
+		return g.listen.allow(resource)
+	case jsbind.LookUp:
+		return g.connect.allowName(resource) || g.listen.allowName(resource)
+	case jsbind.Spawn:
+		return g.policy.ChildProcesses
+	case jsbind.StartWorkers:
+		return g.policy.Workers
+	case jsbind.Environment:
+		return g.policy.Environment
+	case jsbind.Descriptors:
+		fd, err := strconv.Atoi(resource)
+		return g.policy.Descriptors || err == nil && slices.Contains(g.standard, fd)
+	}
+	return false
+}
+
+func (g *guard) Resolved(name string, addresses []netip.Addr) { g.connect.learn(name, addresses) }

@@ -1,0 +1,65 @@
+package permission
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// pathRules holds real paths. Each allows itself and everything below it.
+type pathRules []string
+
+func newPathRules(paths []string, dir string) (rules pathRules) {
+	for _, path := range paths {
+		if path = strings.TrimSuffix(path, "*"); path == "" {
+			path = "/"
+		} else if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if real, ok := realPath(path); ok {
+			rules = append(rules, real)
+		}
+	}
+	return rules
+}
+
+// allow judges a path by where it leads. The system resolves ".." after following
+// a link, and some callers resolve it before, so both readings must be allowed.
+func (rules pathRules) allow(path string) bool {
+	if len(rules) == 0 || slices.Contains(rules, "/") {
+		return len(rules) > 0
+	}
+	clean := filepath.Clean(path)
+	return rules.contain(path) && (clean == path || rules.contain(clean))
+}
+
+func (rules pathRules) contain(path string) bool {
+	real, ok := realPath(path)
+	return ok && slices.ContainsFunc(rules, func(root string) bool { return real == root || strings.HasPrefix(real, root+"/") })
+}
+
+const maxLinks = 40
+
+// realPath follows the links in an absolute path. Unlike filepath.EvalSymlinks, it
+// accepts a path, or a link's target, that does not exist yet.
+func realPath(path string) (real string, ok bool) {
+	real = "/"
+	for links := 0; path != ""; {
+		var name string
+		name, path, _ = strings.Cut(path, "/")
+		next := filepath.Join(real, name)
+		target, err := os.Readlink(next)
+		if err != nil {
+			real = next
+			continue
+		}
+		if links++; links > maxLinks {
+			return "", false
+		}
+		if path = target + "/" + path; filepath.IsAbs(target) {
+			real = "/"
+		}
+	}
+	return real, true
+}
