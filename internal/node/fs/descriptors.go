@@ -72,8 +72,9 @@ func (m *module) close(c call) job {
 	if m.isBorrowed(fd) {
 		return job{work: func() error { return nil }}
 	}
-	delete(m.opened, uv.File(fd))
-	return job{work: uv.File(fd).Close}
+	file := m.fileOf(fd)
+	delete(m.opened, file)
+	return job{work: file.Close}
 }
 
 // addClose adds close, whose callback is optional.
