@@ -95,7 +95,7 @@ func Own(r *jsbind.Realm, object *jsbind.Object) *Emitter {
 
 // Emit emits an event, through the object's own emit if a script has replaced it.
 func (e *Emitter) Emit(name string, args ...jsbind.Value) bool {
-	if e.Object.Get("emit") != jsbind.Value(e.module.emit) {
+	if e.Intercepted() {
 		return e.Realm.Invoke(e.Object, "emit", append([]jsbind.Value{e.Realm.String(name)}, args...)...).ToBoolean()
 	}
 	return e.emit(e.Object, key{name: name}, args)
@@ -104,10 +104,8 @@ func (e *Emitter) Emit(name string, args ...jsbind.Value) bool {
 // Count returns the number of listeners for an event.
 func (e *Emitter) Count(name string) int { return len(e.load(key{name: name})) }
 
-// Observed reports whether emitting an event could have any effect.
-func (e *Emitter) Observed(name string) bool {
-	return e.Count(name) > 0 || e.Object.Get("emit") != jsbind.Value(e.module.emit)
-}
+// Intercepted reports whether a script has replaced emit, and so sees every event.
+func (e *Emitter) Intercepted() bool { return e.Object.Get("emit") != jsbind.Value(e.module.emit) }
 
 func (e *Emitter) emit(this jsbind.Value, k key, args []jsbind.Value) bool {
 	isError := k == key{name: "error"}

@@ -227,6 +227,10 @@ func (h *fileHandle) disown() uv.File {
 	file := h.file
 	h.file = -1
 	h.cleanup.Stop()
+	// If the script has closed it by number, that number may be the embedder's now.
+	if _, open := h.m.opened[file]; !open && !h.m.r.Host.OwnsProcess {
+		return notAFile(0)
+	}
 	delete(h.m.opened, file)
 	return file
 }

@@ -20,8 +20,8 @@ type module struct {
 
 	// pollers holds the watchers of watchFile by absolute path.
 	pollers map[string]*statWatcher
-	// spareChunk is a ReadStream's buffer that was not handed on.
-	spareChunk chunk
+	// spareChunks are ReadStreams' buffers that were not handed on.
+	spareChunks []chunk
 
 	// opened describes the files that the script has open, if it shares its process.
 	opened map[uv.File]openFile

@@ -10,7 +10,10 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-const readStreamHighWaterMark = 64 << 10
+const (
+readStreamHighWaterMark = 64 << 10
+maxSpareChunks = 64
+)
 
 // readStream is the state of an fs.ReadStream.
 type readStream struct {
@@ -86,8 +89,9 @@ func (s *readStream) OnRead(size int) {
 }
 
 func (m *module) takeChunk(size int) chunk {
-	if spare := m.spareChunk; len(spare.data) == size {
-		m.spareChunk = chunk{}
+	if last := len(m.spareChunks) - 1; last >= 0 && size == readStreamHighWaterMark {
+		spare := m.spareChunks[last]
+		m.spareChunks = m.spareChunks[:last]
 		return spare
 	}
 	data := make([]byte, size)
@@ -108,19 +112,20 @@ func (s *readStream) finishRead(failure, result value) {
 	count := min(max(int(result.ToInteger()), 0), len(read.data))
 	s.add("pos", count)
 	s.add("bytesRead", count)
-	if count == len(read.data) {
+	lent := s.Readable.Lend(read.data[:count])
+	if !lent && count == len(read.data) {
 		s.Readable.Push(read.buffer, nil)
 		return
 	}
 
 	// Every file ends with a short read or two. Copying those lets the big buffer
 	// serve again, instead of being kept alive by a few bytes.
-	if len(read.data) == readStreamHighWaterMark {
-		s.m.spareChunk = read
-	}
 	if count == 0 {
 		s.Readable.PushEnd()
-	} else {
+	} else if !lent {
 		s.Readable.PushBytes(bytes.Clone(read.data[:count]))
+	}
+	if len(read.data) == readStreamHighWaterMark && len(s.m.spareChunks) < maxSpareChunks {
+		s.m.spareChunks = append(s.m.spareChunks, read)
 	}
 }

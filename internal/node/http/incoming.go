@@ -64,7 +64,7 @@ func (in *incoming) field(name string) (string, bool) {
 
 // pushBody reports whether the message has room for more.
 func (in *incoming) pushBody(data []byte) bool {
-	return in.dumped || in.Readable.PushBytes(bytes.Clone(data))
+	return in.dumped || in.Readable.Lend(data) || in.Readable.PushBytes(bytes.Clone(data))
 }
 
 func (in *incoming) pushEnd(trailers []httpparser.Field) {

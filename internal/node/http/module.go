@@ -25,7 +25,7 @@ type module struct {
 	request  *jsbind.Class[clientRequest]
 
 	// Built-in methods, to tell when a script has replaced one.
-	writeHead, setHeader, implicitHeader jsbind.Value
+	write, writeHead, setHeader, implicitHeader jsbind.Value
 
 	connectionListener jsbind.Func
 	maxHeadSize        int

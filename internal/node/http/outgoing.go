@@ -190,6 +190,35 @@ func (o *outgoing) write(value, encodingName jsbind.Value, callback stream.Callb
 	return room
 }
 
+// WriteLent implements [stream.Borrower].
+func (o *outgoing) WriteLent(data []byte) (room, accepted bool) {
+	if len(data) <= copyLimit || o.ended || o.destroyed || o.strictLength || o.Object.Get("write") != o.module.write {
+		return false, false
+	}
+	if o.head == nil && o.Realm.Try(o.ensureHead) != nil {
+		return false, false // The write that follows throws it again, to the pipe.
+	}
+	socket := o.wire.socket
+	if !o.framing.hasBody || len(o.backlog) > 0 || socket == nil || !socket.Borrows() {
+		return false, false
+	}
+	var before, after []byte
+	if !o.headSent {
+		o.headSent, before = true, o.head
+	}
+	if o.framing.chunked {
+		before, after = appendChunkSize(before, len(data)), []byte("\r\n")
+	}
+	o.countBody(len(data), false)
+	room = socket.SendLent(before, data, after)
+	o.needDrain = o.needDrain || !room
+	return room, true
+}
+
+func appendChunkSize(text []byte, size int) []byte {
+	return append(strconv.AppendInt(text, int64(size), 16), "\r\n"...)
+}
+
 func (o *outgoing) acceptsBody(callback stream.Callback) bool {
 	switch {
 	case o.ended:
@@ -226,8 +255,7 @@ func (o *outgoing) sendBody(data, tail []byte, callback stream.Callback) bool {
 	if len(data) == 0 {
 		return o.send(tail, callback)
 	}
-	framed := make([]byte, 0, 20+min(len(data), copyLimit)+len(tail))
-	framed = append(strconv.AppendInt(framed, int64(len(data)), 16), "\r\n"...)
+	framed := appendChunkSize(make([]byte, 0, 20+min(len(data), copyLimit)+len(tail)), len(data))
 	if len(data) <= copyLimit {
 		framed = append(framed, data...)
 	} else {

@@ -37,7 +37,7 @@ func (m *module) defineOutgoing() {
 	m.addOutgoingFields()
 	m.addOutgoingProperties()
 
-	class.Method("write", 3, func(o *outgoing, c jsbind.Call) jsbind.Value { return r.Bool(o.write(stream.WriteArguments(c))) })
+	m.write = class.Method("write", 3, func(o *outgoing, c jsbind.Call) jsbind.Value { return r.Bool(o.write(stream.WriteArguments(c))) })
 	chained(class, "end", 3, func(o *outgoing, c jsbind.Call) { o.end(stream.EndArguments(c)) })
 	chained(class, "destroy", 1, func(o *outgoing, c jsbind.Call) { o.destroy(stream.AsError(c.Argument(0))) })
 	action(class, "flushHeaders", 0, func(o *outgoing, _ jsbind.Call) {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"syscall"
 
 	"github.com/gonode/gonode/internal/node/events"
@@ -178,6 +179,7 @@ func (s *Socket) received(data []byte, err error) {
 			}
 		case s.Shortcut != nil && in.Flowing() && in.Length() == 0 && !in.Decoding() && s.Count("data") == 1:
 			s.Shortcut(data)
+		case in.Lend(data):
 		case !in.PushBytes(bytes.Clone(data)):
 			s.stopReading()
 		}
@@ -225,10 +227,7 @@ func (s *Socket) send(buffers [][]byte, done stream.Done) {
 		done(CallError(s.Realm, "write", err))
 		return
 	}
-	for len(buffers) > 0 && written >= len(buffers[0]) {
-		written, buffers = written-len(buffers[0]), buffers[1:]
-	}
-	if len(buffers) == 0 {
+	if buffers = skip(buffers, written); len(buffers) == 0 {
 		done(nil)
 		return
 	}
@@ -241,8 +240,40 @@ func (s *Socket) send(buffers [][]byte, done stream.Done) {
 				done(nil)
 			}
 		})
-	}, append([][]byte{buffers[0][written:]}, buffers[1:]...)...)
+	}, slices.Clone(buffers)...)
 	s.queuedAtIdle = s.transport.WriteQueueSize()
+}
+
+// skip drops the first n bytes of some buffers, in place.
+func skip(buffers [][]byte, n int) [][]byte {
+	for len(buffers) > 0 && n >= len(buffers[0]) {
+		n, buffers = n-len(buffers[0]), buffers[1:]
+	}
+	if n > 0 {
+		buffers[0] = buffers[0][n:]
+	}
+	return buffers
+}
+
+// Borrows reports whether the socket can take a SendLent.
+func (s *Socket) Borrows() bool {
+	return s.transport != nil && s.dial == nil && s.Writable.Idle() && s.WritesNatively()
+}
+
+// SendLent writes buffers, and copies only what the kernel does not take at once. It
+// reports whether there is room for more.
+func (s *Socket) SendLent(buffers ...[]byte) bool {
+	s.touch()
+	written, _ := s.transport.TryWrite(buffers...) // The ordinary write below meets any error again.
+	s.bytesWritten += written
+	rest := skip(buffers, written)
+	return len(rest) == 0 || s.Writable.WriteBytes(bytes.Join(rest, nil), stream.Callback{})
+}
+
+// WriteLent implements [stream.Borrower].
+func (s *Socket) WriteLent(data []byte) (room, accepted bool) {
+	accepted = s.Borrows()
+	return accepted && s.SendLent(data), accepted
 }
 
 // OnFinal implements [stream.Finalizer].

@@ -12,6 +12,7 @@ import (
 type pipe struct {
 	source      *Readable
 	destination *jsbind.Object
+	borrower    Borrower // nil unless the destination is one
 
 	listeners         events.Group
 	onEnd, onDrain    *events.Listener
@@ -26,7 +27,7 @@ type pipe struct {
 func (r *Readable) Pipe(destination *jsbind.Object, end bool) {
 	s := r.stream
 	realm := s.Realm
-	p := &pipe{source: r, destination: destination}
+	p := &pipe{source: r, destination: destination, borrower: borrowerOf(destination)}
 	r.pipes = append(r.pipes, p)
 
 	ended := func([]jsbind.Value) { p.unpipe() }

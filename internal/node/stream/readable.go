@@ -226,7 +226,7 @@ func (r *Readable) wantsMore() bool {
 
 // deliver hands an item to the data listeners if they are waiting, and else buffers it.
 func (r *Readable) deliver(item readItem, front bool) {
-	if r.flow.flowing == on && r.buffer.length == 0 && !r.inRead && r.stream.Count("data") > 0 {
+	if r.deliversAtOnce() && r.stream.Count("data") > 0 {
 		r.emitData(item.scriptValue(r.stream.Realm))
 	} else {
 		r.buffer.add(item, front)
@@ -235,6 +235,10 @@ func (r *Readable) deliver(item readItem, front bool) {
 		}
 	}
 	r.readAhead()
+}
+
+func (r *Readable) deliversAtOnce() bool {
+	return r.flow.flowing == on && r.buffer.length == 0 && !r.inRead
 }
 
 func (r *Readable) emitData(chunk jsbind.Value) {

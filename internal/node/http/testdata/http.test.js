@@ -1,5 +1,6 @@
 const assert = require('node:assert');
 const { once } = require('node:events');
+const fs = require('node:fs');
 const http = require('node:http');
 const net = require('node:net');
 const { duplexPair } = require('node:stream');
@@ -96,6 +97,20 @@ test('a client that leaves aborts its request', async (t) => {
 test('a head that never ends times out', async (t) => {
   const server = await serve(t, { headersTimeout: 20, connectionsCheckingInterval: 10 });
   assert.match(await exchange(server, 'GET / HTTP/1.1\r\n'), /^HTTP\/1.1 408 /);
+});
+
+test('a piped file arrives whole at a slow reader, with or without a length', async (t) => {
+  const content = require('node:crypto').randomBytes(6 << 20).toString('hex');
+  fs.writeFileSync('large', content);
+  const server = await serve(t, (req, res) => {
+    if (req.url === '/sized') res.setHeader('Content-Length', content.length);
+    fs.createReadStream('large').pipe(res);
+  });
+  for (const path of ['/sized', '/chunked']) {
+    const [res] = await once(http.get({ ...server.target, path }), 'response');
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    assert.ok(await text(res) === content);
+  }
 });
 
 test('any duplex can carry HTTP', async () => {

@@ -1,0 +1,44 @@
+package stream
+
+import "github.com/gonode/gonode/jsbind"
+
+// When a pipe joins two native streams and no script is looking at the data, bytes
+// go from the source's own buffer to the kernel with no copy and no Buffer.
+
+// A Borrower is a native destination that can write bytes which are only lent.
+type Borrower interface {
+	// WriteLent acts as the write method, and reports whether there is room for
+	// more. It declines if a script has replaced that method, or it would have to wait.
+	WriteLent(data []byte) (room, accepted bool)
+}
+
+// Lend offers data to the stream's pipe in place of pushing it. The caller keeps the
+// bytes either way, and must push a copy if they were not taken.
+func (r *Readable) Lend(data []byte) (taken bool) {
+	s := r.stream
+	if len(r.pipes) != 1 || r.pipes[0].borrower == nil || len(data) == 0 || !r.deliversAtOnce() ||
+		r.decoder != nil || r.ended || s.destroyed || s.errored != nil || s.Count("data") != 1 || s.Intercepted() {
+		return false
+	}
+	p := r.pipes[0]
+	room, taken := p.borrower.WriteLent(data)
+	if taken {
+		r.reading, r.dataEmitted, p.blocked = false, true, false
+		if !room {
+			p.block()
+		}
+		r.readAhead()
+	}
+	return taken
+}
+
+func borrowerOf(destination *jsbind.Object) Borrower {
+	borrower, _ := jsbind.StateAs[Borrower](destination)
+	return borrower
+}
+
+// Idle reports whether a write would go straight to the stream's native sink.
+func (w *Writable) Idle() bool {
+	s := w.stream
+	return w.Open() && !w.writing && w.length == 0 && w.corked == 0 && !s.constructing && s.Object.Get("_write") == s.module.bridges.write
+}
