@@ -41,14 +41,12 @@ support.await = (value) => {
 };
 
 function settle(value, onValue, onError) {
-  let promise;
   try {
-    promise = promiseResolve(value);
+    if (typeof value?.then === 'function') then(promiseResolve(value), onValue, onError);
+    else later(onValue, value);
   } catch (error) {
     onError(error);
-    return;
   }
-  then(promise, onValue, onError);
 }
 
 class Driver {

@@ -20,6 +20,7 @@ const (
 func (r *Realm) repairLimits() {
 	text := r.prototype("String")
 	r.wrap(text, "repeat", r.limitRepeat)
+	r.wrap(text, "concat", r.limitConcat)
 	r.wrap(text, "padStart", r.limitPadding)
 	r.wrap(text, "padEnd", r.limitPadding)
 
@@ -31,6 +32,8 @@ func (r *Realm) repairLimits() {
 	r.wrap(r.global("Reflect"), "apply", r.limitArgumentList(2))
 	r.wrap(r.global("Reflect"), "construct", r.limitArgumentList(1))
 
+	r.wrap(r.prototype("ArrayBuffer"), "transfer", r.limitTransfer)
+	r.wrap(r.prototype("ArrayBuffer"), "transferToFixedLength", r.limitTransfer)
 	for _, class := range [...]struct {
 		name string
 		size float64
@@ -101,6 +104,21 @@ func (r *Realm) limitRepeat(call goja.FunctionCall, original native) goja.Value 
 	return original(call)
 }
 
+func (r *Realm) limitConcat(call goja.FunctionCall, original native) goja.Value {
+	r.checkStringLength(totalLength(call.Arguments) + totalLength([]goja.Value{call.This}))
+	return original(call)
+}
+
+// totalLength adds up the lengths of the values that are strings.
+func totalLength(values []goja.Value) (length float64) {
+	for _, value := range values {
+		if text, ok := value.(goja.String); ok {
+			length += float64(text.Length())
+		}
+	}
+	return length
+}
+
 func (r *Realm) limitPadding(call goja.FunctionCall, original native) goja.Value {
 	if length := numberArgument(call, 0); length > MaxStringLength && call.Argument(1).String() != "" {
 		r.checkStringLength(length)
@@ -114,14 +132,8 @@ func (r *Realm) limitJoin(call goja.FunctionCall, original native) goja.Value {
 		if text, ok := call.Argument(0).(goja.String); ok {
 			separator = text.Length()
 		}
-		length := (array.Get("length").ToFloat() - 1) * float64(separator)
 		elements, _ := r.private.denseElements(array)
-		for _, element := range elements {
-			if text, ok := element.(goja.String); ok {
-				length += float64(text.Length())
-			}
-		}
-		r.checkStringLength(length)
+		r.checkStringLength((array.Get("length").ToFloat()-1)*float64(separator) + totalLength(elements))
 	}
 	return r.limitNesting(call, original)
 }
@@ -156,17 +168,30 @@ func (r *Realm) limitArgumentList(index int) wrapper {
 	}
 }
 
+func (r *Realm) checkBufferLength(length float64) {
+	if length > MaxBufferLength {
+		panic(r.newError("RangeError", "Array buffer allocation failed"))
+	}
+}
+
+func (r *Realm) limitTransfer(call goja.FunctionCall, original native) goja.Value {
+	if !goja.IsUndefined(call.Argument(0)) {
+		r.checkBufferLength(numberArgument(call, 0))
+	}
+	return original(call)
+}
+
 func (r *Realm) limitBufferLength(class *goja.Object, elementSize float64) {
 	r.wrapConstructor(class, func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object {
 		length := argument(args, 0)
 		if arrayLike, ok := length.(*goja.Object); ok {
 			length = property(arrayLike, "length")
 		}
-		if (goja.IsNumber(length) || goja.IsString(length)) && length.ToFloat()*elementSize > MaxBufferLength {
+		if goja.IsNumber(length) || goja.IsString(length) {
 			if length.ToFloat() >= 1<<53 && class.Get("BYTES_PER_ELEMENT") != nil {
 				panic(r.newError("RangeError", "Invalid typed array length: %s", length))
 			}
-			panic(r.newError("RangeError", "Array buffer allocation failed"))
+			r.checkBufferLength(length.ToFloat() * elementSize)
 		}
 		return original(args, newTarget)
 	})

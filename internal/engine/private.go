@@ -80,6 +80,7 @@ type privateFields struct {
 
 	natives [2]nativeFields
 
+	jobs         field[[]func()]
 	machine      field[unsafe.Pointer]
 	operands     field[[]goja.Value]
 	operandCount field[int]
@@ -126,6 +127,7 @@ var findPrivateFields = sync.OnceValue(func() *privateFields {
 		p.natives[i].construct.locate(function, "construct")
 	}
 
+	p.jobs.locate(reflect.TypeFor[goja.Runtime](), "jobQueue")
 	machine := p.machine.locate(reflect.TypeFor[goja.Runtime](), "vm").Elem()
 	p.operands.locate(machine, "stack")
 	p.operandCount.locate(machine, "sp")
@@ -252,6 +254,12 @@ func instructionOf(frame *goja.StackFrame) (name, operand string) {
 		operand = instruction.String()
 	}
 	return instruction.Type().Name(), operand
+}
+
+// enqueue adds a promise job.
+func (p *privateFields) enqueue(vm *goja.Runtime, job func()) {
+	jobs := p.jobs.in(unsafe.Pointer(vm))
+	*jobs = append(*jobs, job)
 }
 
 // operandStack returns the values that the running instruction works on, with

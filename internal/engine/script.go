@@ -85,7 +85,7 @@ var asyncGeneratorSource string
 // driverName is the file whose frames V8, with native async generators, would not show.
 const driverName = "node:internal/async_generator"
 
-var asyncGeneratorProgram = embedded("async_generator", &asyncGeneratorSource, "support")
+var asyncGeneratorProgram = embedded("async_generator", &asyncGeneratorSource, "support", "later")
 
 func (r *Realm) install(needs Support) {
 	state := &r.support
@@ -99,7 +99,7 @@ func (r *Realm) install(needs Support) {
 	}
 
 	if missing&AsyncGenerators != 0 {
-		r.runEmbedded(asyncGeneratorProgram, state.functions)
+		r.runEmbedded(asyncGeneratorProgram, state.functions, r.function("later", 2, r.later))
 	}
 	if missing&RegExpLiterals != 0 {
 		r.defineMethod(state.functions, "regExp", 2, r.regExpLiteral)
@@ -108,6 +108,13 @@ func (r *Realm) install(needs Support) {
 		r.trackLastMatch()
 	}
 	state.installed |= missing
+}
+
+// later(f, value) calls f in a promise job without the cost of making a promise.
+func (r *Realm) later(call goja.FunctionCall) goja.Value {
+	f, value := callable(call.Argument(0)), call.Argument(1)
+	r.private.enqueue(r.vm, func() { invoke(f, goja.Undefined(), value) })
+	return goja.Undefined()
 }
 
 // Drive runs a generator that yields wherever an async function would await,

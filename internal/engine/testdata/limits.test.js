@@ -27,5 +27,6 @@ assert.throws(() => 'ab'.repeat(2 ** 40), RangeError);
 assert.throws(() => 'a'.padEnd(2 ** 40), RangeError);
 assert.throws(() => new Array(2 ** 32 - 1).join('ab'), RangeError);
 assert.throws(() => new ArrayBuffer(2 ** 50), RangeError);
+assert.throws(() => new ArrayBuffer(1).transfer(2 ** 50), RangeError);
 assert.throws(() => new Float64Array({ length: 2 ** 47 }), RangeError);
 assert.throws(() => Math.max.apply(null, { length: 2 ** 31 }), RangeError);
