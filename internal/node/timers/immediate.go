@@ -74,6 +74,10 @@ func (i *immediate) destroy() {
 }
 
 func (q *immediateQueue) run() {
+	// Ticks that a handled exception left behind run before the first immediate.
+	if q.realm.HasQueuedWork() {
+		q.realm.Enter(nil, func() {})
+	}
 	if q.live == 0 {
 		clear(q.waiting)
 		q.waiting = q.waiting[:0]
