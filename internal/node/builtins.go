@@ -1,6 +1,8 @@
 package node
 
 import (
+	"strings"
+
 	"github.com/gonode/gonode/internal/node/assert"
 	"github.com/gonode/gonode/internal/node/asynchooks"
 	"github.com/gonode/gonode/internal/node/buffer"
@@ -38,6 +40,8 @@ import (
 	"github.com/gonode/gonode/internal/node/v8"
 	"github.com/gonode/gonode/internal/node/vm"
 	"github.com/gonode/gonode/internal/node/weakref"
+	"github.com/gonode/gonode/internal/node/webevents"
+	"github.com/gonode/gonode/internal/node/webstream"
 	"github.com/gonode/gonode/internal/node/zlib"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -106,6 +110,11 @@ func builtins() map[string]jsbind.Module {
 		"util":                util.Module,
 		"util/types":          util.Types,
 		"zlib":                zlib.Module,
+
+		"stream/web":           webstream.Module,
+		"#web-stream-adapters": webstream.Adapters,
+		"#web-events":          webevents.Module,
+		"#event-target":        events.TargetInternals,
 	}
 }
 
@@ -168,6 +177,21 @@ func hiddenGlobals() []global {
 		{"console", func(r *jsbind.Realm) jsbind.Value { return r.Require("console") }},
 		{"process", process.Module},
 	}
+}
+
+// webGlobals are the web platform's classes, which are not enumerable either.
+func webGlobals() (globals []global) {
+	add := func(module, names string) {
+		for name := range strings.FieldsSeq(names) {
+			globals = append(globals, global{name, jsbind.Export(module, name)})
+		}
+	}
+	add("stream/web", `ReadableStream ReadableStreamDefaultReader ReadableStreamBYOBReader ReadableStreamBYOBRequest
+		ReadableStreamDefaultController ReadableByteStreamController TransformStream TransformStreamDefaultController
+		WritableStream WritableStreamDefaultWriter WritableStreamDefaultController ByteLengthQueuingStrategy
+		CountQueuingStrategy TextEncoderStream TextDecoderStream CompressionStream DecompressionStream`)
+	add("#web-events", "MessageEvent CloseEvent")
+	return globals
 }
 
 func disposal(class string) jsbind.Module {

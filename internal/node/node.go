@@ -22,7 +22,7 @@ type catalogue struct {
 }
 
 var sharedCatalogue = sync.OnceValue(func() catalogue {
-	return catalogue{builtins(), enumerableGlobals(), hiddenGlobals()}
+	return catalogue{builtins(), enumerableGlobals(), append(hiddenGlobals(), webGlobals()...)}
 })
 
 // NewRealm makes a realm on the given loop.

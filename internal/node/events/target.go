@@ -77,3 +77,6 @@ func OnAbort(r *jsbind.Realm, signal *jsbind.Object, f func()) (stop func()) {
 	remove, _ := jsbind.AsFunc(r.Invoke(targetsOf(r).(*jsbind.Object), "onAbort", signal, listener.Object))
 	return func() { remove.Call(jsbind.Undefined) }
 }
+
+// TargetInternals returns all that target.js exports, for scripts that define web interfaces.
+func TargetInternals(r *jsbind.Realm) jsbind.Value { return targetsOf(r) }
