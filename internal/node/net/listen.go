@@ -37,6 +37,7 @@ func (s *Server) listen(c jsbind.Call) {
 		events.OnceFunc(r, s.Object, "listening", callback)
 	}
 	s.attempt++
+	s.exclusive = jsbind.Get(options, "exclusive").ToBoolean()
 	s.publish("asyncStart", "options", options)
 	backlog := cmp.Or(positive(options.Get("backlog")), positive(c.Argument(1)), positive(c.Argument(2)), defaultBacklog)
 	if handle := HandleOf(options); handle != nil {
@@ -129,11 +130,7 @@ func (s *Server) open(backlog int, endpoint Endpoint) {
 		panic(s.Realm.InvalidArgValue("options", s.Realm.String(endpoint.Path),
 			"can not set readableAll or writableAll to true when path is abstract unix socket"))
 	}
-	if handle, err := Bind(s.Realm, &endpoint); err != nil {
-		s.failToListen(err, endpoint)
-	} else {
-		s.serve(handle, backlog, endpoint)
-	}
+	s.requestBinding(backlog, endpoint)
 }
 
 // Bind makes a handle that is bound to an endpoint, and fills in its Address.
@@ -183,8 +180,13 @@ func (s *Server) serve(handle Transport, backlog int, endpoint Endpoint) {
 			}
 		})
 	}
-	err := error(syscall.EINVAL)
-	switch listener := handle.(type) {
+	socket, err := handle, error(syscall.EINVAL)
+	if shared, ok := handle.(*sharedHandle); ok {
+		socket = shared.lease.Handle
+	}
+	switch listener := socket.(type) {
+	case nil:
+		err = nil // Its connections are delivered.
 	case *uv.TCP:
 		if err = listener.Listen(backlog, func(c *uv.TCP, err error) { accepted(c, err) }); err == nil && s.settings.noDelay {
 			err = listener.SetNoDelay(true)

@@ -22,6 +22,7 @@ type Server struct {
 	attempt       int       // counts listen and close calls, so that a late look-up can tell it is stale
 	connections   int
 	unref         bool
+	exclusive     bool // the option of the latest listen call
 	settings      socketSettings
 	highWaterMark int
 	blockList     *blockList
@@ -144,6 +145,9 @@ func (s *Server) address() jsbind.Value {
 			panic(CallError(s.Realm, "address", err))
 		}
 		return AddressValue(s.Realm, address)
+	}
+	if shared, ok := s.handle.(*sharedHandle); ok && shared.lease.Address.IsValid() {
+		return AddressValue(s.Realm, shared.lease.Address)
 	}
 	if s.path != "" {
 		return s.Realm.String(s.path)
