@@ -11,7 +11,7 @@ require (
 	github.com/go-sourcemap/sourcemap v2.1.4+incompatible
 	github.com/klauspost/compress v1.21.0
 	github.com/rivo/uniseg v0.4.7
-	golang.org/x/crypto v0.61.0
+	golang.org/x/crypto v0.62.0
 	golang.org/x/crypto/x509roots/fallback v0.0.0-20261202032733-168022f7de66
 	golang.org/x/net v0.65.0
 	golang.org/x/sys v0.51.0
@@ -20,4 +20,8 @@ require (
 	software.sslmate.com/src/go-pkcs12 v0.8.0
 )
 
-require github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8 // indirect
+require (
+	github.com/cloudflare/circl v1.6.5 // indirect
+	github.com/decred/dcrd/dcrec/secp256k1/v4 v4.4.1 // indirect
+	github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8 // indirect
+)

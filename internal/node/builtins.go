@@ -150,6 +150,8 @@ func hiddenGlobals() []global {
 		{"Blob", jsbind.Export("buffer", "Blob")},
 		{"Buffer", buffer.Constructor},
 		{"Crypto", crypto.Global("Crypto")},
+		{"CryptoKey", crypto.Global("CryptoKey")},
+		{"SubtleCrypto", crypto.Global("SubtleCrypto")},
 		{"CustomEvent", events.Target("CustomEvent")},
 		{"DOMException", events.DOMException},
 		{"Event", events.Target("Event")},

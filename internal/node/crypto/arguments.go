@@ -107,3 +107,43 @@ func (m *module) exportBothForms(name string, length int, operation jsbind.Opera
 	m.export(name+"Sync", length, m.SyncForm(operation))
 	return m.export(name, length+1, m.CallbackForm("callback", operation))
 }
+
+const minInt32 = math.MinInt32
+
+func isInt32(v jsbind.Value) bool {
+	return jsbind.TypeOf(v) == "number" && v.ToFloat() == float64(int32(v.ToInteger()))
+}
+
+func isUint32(v jsbind.Value) bool {
+	return jsbind.TypeOf(v) == "number" && v.ToFloat() == float64(uint32(v.ToInteger()))
+}
+
+func (m *module) uint32(v jsbind.Value, name string) int {
+	return m.CheckInt(v, name, 0, math.MaxUint32)
+}
+
+func (m *module) int32Option(options jsbind.Value, name string, low, fallback int) int {
+	return m.IntOption(options, name, fallback, low, math.MaxInt32)
+}
+
+func (m *module) optionalObject(v jsbind.Value, name string) {
+	if !jsbind.IsUndefined(v) {
+		m.CheckObject(v, name)
+	}
+}
+
+// secret is input that also accepts a secret key.
+func (m *module) secret(v, encodingName jsbind.Value, name string) []byte {
+	if key := keyOf(v); key != nil {
+		m.checkKeyKind(key, "secret")
+		return key.secret
+	}
+	if _, ok := m.memory(v); !ok && jsbind.TypeOf(v) != "string" {
+		panic(m.InvalidArgType(name, v, "ArrayBuffer", "Buffer", "TypedArray", "DataView", "string", "KeyObject", "CryptoKey"))
+	}
+	return m.input(v, encodingName, name)
+}
+
+func (m *module) arrayBuffer(data []byte) jsbind.Value {
+	return m.VM.ToValue(m.VM.NewArrayBuffer(data))
+}

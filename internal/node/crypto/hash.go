@@ -106,7 +106,7 @@ func (m *module) startHash(c jsbind.Call) (*hasher, jsbind.Value) {
 
 func (m *module) startHmac(c jsbind.Call) (*hasher, jsbind.Value) {
 	m.CheckString(c.Argument(0), "hmac")
-	key := m.input(c.Argument(1), jsbind.Get(c.Argument(2), "encoding"), "key")
+	key := m.secret(c.Argument(1), jsbind.Get(c.Argument(2), "encoding"), "key")
 	return &hasher{hash: hmac.New(m.checkDigest(c.Argument(0), "hmac").New, key)}, c.Argument(2)
 }
 

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"strings"
 
+	"github.com/gonode/gonode/internal/node/crypto/ciphers"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -19,6 +20,11 @@ type module struct {
 	// built holds the exports of the parts defined so far, safe from scripts' patches.
 	built   *jsbind.Object
 	defined map[string]bool
+
+	ciphers    ciphers.Table
+	keyClasses map[string]*jsbind.Class[keyObject] // by keyObject.kind
+	webKeys    *jsbind.Class[cryptoKey]
+	webScript  *jsbind.Object
 }
 
 // A part is a set of exports that are built together when the first is read.
@@ -32,6 +38,14 @@ func parts() []part {
 		{"createHash createHmac hash getHashes Hash Hmac", (*module).defineHashes},
 		{"randomBytes pseudoRandomBytes randomFill randomFillSync randomInt randomUUID getRandomValues timingSafeEqual", (*module).defineRandom},
 		{"constants getFips setFips fips setEngine secureHeapUsed", (*module).defineSettings},
+		{"createCipheriv createDecipheriv Cipheriv Decipheriv getCiphers getCipherInfo", (*module).defineCiphers},
+		{"pbkdf2 pbkdf2Sync scrypt scryptSync hkdf hkdfSync argon2 argon2Sync", (*module).defineDerivations},
+		{"KeyObject createSecretKey createPublicKey createPrivateKey", (*module).defineKeys},
+		{"sign verify createSign createVerify Sign Verify publicEncrypt privateDecrypt privateEncrypt publicDecrypt", (*module).defineSignatures},
+		{"generateKey generateKeySync generateKeyPair generateKeyPairSync generatePrime generatePrimeSync checkPrime checkPrimeSync", (*module).defineGenerators},
+		{"diffieHellman createDiffieHellman createDiffieHellmanGroup getDiffieHellman DiffieHellman DiffieHellmanGroup", (*module).defineDiffieHellman},
+		{"createECDH ECDH getCurves", (*module).defineECDH},
+		{"X509Certificate", (*module).defineCertificate},
 		{"webcrypto subtle", (*module).defineWeb},
 	}
 }
@@ -69,7 +83,7 @@ func (m *module) load(p part) *jsbind.Object {
 // need builds the part whose first export has the given name.
 func (m *module) need(name string) *jsbind.Object {
 	for _, p := range parts() {
-		if strings.HasPrefix(p.names, name+" ") {
+		if strings.HasPrefix(p.names+" ", name+" ") {
 			m.load(p)
 		}
 	}
