@@ -15,6 +15,7 @@ import (
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/dns"
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/fetch"
 	"github.com/gonode/gonode/internal/node/fs"
 	"github.com/gonode/gonode/internal/node/http"
 	"github.com/gonode/gonode/internal/node/intl"
@@ -62,7 +63,7 @@ func builtins() map[string]jsbind.Module {
 		"_http_incoming":      http.Module,
 		"_http_client":        http.Module,
 		"_http_agent":         http.Module,
-		"#fetch":              unsupported.Module("globalThis", "fetch"),
+		"#fetch":              fetch.Module,
 		"http":                http.Module,
 		"child_process":       childprocess.Module,
 		"node:test":           test.Module,
@@ -135,7 +136,7 @@ func enumerableGlobals() []global {
 		{"setTimeout", jsbind.Export("timers", "setTimeout")},
 		{"queueMicrotask", timers.QueueMicrotask},
 		{"structuredClone", clone.StructuredClone},
-		{"fetch", jsbind.Export("#fetch", "fetch")},
+		{"fetch", fetch.Function},
 		{"atob", jsbind.Export("buffer", "atob")},
 		{"btoa", jsbind.Export("buffer", "btoa")},
 		{"crypto", crypto.Global("webcrypto")},
@@ -193,6 +194,7 @@ func webGlobals() (globals []global) {
 		WritableStream WritableStreamDefaultWriter WritableStreamDefaultController ByteLengthQueuingStrategy
 		CountQueuingStrategy TextEncoderStream TextDecoderStream CompressionStream DecompressionStream`)
 	add("#web-events", "MessageEvent CloseEvent")
+	add("#fetch", "Headers FormData Request Response")
 	return globals
 }
 
