@@ -46,7 +46,7 @@ func (rt *Runtime) call(ctx context.Context, result any, args []any, start func(
 	if rt.onLoop() {
 		err = c.runNested(start)
 	} else if err = rt.checkNotAwaited(ctx); err == nil {
-		rt.enter(func() { c.run(start) })
+		rt.thread.Enter(func() { c.run(start) })
 		err = c.wait(ctx)
 	}
 	if err == nil && result != nil {

@@ -2,7 +2,6 @@ package gonode
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -54,24 +53,27 @@ type Command struct {
 	// Flags holds the values of Node's options, by long name without dashes. A
 	// switch has one empty value.
 	Flags map[string][]string
+	// ParseFlags reads the execArgv option of a Worker into the form of Flags. If it
+	// is nil, that option must be empty.
+	ParseFlags func(words []string) (map[string][]string, error)
 }
 
 var executable = sync.OnceValues(os.Executable)
 
-func (c Config) host(lifetime context.Context) (host *jsbind.Host, err error) {
+func (c Config) host() (host *jsbind.Host, err error) {
 	if c.Env == nil && c.Permissions.Environment {
 		c.Env = os.Environ()
 	}
 	host = &jsbind.Host{
-		Args:     c.Args,
-		Env:      jsbind.NewEnv(c.Env),
-		Stdin:    c.Stdin,
-		Stdout:   cmp.Or(c.Stdout, io.Discard),
-		Stderr:   cmp.Or(c.Stderr, io.Discard),
-		Lifetime: lifetime,
+		Args:   c.Args,
+		Env:    jsbind.NewEnv(c.Env),
+		Stdin:  c.Stdin,
+		Stdout: cmp.Or(c.Stdout, io.Discard),
+		Stderr: cmp.Or(c.Stderr, io.Discard),
 	}
 	if c.Command != nil {
 		host.OwnsProcess, host.ExecArgs, host.Flags = true, c.Command.ExecArgs, c.Command.Flags
+		host.ParseFlags = c.Command.ParseFlags
 	}
 	if c.Source != nil {
 		host.Dir = filepath.Join("/", c.Dir)

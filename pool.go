@@ -80,11 +80,11 @@ func (p *Pool) member(ctx context.Context, slot *poolSlot) (*poolMember, error) 
 	}
 	module.SetCache(rt.realm, &p.cache)
 	if slot.newest.Store(rt); p.closed.Load() {
-		rt.stop(ErrClosed)
+		rt.thread.Stop(ErrClosed)
 	}
 	loaded, err := rt.Import(ctx, p.specifier)
 	if err != nil {
-		rt.stop(ErrClosed)
+		rt.thread.Stop(ErrClosed)
 		return nil, err
 	}
 	member := &poolMember{Module: loaded}

@@ -14,6 +14,7 @@ import (
 	"github.com/gonode/gonode/internal/convert"
 	"github.com/gonode/gonode/internal/node"
 	"github.com/gonode/gonode/internal/node/module"
+	"github.com/gonode/gonode/internal/node/thread"
 	"github.com/gonode/gonode/internal/resolve"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -21,16 +22,13 @@ import (
 
 // A Runtime is one JavaScript realm on its own event loop.
 type Runtime struct {
+	thread    *thread.Thread
 	realm     *jsbind.Realm
 	converter *convert.Converter
 	// dir is the first working directory, if modules come from a guarded disk.
 	dir string
 
 	lifetime context.Context
-	end      context.CancelCauseFunc
-	finished chan struct{} // closed once the loop has stopped and been released
-
-	starting sync.Once
 	release  func() // stops keeping the loop alive for calls
 
 	goroutine atomic.Uint64            // the loop's, once a host function has run
@@ -39,21 +37,18 @@ type Runtime struct {
 
 // New makes a runtime. Close releases it.
 func New(config Config) (*Runtime, error) {
-	rt := &Runtime{finished: make(chan struct{})}
-	rt.lifetime, rt.end = context.WithCancelCause(context.Background())
-	host, err := config.host(rt.lifetime)
+	host, err := config.host()
 	if err != nil {
 		return nil, err
 	}
-	loop, err := uv.NewLoop(uv.Options{})
+	own, err := node.NewThread(host)
 	if err != nil {
 		return nil, err
 	}
-	if rt.realm, err = node.NewRealm(loop, host); err != nil {
-		return nil, errors.Join(err, loop.Close())
-	}
+	rt := &Runtime{thread: own, realm: own.Realm, lifetime: host.Lifetime}
+	own.Explain = func(reason error) error { return publicError(rt.realm, reason) }
 	rt.converter = &convert.Converter{Realm: rt.realm, Extension: extension{rt}}
-	rt.release = loop.Hold()
+	rt.release = rt.realm.Loop.Hold()
 	if config.Source != nil {
 		module.SetFileSystem(rt.realm, resolve.FromFS(config.Source))
 	} else if host.Guard != nil {
@@ -67,7 +62,7 @@ func New(config Config) (*Runtime, error) {
 		limitMatches()
 	}
 	if config.CallbackTimeout > 0 {
-		rt.limitCallbacks(config.CallbackTimeout)
+		own.LimitCallbacks(config.CallbackTimeout, ErrTimeout)
 	}
 	return rt, nil
 }
@@ -82,48 +77,6 @@ var limitMatches = sync.OnceFunc(func() {
 		regexp2.DefaultMatchTimeout = matchLimit
 	}
 })
-
-func (rt *Runtime) limitCallbacks(limit time.Duration) {
-	watchdog := time.AfterFunc(limit, func() { rt.stop(ErrTimeout) })
-	watchdog.Stop()
-	rt.realm.Hooks.Progress = func(running bool) {
-		if running {
-			watchdog.Reset(limit)
-		} else {
-			watchdog.Stop()
-		}
-	}
-}
-
-// enter runs f as a callback of the loop. The first one starts the loop, and so
-// runs ahead of its first turn as a main script does.
-func (rt *Runtime) enter(f func()) {
-	first := false
-	rt.starting.Do(func() {
-		first = true
-		go func() { rt.finish(publicError(rt.realm, node.Run(rt.realm, f))) }()
-	})
-	if !first {
-		rt.realm.Loop.Post(func() { rt.realm.Enter(nil, f) })
-	}
-}
-
-func (rt *Runtime) finish(outcome error) {
-	rt.end(outcome)
-	// A command's process is about to end, and its children may be meant to outlive it.
-	if !rt.realm.Host.OwnsProcess {
-		_ = rt.realm.Loop.Close() // Closing the poller is all that can fail, to no effect.
-	}
-	close(rt.finished)
-}
-
-// stop ends the runtime, whatever it is doing.
-func (rt *Runtime) stop(reason error) {
-	rt.end(reason)
-	rt.starting.Do(func() { rt.finish(reason) })
-	rt.realm.VM.Interrupt(reason)
-	rt.realm.Loop.Post(func() { rt.realm.Enter(nil, func() { rt.realm.Halt(reason) }) })
-}
 
 // Run runs a file as the main module, until the program exits as it would on Node.
 // The result is nil for exit code 0, and else usually an [*ExitError]. Cancelling
@@ -162,13 +115,13 @@ func (rt *Runtime) runProgram(ctx context.Context, entry func()) error {
 	if rt.onLoop() {
 		return ErrDeadlock
 	}
-	rt.enter(func() {
+	rt.thread.Enter(func() {
 		rt.release()
 		entry()
 	})
 	select {
 	case <-ctx.Done():
-		rt.stop(ctx.Err())
+		rt.thread.Stop(ctx.Err())
 		return ctx.Err()
 	case <-rt.lifetime.Done():
 		rt.awaitFinish()
@@ -184,14 +137,14 @@ func (rt *Runtime) Done() <-chan struct{} { return rt.lifetime.Done() }
 
 // Err returns why the runtime is over, or nil while it is alive: an [*ExitError],
 // [ErrClosed], [ErrTimeout], or the error of the context that Run was given.
-func (rt *Runtime) Err() error { return context.Cause(rt.lifetime) }
+func (rt *Runtime) Err() error { return rt.thread.Err() }
 
 // Close stops the script, even in the middle of a loop, and releases its
 // descriptors, child processes and goroutines. Calls in progress fail with
 // [ErrClosed]. Host functions see their context cancelled; Close reports an error
 // if a synchronous one has not returned a few seconds later.
 func (rt *Runtime) Close() error {
-	rt.stop(ErrClosed)
+	rt.thread.Stop(ErrClosed)
 	if rt.onLoop() || rt.awaitFinish() {
 		return nil
 	}
@@ -200,7 +153,7 @@ func (rt *Runtime) Close() error {
 
 func (rt *Runtime) awaitFinish() (finished bool) {
 	select {
-	case <-rt.finished:
+	case <-rt.thread.Finished():
 		return true
 	case <-time.After(2 * matchLimit):
 		return false

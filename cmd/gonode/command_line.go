@@ -87,6 +87,25 @@ func (c commandLine) readOptions(words []string) (used int, err error) {
 	return used, nil
 }
 
+// parseWorkerFlags reads the execArgv of a Worker, where options that concern the
+// whole process have no place.
+func parseWorkerFlags(words []string) (map[string][]string, error) {
+	line := commandLine{flags: map[string][]string{}}
+	for rest := words; len(rest) > 0; {
+		used, err := line.readOptions(rest)
+		if err != nil {
+			return nil, errors.New(strings.TrimPrefix(err.Error(), "bad option: "))
+		}
+		rest = rest[min(used+1, len(rest)):]
+	}
+	for _, name := range []string{"title", "help", "version", "expose-gc"} {
+		if line.has(name) {
+			return nil, errors.New("--" + name)
+		}
+	}
+	return line.flags, nil
+}
+
 func isOptionName(word string) bool {
 	spelling, _, _ := strings.Cut(word, "=")
 	_, known := findOption(spelling)

@@ -60,7 +60,7 @@ func runProgram(line commandLine) (err error) {
 	runtime, err := gonode.New(gonode.Config{
 		Args: line.args, Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Permissions: line.permissions(hasScript),
-		Command:     &gonode.Command{ExecArgs: line.execArgs, Flags: line.flags},
+		Command:     &gonode.Command{ExecArgs: line.execArgs, Flags: line.flags, ParseFlags: parseWorkerFlags},
 	})
 	switch {
 	case err != nil:

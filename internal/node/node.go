@@ -12,6 +12,7 @@ import (
 	"github.com/gonode/gonode/internal/node/childprocess"
 	"github.com/gonode/gonode/internal/node/intl"
 	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/node/thread"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -24,6 +25,11 @@ type catalogue struct {
 var sharedCatalogue = sync.OnceValue(func() catalogue {
 	return catalogue{builtins(), enumerableGlobals(), append(hiddenGlobals(), webGlobals()...)}
 })
+
+// NewThread makes a realm on a loop of its own.
+func NewThread(host *jsbind.Host) (*thread.Thread, error) {
+	return thread.New(thread.Platform{NewRealm: NewRealm, Run: Run}, host)
+}
 
 // NewRealm makes a realm on the given loop.
 func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {

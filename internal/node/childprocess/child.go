@@ -245,7 +245,7 @@ type family struct{ running map[*uv.Process]struct{} }
 // setup ends them along with an embedded realm. A command's children outlive it.
 func (f *family) setup(r *jsbind.Realm) {
 	f.running = map[*uv.Process]struct{}{}
-	if r.Host.OwnsProcess {
+	if r.Host.OwnsProcess || r.Host.InCommand {
 		return
 	}
 	r.AtEnd(func() {

@@ -20,6 +20,17 @@ type cachedFile struct {
 // SetCache makes a realm use a Cache. Call it before any module is loaded.
 func SetCache(r *jsbind.Realm, cache *Cache) { loaderOf(r).shared = cache }
 
+// Inherit makes a realm that has not started load modules from where its parent
+// does, and share compiled code with it. It is for the parent's goroutine.
+func Inherit(r, parent *jsbind.Realm) {
+	from := loaderOf(parent)
+	if from.shared == nil {
+		from.shared = new(Cache)
+	}
+	SetCache(r, from.shared)
+	SetFileSystem(r, from.resolver.Files)
+}
+
 func (c *Cache) get(s source, compile func() compilation) compilation {
 	if c == nil {
 		return compile()

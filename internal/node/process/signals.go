@@ -51,7 +51,7 @@ func (p *process) addSignals() {
 		pid := int(int32(c.Argument(0).ToInteger()))
 		if ours := pid == os.Getpid() || pid == 0 || pid == -1 || pid == -syscall.Getpgrp(); !ours {
 			r.Check(r.Host.Permit(jsbind.Spawn, "process.kill"))
-		} else if c.Argument(1).ToInteger() != 0 {
+		} else if c.Argument(1).ToInteger() != 0 && !r.Host.InCommand {
 			p.requireOwnership("kill")
 		}
 		if err := syscall.Kill(pid, syscall.Signal(c.Argument(1).ToInteger())); err != nil {
