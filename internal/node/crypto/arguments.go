@@ -147,3 +147,10 @@ func (m *module) secret(v, encodingName jsbind.Value, name string) []byte {
 func (m *module) arrayBuffer(data []byte) jsbind.Value {
 	return m.VM.ToValue(m.VM.NewArrayBuffer(data))
 }
+
+// nativeError makes an error that, like those from Node's C++, does not show its code as text.
+func (m *module) nativeError(kind, code, message string) *jsbind.Object {
+	err := m.NewError(kind, message)
+	jsbind.Define(err, "code", m.String(code))
+	return err
+}

@@ -110,7 +110,7 @@ func (s *cryptor) deliver(output []byte, encodingName jsbind.Value) jsbind.Value
 	if e := buffer.CheckEncoding(s.Realm, encodingName); s.decoder == nil {
 		s.decoder = encoding.NewDecoder(e)
 	} else if e != s.decoder.Encoding() {
-		panic(s.InvalidArgValue("outputEncoding", encodingName, "cannot be changed from '"+s.decoder.Encoding().String()+"'"))
+		panic(s.Error("ERR_INTERNAL_ASSERTION", "Cannot change encoding"))
 	}
 	buffer.CheckStringLength(s.Realm, s.decoder.Encoding(), len(output))
 	text := s.decoder.Write(s.VM, output)

@@ -16,7 +16,7 @@ type curveParty struct {
 func (m *module) checkCurve(name string) *keys.Curve {
 	curve := keys.FindCurve(name)
 	if curve == nil {
-		panic(m.TypeError("ERR_CRYPTO_INVALID_CURVE", "Invalid EC curve name"))
+		panic(m.nativeError("TypeError", "ERR_CRYPTO_INVALID_CURVE", "Invalid EC curve name"))
 	}
 	return curve
 }
@@ -24,7 +24,7 @@ func (m *module) checkCurve(name string) *keys.Curve {
 func (m *module) readPoint(curve *keys.Curve, data []byte) *keys.Key {
 	key, err := curve.FromPoint(data)
 	if err != nil {
-		panic(m.Error("ERR_CRYPTO_OPERATION_FAILED", "Failed to convert Buffer to EC_POINT"))
+		panic(m.nativeError("Error", "ERR_CRYPTO_OPERATION_FAILED", "Failed to convert Buffer to EC_POINT"))
 	}
 	return key
 }
@@ -34,7 +34,7 @@ func (m *module) writePoint(key *keys.Key, encodingName, form jsbind.Value) jsbi
 		panic(m.TypeError("ERR_CRYPTO_ECDH_INVALID_FORMAT", "Invalid ECDH format: %s", name))
 	}
 	if key == nil {
-		panic(m.Error("ERR_CRYPTO_OPERATION_FAILED", "Failed to get ECDH public key"))
+		panic(m.nativeError("Error", "ERR_CRYPTO_OPERATION_FAILED", "Failed to get ECDH public key"))
 	}
 	return m.output(key.Point(form.String()), encodingName)
 }
@@ -54,14 +54,14 @@ func (m *module) defineECDH() {
 	})
 	class.Method("getPrivateKey", 1, func(p *curveParty, c jsbind.Call) jsbind.Value {
 		if p.private == nil {
-			panic(m.Error("ERR_CRYPTO_OPERATION_FAILED", "Failed to get ECDH private key"))
+			panic(m.nativeError("Error", "ERR_CRYPTO_OPERATION_FAILED", "Failed to get ECDH private key"))
 		}
 		return m.output(bytes.TrimLeft(p.private.Scalar(), "\x00"), c.Argument(0))
 	})
 	class.Method("setPrivateKey", 2, func(p *curveParty, c jsbind.Call) jsbind.Value {
 		key, err := p.curve.FromScalar(m.input(c.Argument(0), c.Argument(1), "key"))
 		if err != nil {
-			panic(m.RangeError("ERR_CRYPTO_INVALID_KEYTYPE", "Private key is not valid for specified curve."))
+			panic(m.nativeError("RangeError", "ERR_CRYPTO_INVALID_KEYTYPE", "Private key is not valid for specified curve."))
 		}
 		p.private, p.public = key, key
 		return c.This
@@ -88,7 +88,7 @@ func (m *module) defineECDH() {
 func (m *module) computeOnCurve(p *curveParty, c jsbind.Call) jsbind.Value {
 	peer, err := p.curve.FromPoint(m.input(c.Argument(0), c.Argument(1), "key"))
 	if p.private == nil || p.private != p.public && !p.private.Matches(p.public) {
-		panic(m.RangeError("ERR_CRYPTO_INVALID_KEYPAIR", "Invalid key pair"))
+		panic(m.nativeError("RangeError", "ERR_CRYPTO_INVALID_KEYPAIR", "Invalid key pair"))
 	}
 	if err != nil {
 		panic(m.Error("ERR_CRYPTO_ECDH_INVALID_PUBLIC_KEY", "Public key is not valid for specified curve"))

@@ -57,7 +57,7 @@ func (m *module) checkDigest(v jsbind.Value, name string) crypto.Hash {
 func (m *module) setLength(h hash.Hash, length jsbind.Value, name string) bool {
 	shake, variable := h.(*digest.Shake)
 	if jsbind.IsUndefined(length) {
-		if variable {
+		if variable && m.Host.HasFlag("pending-deprecation") {
 			m.Deprecate("DEP0198", "Creating SHAKE128/256 digests without an explicit options.outputLength is deprecated.")
 		}
 		return true
@@ -69,11 +69,16 @@ func (m *module) setLength(h hash.Hash, length jsbind.Value, name string) bool {
 	return size == h.Size()
 }
 
-func (m *module) hasherClass(name string, start func(c jsbind.Call) (*hasher, jsbind.Value)) *jsbind.Class[hasher] {
+func (m *module) hasherClass(name, deprecation string, start func(c jsbind.Call) (*hasher, jsbind.Value)) *jsbind.Class[hasher] {
+	prepare := func(this *jsbind.Object, c jsbind.Call) *jsbind.Object {
+		h, options := start(c)
+		h.stream = stream.NewTransform(m.Realm, this, options, h)
+		return this
+	}
 	class := jsbind.NewClass[hasher](m.Realm, jsbind.ClassSpec{Name: name, Length: 2, Parent: stream.Class(m.Realm, "Transform"),
 		Init: func(this *jsbind.Object, c jsbind.Call) {
-			h, options := start(c)
-			h.stream = stream.NewTransform(m.Realm, this, options, h)
+			m.Deprecate(deprecation, "crypto."+name+" constructor is deprecated.")
+			prepare(this, c)
 		}})
 	stream.Implement[*hasher](m.Realm, class.Prototype)
 	class.Method("update", 2, func(h *hasher, c jsbind.Call) jsbind.Value {
@@ -81,7 +86,8 @@ func (m *module) hasherClass(name string, start func(c jsbind.Call) (*hasher, js
 		h.hash.Write(m.chunk(c.Argument(0), c.Argument(1), "data"))
 		return c.This
 	})
-	m.exportClass(name, 2, class.Constructor)
+	jsbind.Define(m.built, name, class.Constructor)
+	m.export("create"+name, 2, func(c jsbind.Call) jsbind.Value { return prepare(m.VM.CreateObject(class.Prototype), c) })
 	return class
 }
 
@@ -117,7 +123,7 @@ func (m *module) defineHashes() {
 		}
 		return nil
 	}
-	plain := m.hasherClass("Hash", m.startHash)
+	plain := m.hasherClass("Hash", "DEP0179", m.startHash)
 	plain.Method("digest", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
 		m.checkNotSpent(h)
 		name := encodingOf(c)
@@ -126,9 +132,9 @@ func (m *module) defineHashes() {
 	})
 	plain.Method("copy", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
 		m.checkNotSpent(h)
-		return m.Construct(plain.Constructor, c.This, c.Argument(0))
+		return m.Invoke(m.built, "createHash", c.This, c.Argument(0))
 	})
-	m.hasherClass("Hmac", m.startHmac).Method("digest", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
+	m.hasherClass("Hmac", "DEP0181", m.startHmac).Method("digest", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
 		name := encodingOf(c)
 		if h.spent {
 			return m.output(nil, name)

@@ -89,11 +89,13 @@ func (m *module) passphrase(options jsbind.Value, name string) []byte {
 }
 
 func (m *module) readJWK(jwk *jsbind.Object, private bool) *keys.Key {
-	keyType, curve := m.CheckOneOf(jsbind.Get(jwk, "kty"), "key.kty", "RSA", "EC", "OKP"), ""
+	keyType, curve := m.CheckOneOf(jsbind.Get(jwk, "kty"), "key.kty", "RSA", "EC", "OKP", "AKP"), ""
 	switch crv := jsbind.Get(jwk, "crv"); keyType {
 	case "EC":
 		m.CheckString(crv, "key.crv")
 		curve = m.CheckOneOf(crv, "key.crv", "P-256", "secp256k1", "P-384", "P-521")
+	case "AKP":
+		curve = m.CheckOneOf(jsbind.Get(jwk, "alg"), "key.alg", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87")
 	case "OKP":
 		m.CheckString(crv, "key.crv")
 		curve = m.CheckOneOf(crv, "key.crv", "Ed25519", "Ed448", "X25519", "X448")

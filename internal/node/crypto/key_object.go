@@ -36,8 +36,13 @@ func (k *keyObject) Clone() func(*jsbind.Realm) *jsbind.Object {
 	return func(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).wrapKey(k) }
 }
 
-// KeyBytes lets deep equality compare keys.
-func (k *keyObject) KeyBytes() []byte {
+// DeepEqual implements deepequal.Comparable.
+func (k *keyObject) DeepEqual(v jsbind.Value) bool {
+	other := keyOf(v)
+	return other != nil && k.kind() == other.kind() && subtle.ConstantTimeCompare(k.material(), other.material()) == 1
+}
+
+func (k *keyObject) material() []byte {
 	if k.Key == nil {
 		return k.secret
 	}
@@ -87,8 +92,8 @@ func (m *module) defineKeys() {
 	jsbind.DefineSymbol(base.Prototype, goja.SymToStringTag, m.String("KeyObject"))
 	base.Getter("type", func(k *keyObject) jsbind.Value { return m.String(k.kind()) })
 	base.Method("equals", 1, func(k *keyObject, c jsbind.Call) jsbind.Value {
-		other := m.checkKeyObject(c.Argument(0), "otherKeyObject")
-		return m.Bool(k.kind() == other.kind() && subtle.ConstantTimeCompare(k.KeyBytes(), other.KeyBytes()) == 1)
+		m.checkKeyObject(c.Argument(0), "otherKeyObject")
+		return m.Bool(k.DeepEqual(c.Argument(0)))
 	})
 	base.Method("toCryptoKey", 3, func(_ *keyObject, c jsbind.Call) jsbind.Value {
 		return m.Invoke(m.web(), "fromKeyObject", c.This, c.Argument(0), c.Argument(1), c.Argument(2))

@@ -36,7 +36,7 @@ type part struct {
 func parts() []part {
 	return []part{
 		{"createHash createHmac hash getHashes Hash Hmac", (*module).defineHashes},
-		{"randomBytes pseudoRandomBytes randomFill randomFillSync randomInt randomUUID getRandomValues timingSafeEqual", (*module).defineRandom},
+		{"randomBytes randomFill randomFillSync randomInt randomUUID getRandomValues timingSafeEqual", (*module).defineRandom},
 		{"constants getFips setFips fips setEngine secureHeapUsed", (*module).defineSettings},
 		{"createCipheriv createDecipheriv Cipheriv Decipheriv getCiphers getCipherInfo", (*module).defineCiphers},
 		{"pbkdf2 pbkdf2Sync scrypt scryptSync hkdf hkdfSync argon2 argon2Sync", (*module).defineDerivations},
@@ -44,6 +44,7 @@ func parts() []part {
 		{"sign verify createSign createVerify Sign Verify publicEncrypt privateDecrypt privateEncrypt publicDecrypt", (*module).defineSignatures},
 		{"generateKey generateKeySync generateKeyPair generateKeyPairSync generatePrime generatePrimeSync checkPrime checkPrimeSync", (*module).defineGenerators},
 		{"diffieHellman createDiffieHellman createDiffieHellmanGroup getDiffieHellman DiffieHellman DiffieHellmanGroup", (*module).defineDiffieHellman},
+		{"encapsulate decapsulate", (*module).defineEncapsulation},
 		{"createECDH ECDH getCurves", (*module).defineECDH},
 		{"X509Certificate", (*module).defineCertificate},
 		{"webcrypto subtle", (*module).defineWeb},
@@ -63,6 +64,14 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		for name := range strings.FieldsSeq(p.names) {
 			r.Lazy(exports, name, func() jsbind.Value { return m.load(p).Get(name) })
 		}
+	}
+	for _, alias := range []string{"pseudoRandomBytes", "prng", "rng"} {
+		r.HiddenLazy(exports, alias, func() jsbind.Value {
+			if r.Host.HasFlag("pending-deprecation") {
+				r.Deprecate("DEP0115", "crypto."+alias+" is deprecated.")
+			}
+			return m.need("randomBytes").Get("randomBytes")
+		})
 	}
 	return exports
 }

@@ -21,10 +21,10 @@ func fill(data []byte) []byte {
 }
 
 func (m *module) defineRandom() {
-	jsbind.Define(m.built, "pseudoRandomBytes", m.export("randomBytes", 2, m.eitherForm(1, func(c jsbind.Call) jsbind.Job {
+	m.export("randomBytes", 2, m.eitherForm(1, func(c jsbind.Call) jsbind.Job {
 		size := m.checkSpan(c.Argument(0), "size", 1, math.MaxInt32)
 		return m.bytesJob(func() ([]byte, error) { return fill(make([]byte, size)), nil })
-	})))
+	}))
 	m.exportBothForms("randomFill", 3, m.randomFill)
 	m.export("randomInt", 3, m.randomInt)
 	m.export("randomUUID", 1, m.randomUUID)

@@ -116,7 +116,7 @@ func (m *module) readScheme(options jsbind.Value, why purpose) keys.Scheme {
 		if len(scheme.Context) > 255 {
 			panic(m.RangeError("ERR_OUT_OF_RANGE", "context string must be at most 255 bytes"))
 		}
-		if scheme.Context != "" && scheme.Key.Type != "ed448" {
+		if scheme.Context != "" && !scheme.Key.TakesContext() {
 			panic(m.Error("ERR_CRYPTO_OPERATION_FAILED", "Context parameter is unsupported"))
 		}
 	}

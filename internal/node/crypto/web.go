@@ -3,7 +3,7 @@ package crypto
 import (
 	"bytes"
 	_ "embed"
-	"encoding/json"
+	"slices"
 
 	"github.com/gonode/gonode/internal/digest"
 	"github.com/gonode/gonode/internal/node/crypto/ciphers"
@@ -50,10 +50,11 @@ func (k *cryptoKey) Clone() func(*jsbind.Realm) *jsbind.Object {
 	}
 }
 
-// KeyBytes lets deep equality compare keys.
-func (k *cryptoKey) KeyBytes() []byte {
-	data, _ := json.Marshal([]any{k.key.KeyBytes(), k.algorithm, k.extractable, k.usages}) // These types cannot fail.
-	return data
+// DeepEqual implements deepequal.Comparable.
+func (k *cryptoKey) DeepEqual(v jsbind.Value) bool {
+	other := jsbind.StateOf[cryptoKey](v)
+	return other != nil && k.algorithm == other.algorithm && k.extractable == other.extractable &&
+		slices.Equal(k.usages, other.usages) && k.key.DeepEqual(v)
 }
 
 func (m *module) defineWeb() {
@@ -75,6 +76,12 @@ func (m *module) defineWeb() {
 			})
 		})
 	}
+	m.Method(subtleClass.Constructor, "supports", 2, func(c jsbind.Call) jsbind.Value {
+		if c.This != subtleClass.Constructor {
+			panic(m.TypeError("ERR_INVALID_THIS", `Value of "this" must be of type SubtleCrypto constructor`))
+		}
+		return m.Invoke(m.web(), "supports", c.Arguments...)
+	})
 	subtle := subtleClass.Wrap(new(subtleCrypto))
 
 	class := jsbind.NewClass[webCrypto](m.Realm, jsbind.ClassSpec{Name: "Crypto", Style: jsbind.Web})
@@ -110,8 +117,10 @@ func (m *module) defineCryptoKey() {
 		}
 		return k.shownUsages
 	})
-	class.SymbolMethod(m.SymbolFor("nodejs.util.inspect.custom"), func(_ *cryptoKey, c jsbind.Call) jsbind.Value {
-		return m.showFields(c, "CryptoKey", "type extractable algorithm usages")
+	class.SymbolMethod(m.SymbolFor("nodejs.util.inspect.custom"), func(k *cryptoKey, c jsbind.Call) jsbind.Value {
+		algorithm := m.Invoke(m.web(), "showAlgorithm", m.String(k.algorithm))
+		fields := m.record("type", k.key.kind(), "extractable", k.extractable, "algorithm", algorithm, "usages", m.Strings(k.usages))
+		return m.show("CryptoKey", fields, c.Argument(1))
 	})
 	m.webKeys = class
 	jsbind.Define(m.built, "CryptoKey", class.Constructor)

@@ -182,4 +182,4 @@ function exportKey(format, { object, type, algorithm, extractable, usages }) {
   return y ? Buffer.concat([Buffer.of(4), Buffer.from(x, 'base64url'), Buffer.from(y, 'base64url')]) : Buffer.from(x, 'base64url');
 }
 
-return { adopt, exportKey, generate, importKey, keyLength, operationFailed };
+return { adopt, checkCurve, exportKey, generate, importKey, keyLength, operationFailed };

@@ -79,13 +79,14 @@ const algorithms = {
 };
 for (const name of ['SHA-1', 'SHA-256', 'SHA-384', 'SHA-512', 'SHA3-256', 'SHA3-384', 'SHA3-512']) algorithms[name] = { digest: '' };
 const spellings = new Map(Object.keys(algorithms).map((name) => [name.toUpperCase(), name]));
+const canonical = (name) => spellings.get(`${name}`.toUpperCase());
 
 const missing = (member) => errors.typeError('ERR_MISSING_OPTION', `Failed to normalize algorithm: '${member}' is required.`);
 
 function normalize(given, operation) {
   if (given === null || typeof given !== 'object') given = { name: `${given}` };
   if (given.name === undefined) throw missing('name');
-  const name = spellings.get(`${given.name}`.toUpperCase());
+  const name = canonical(given.name);
   const wanted = algorithms[name]?.[operation] ?? (operation === 'wrapKey' ? algorithms[name]?.encrypt : undefined);
   if (wanted === undefined) throw failure('NotSupportedError', 'Unrecognized algorithm name');
   const algorithm = { name };
@@ -98,4 +99,4 @@ function normalize(given, operation) {
   return algorithm;
 }
 
-return { algorithms, bytes, failure, format, integer, key, normalize, usages, wrongType };
+return { algorithms, bytes, canonical, failure, format, integer, key, normalize, usages, wrongType };

@@ -98,7 +98,34 @@ function keyData(format, data) {
   return data ?? {};
 }
 
+// Throws unless an algorithm can do an operation. The detail is a second algorithm, for the operations that take one.
+function rehearse(operation, algorithm, detail) {
+  const alike = { decrypt: 'encrypt', verify: 'sign', unwrapKey: 'wrapKey', deriveKey: 'deriveBits', exportKey: 'importKey', getPublicKey: 'importKey' };
+  const basic = alike[operation] ?? operation;
+  if (!['encrypt', 'sign', 'digest', 'generateKey', 'importKey', 'deriveBits', 'wrapKey'].includes(basic)) throw refused(operation);
+  if (operation === 'exportKey' || operation === 'getPublicKey') {
+    const kind = parameters.algorithms[parameters.canonical(algorithm?.name ?? algorithm)];
+    if (kind[operation === 'exportKey' ? 'generateKey' : 'private'] === undefined) throw refused(operation);
+    return;
+  }
+  const normal = normalize(algorithm, basic);
+  keys.checkCurve(normal);
+  if (operation === 'generateKey') keys.keyLength(normal);
+  if (operation === 'deriveBits' && !normal.public && (detail == null || detail % 8)) throw refused(operation);
+  if (operation === 'deriveKey') keys.keyLength(normalize(detail, 'keyLength'));
+  if (basic === 'wrapKey' && detail) rehearse(operation === 'wrapKey' ? 'exportKey' : 'importKey', detail);
+}
+
 return {
+  supports(operation, algorithm, detail) {
+    try {
+      rehearse(`${operation}`, algorithm, detail);
+      return true;
+    } catch {
+      return false;
+    }
+  },
+
   encrypt: cipherMethod('encrypt'),
   decrypt: cipherMethod('decrypt'),
 

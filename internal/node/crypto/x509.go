@@ -70,18 +70,18 @@ func (m *module) defineCertificate() {
 	}
 	class.Method("toLegacyObject", 0, func(c *cert, _ jsbind.Call) jsbind.Value { return certificate.LegacyObject(m.Realm, c.Certificate) })
 	class.SymbolMethod(m.SymbolFor("nodejs.util.inspect.custom"), func(_ *cert, c jsbind.Call) jsbind.Value {
-		return m.showFields(c, "X509Certificate", `subject subjectAltName issuer infoAccess validFrom validTo validFromDate
-			validToDate fingerprint fingerprint256 fingerprint512 keyUsage serialNumber`)
+		fields := m.record()
+		for name := range strings.FieldsSeq(`subject subjectAltName issuer infoAccess validFrom validTo validFromDate
+			validToDate fingerprint fingerprint256 fingerprint512 keyUsage serialNumber`) {
+			jsbind.Define(fields, name, jsbind.Get(c.This, name))
+		}
+		return m.show("X509Certificate", fields, c.Argument(1))
 	})
 }
 
-// showFields is the custom inspection of an object whose fields are getters.
-func (m *module) showFields(c jsbind.Call, class, names string) jsbind.Value {
-	fields := m.record()
-	for name := range strings.FieldsSeq(names) {
-		jsbind.Define(fields, name, jsbind.Get(c.This, name))
-	}
-	return m.String(class + " " + m.Invoke(m.Require("util").(*jsbind.Object), "inspect", fields, c.Argument(1)).String())
+// show is the custom inspection of an object whose fields are getters.
+func (m *module) show(class string, fields, options jsbind.Value) jsbind.Value {
+	return m.String(class + " " + m.Invoke(m.Require("util").(*jsbind.Object), "inspect", fields, options).String())
 }
 
 func (m *module) defineCertificateFields(class *jsbind.Class[cert]) {
@@ -133,7 +133,7 @@ func (m *module) defineCertificateChecks(class *jsbind.Class[cert]) {
 		return m.Bool(keyOfKind(c.Argument(0), "private").Matches(m.certifiedKey(self)))
 	})
 	class.Method("verify", 1, func(self *cert, c jsbind.Call) jsbind.Value {
-		public, err := x509.ParsePKIXPublicKey((&keyObject{Key: keyOfKind(c.Argument(0), "public")}).KeyBytes())
+		public, err := x509.ParsePKIXPublicKey((&keyObject{Key: keyOfKind(c.Argument(0), "public")}).material())
 		issuer := x509.Certificate{PublicKey: public}
 		return m.Bool(err == nil && issuer.CheckSignature(self.SignatureAlgorithm, self.RawTBSCertificate, self.Signature) == nil)
 	})

@@ -14,6 +14,7 @@ import (
 	"software.sslmate.com/src/go-pkcs12"
 
 	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/crypto/ossl"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -176,7 +177,7 @@ func (m *module) addCredentialSetters() {
 	})
 	m.setter("setKey", func(c *secureContext, text, passphrase jsbind.Value) {
 		if !c.addKey(m.readKey(text, passphrase)) {
-			panic(libraryError(r, "ERR_OSSL_X509_", "x509 certificate routines", "key values mismatch", ""))
+			r.Check(ossl.KeyMismatch)
 		}
 	})
 	m.setter("addCRL", func(c *secureContext, text, _ jsbind.Value) {

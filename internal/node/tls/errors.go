@@ -30,7 +30,7 @@ var reasons = [][2]string{
 	{"unsupported protocol version", "unsupported protocol"},
 	{"no supported versions satisfy", "no protocols available"},
 	{"no cipher suite supported", "no shared cipher"},
-	{"no certificates configured", "no shared cipher"},
+	{"no certificates configured", "no suitable signature algorithm"},
 	{"no key exchanges supported", "no suitable key share"},
 	{"didn't provide a certificate", "peer did not return a certificate"},
 	{"unsupported application protocols", "no application protocol"},

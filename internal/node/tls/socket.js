@@ -138,8 +138,18 @@ function wrap(socket, plain, options) {
   });
 }
 
+function renegotiationError(socket) {
+  if (socket.getProtocol() !== 'TLSv1.3') return errors.unsupported('TLS renegotiation');
+  // That version has no renegotiation anywhere.
+  return Object.assign(new Error('error:0A00010A:SSL routines::wrong ssl version'),
+    { library: 'SSL routines', reason: 'wrong ssl version', code: 'ERR_SSL_WRONG_SSL_VERSION' });
+}
+
 function x509(described) {
-  return described?.raw && new (require('crypto').X509Certificate)(described.raw);
+  if (!described?.raw) return undefined;
+  const certificate = new (require('crypto').X509Certificate)(described.raw);
+  if (described.issuerCertificate !== described) certificate.issuerCertificate = x509(described.issuerCertificate);
+  return certificate;
 }
 
 Object.assign(TLSSocket.prototype, {
@@ -164,7 +174,7 @@ Object.assign(TLSSocket.prototype, {
 
   getPeerCertificate(detailed) { return this.destroyed ? null : this[SESSION].peerCertificate(detailed) ?? {}; },
   getCertificate() { return this.destroyed ? null : this[SESSION].ownCertificate() ?? {}; },
-  getPeerX509Certificate() { return x509(this.getPeerCertificate()); },
+  getPeerX509Certificate() { return x509(this.getPeerCertificate(true)); },
   getX509Certificate() { return x509(this.getCertificate()); },
   getProtocol() { return this.destroyed ? null : this[SESSION].protocol() ?? tls.DEFAULT_MAX_VERSION; },
   // Before a ticket has arrived there is nothing to resume with, as in Node under TLS 1.3.
@@ -201,7 +211,7 @@ Object.assign(TLSSocket.prototype, {
 
   renegotiate(options, callback) {
     errors.checkObject(options, 'options');
-    if (callback !== undefined) process.nextTick(errors.checkFunc(callback, 'callback'), errors.unsupported('TLS renegotiation'));
+    if (callback !== undefined) process.nextTick(errors.checkFunc(callback, 'callback'), renegotiationError(this));
     return false;
   },
 });

@@ -2,6 +2,7 @@ package tls
 
 import (
 	"bytes"
+	"crypto/rsa"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
@@ -102,7 +103,18 @@ func (t *trustStore) verify(sent []*x509.Certificate, ofClient bool) ([]*x509.Ce
 		chain := follow(sent[0], slices.Concat(sent[1:], t.authorities()))
 		return chain, t.explain(err, chain)
 	}
+	if i := slices.IndexFunc(chains[0], hasWeakKey); i == 0 {
+		return chains[0], chainFault("UNSPECIFIED", "EE certificate key too weak")
+	} else if i > 0 {
+		return chains[0], chainFault("UNSPECIFIED", "CA certificate key too weak")
+	}
 	return chains[0], t.checkRevocation(chains[0])
+}
+
+// hasWeakKey applies crypto/rsa's usual minimum, which a program may have switched off.
+func hasWeakKey(cert *x509.Certificate) bool {
+	key, isRSA := cert.PublicKey.(*rsa.PublicKey)
+	return isRSA && key.N.BitLen() < 1024
 }
 
 func (t *trustStore) buildPools() {

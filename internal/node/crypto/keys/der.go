@@ -133,7 +133,9 @@ func (k *Key) parts(private bool) (algorithm, []byte) {
 		return id, encode(k.Y)
 	}
 	t, _ := findPlain(k.Type)
-	if private {
+	if private && t.quantum() {
+		return identify(t.oid, nil), k.quantumPrivate()
+	} else if private {
 		return identify(t.oid, nil), encode(k.Secret)
 	}
 	return identify(t.oid, nil), k.Public
@@ -207,7 +209,9 @@ func fromParts(a algorithm, data []byte, private bool) (*Key, error) {
 		}
 		return nil, ossl.Undecodable
 	}
-	if private {
+	if t, _ := findPlain(id); private && t.quantum() {
+		return t.parseQuantumPrivate(data)
+	} else if private {
 		data, _ = decode[[]byte](data)
 	}
 	return FromPlain(id, data, private)

@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"context"
 	"crypto/dsa" //nolint:staticcheck // Old keys still need it.
 	"crypto/rand"
 	"crypto/rsa"
@@ -66,50 +65,4 @@ func GenerateDSA(bits, divisorBits int) (*Key, error) {
 	}
 	err := dsa.GenerateKey(&private, rand.Reader)
 	return &Key{Type: "dsa", Private: true, P: private.P, Q: private.Q, G: private.G, X: private.X, Y: private.Y}, err
-}
-
-// A PrimeSearch describes a random prime.
-type PrimeSearch struct {
-	Bits int
-	// Safe asks that (prime-1)/2 be prime too.
-	Safe bool
-	// The prime is Remainder modulo Step, unless that is nil.
-	Step, Remainder *big.Int
-}
-
-// Find draws candidates until one fits or the context ends.
-func (s PrimeSearch) Find(ctx context.Context) (*big.Int, error) {
-	if s.Bits < 2 || s.Safe && s.Bits < 6 && s.Bits != 3 && s.Step == nil {
-		return nil, ossl.BitsTooSmall
-	}
-	limit, small, scratch := new(big.Int).Lsh(big.NewInt(1), uint(s.Bits)), smallPrimes(), new(big.Int)
-	for ctx.Err() == nil {
-		n, err := rand.Int(rand.Reader, limit)
-		if err != nil {
-			return nil, err
-		}
-		n.SetBit(n, s.Bits-1, 1).SetBit(n, 0, 1)
-		if s.Step != nil {
-			n.Sub(n, scratch.Mod(n, s.Step)).Add(n, s.Remainder)
-		}
-		half := new(big.Int).Rsh(n, 1)
-		if s.Safe && s.Bits > 64 && scratch.GCD(nil, nil, scratch.Mul(n, half), small).BitLen() > 1 {
-			continue
-		}
-		if n.BitLen() == s.Bits && n.ProbablyPrime(0) && (!s.Safe || half.ProbablyPrime(20)) && n.ProbablyPrime(20) {
-			return n, nil
-		}
-	}
-	return nil, ctx.Err()
-}
-
-// smallPrimes returns their product, which weeds out most candidates cheaply.
-func smallPrimes() *big.Int {
-	product := big.NewInt(2)
-	for n := int64(3); n < 700; n += 2 {
-		if candidate := big.NewInt(n); new(big.Int).GCD(nil, nil, candidate, product).BitLen() == 1 {
-			product.Mul(product, candidate)
-		}
-	}
-	return product
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/gonode/gonode/internal/node/crypto/ossl"
 )
@@ -34,7 +35,16 @@ func (k *Key) JWK() (members [][2]string, err error) {
 		if k.Private {
 			data("d", k.Scalar())
 		}
-	case plain:
+	case strings.HasPrefix(k.Type, "ml-dsa"):
+		if k.Private && k.Secret == nil {
+			return nil, ossl.Coded("Error", "ERR_CRYPTO_OPERATION_FAILED", "key does not have an available seed")
+		} else if k.Private {
+			data("priv", k.Secret)
+		}
+		text("kty", "AKP")
+		text("alg", t.jwkName)
+		data("pub", k.Public)
+	case plain && !t.quantum():
 		text("crv", t.jwkName)
 		if k.Private {
 			data("d", k.Secret)
@@ -64,6 +74,11 @@ func fromMembers(keyType, curveName string, member func(name string) []byte, pri
 			return newRSA(n, e, number(member("d")), number(member("p")), number(member("q")))
 		}
 		return newRSA(n, e, nil)
+	case "AKP":
+		if public := member("pub"); !private {
+			return FromPlain(curveName, public, false)
+		}
+		return FromPlain(curveName, member("priv"), true)
 	case "OKP":
 		if public := member("x"); !private {
 			return FromPlain(curveName, public, false)

@@ -27,6 +27,7 @@ type Key struct {
 
 	Public, Secret []byte // every type whose keys are plain bytes, such as ed25519
 	signer         crypto.Signer
+	expanded       []byte // an ML-DSA or ML-KEM private key, whose Secret is its seed, if that is known
 }
 
 // Restrictions limit how an RSA-PSS key may be used.
@@ -38,7 +39,7 @@ type Restrictions struct {
 // PublicKey returns the public half of a key.
 func (k *Key) PublicKey() *Key {
 	public := *k
-	public.Private, public.X, public.Secret, public.signer = false, nil, nil, nil
+	public.Private, public.X, public.Secret, public.signer, public.expanded = false, nil, nil, nil, nil
 	if k.RSA != nil {
 		public.RSA = &rsa.PrivateKey{PublicKey: k.RSA.PublicKey}
 	}

@@ -26,7 +26,7 @@ func findPlain(name string) (plainType, bool) {
 			return t, true
 		}
 	}
-	return plainType{}, false
+	return findQuantum(name)
 }
 
 // IsPlain reports whether GeneratePlain knows a type.
@@ -46,6 +46,9 @@ func GeneratePlain(name string) (*Key, error) {
 // FromPlain makes a key of its bare bytes, which it keeps.
 func FromPlain(name string, data []byte, private bool) (*Key, error) {
 	t, found := findPlain(name)
+	if t.quantum() {
+		return t.fromQuantum(data, nil, private)
+	}
 	if !found || len(data) != t.size {
 		return nil, ossl.Undecodable
 	}

@@ -37,7 +37,10 @@ type Scheme struct {
 }
 
 // SignsMessages reports whether a key takes the whole message, not a digest.
-func (k *Key) SignsMessages() bool { return k.Type == "ed25519" || k.Type == "ed448" }
+func (k *Key) SignsMessages() bool { return k.Type == "ed25519" || k.TakesContext() }
+
+// TakesContext reports whether a signature may be bound to a context string.
+func (k *Key) TakesContext() bool { return k.Type == "ed448" || signatureScheme(k.Type) != nil }
 
 // Digest turns a message into what Sign and Verify take.
 func (s Scheme) Digest(message []byte) []byte {
@@ -74,7 +77,7 @@ func (s Scheme) Sign(digest []byte) ([]byte, error) {
 		}
 		return signature, err
 	}
-	return nil, ossl.WrongKeyType
+	return s.signQuantum(digest)
 }
 
 // Verify checks the signature of a digest. A malformed one is merely wrong.
@@ -98,7 +101,7 @@ func (s Scheme) Verify(digest, signature []byte) (bool, error) {
 		}
 		return err == nil && rsa.VerifyPKCS1v15(&k.RSA.PublicKey, s.Hash, digest, signature) == nil, err
 	}
-	return false, ossl.WrongKeyType
+	return s.verifyQuantum(digest, signature)
 }
 
 func (s Scheme) rsaOptions() (crypto.SignerOpts, error) {

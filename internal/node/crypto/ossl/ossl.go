@@ -36,6 +36,7 @@ const (
 	BadGenerator     Error = "02800072:Diffie-Hellman routines::bad generator"
 	BitsTooSmall     Error = "01800076:bignum routines::bits too small"
 	NumberTooLong    Error = "01800072:bignum routines::bignum too long"
+	KeyMismatch      Error = "05800074:x509 certificate routines::key values mismatch"
 	NoStartLine      Error = "0480006C:PEM routines::no start line"
 )
 
@@ -47,6 +48,7 @@ func (e Error) JSValue(r *jsbind.Realm) jsbind.Value {
 	prefix := map[string]string{
 		"digital envelope routines": "EVP_", "rsa routines": "RSA_", "Diffie-Hellman routines": "DH_",
 		"bignum routines": "BN_", "PEM routines": "PEM_", "common libcrypto routines": "CRYPTO_",
+		"x509 certificate routines": "X509_",
 	}[library]
 	thrown := r.NewError("Error", e.Error())
 	jsbind.Define(thrown, "library", r.String(library))
