@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A sample is one measurement. Lower is better, and the output must be Node's.
+type sample struct {
+	cost   float64
+	output string
+	note   string
+}
+
+type workload struct {
+	name, unit string
+	repeats    int // multiplies the number of runs
+	measure    func(rt runtime) (sample, error)
+}
+
+func programsIn(pattern string, visit func(name, path string)) {
+	paths, _ := filepath.Glob(pattern) // The patterns are valid.
+	for _, path := range paths {
+		visit(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), path)
+	}
+}
+
+func workloads() (all []workload) {
+	programsIn("bench/scripts/*.?js", func(name, path string) {
+		w := workload{name, "ms", 1, func(rt runtime) (sample, error) { return timeScript(rt, path) }}
+		if strings.HasPrefix(name, "start") {
+			w.repeats = 10
+		}
+		all = append(all, w)
+	})
+	if installed("wrk") && installed("taskset") {
+		programsIn("bench/servers/*.?js", func(name, path string) {
+			all = append(all, workload{name, "us", 1, func(rt runtime) (sample, error) { return loadServer(rt, path) }})
+		})
+	}
+	for _, connections := range []int{0, 10_000} {
+		all = append(all, workload{fmt.Sprint("memory-", connections), "MiB", 1, func(rt runtime) (sample, error) {
+			return residentMemory(rt, connections)
+		}})
+	}
+	return all
+}
+
+// row measures every runtime in turn, several times, so that drift hits all alike.
+func (w workload) row(runtimes []runtime, runs int) []string {
+	samples, failed := make([][]sample, len(runtimes)), make([]bool, len(runtimes))
+	for range runs * w.repeats {
+		for i, rt := range runtimes {
+			if !failed[i] {
+				s, err := w.measure(rt)
+				samples[i], failed[i] = append(samples[i], s), err != nil
+			}
+		}
+	}
+	reference := min(1, len(runtimes)-1)
+	cells, medians := []string{w.name}, make([]float64, len(runtimes))
+	for i, taken := range samples {
+		slices.SortFunc(taken, func(a, b sample) int { return int(1e3 * (a.cost - b.cost)) })
+		if median := taken[len(taken)/2]; failed[i] || !failed[reference] && median.output != samples[reference][0].output {
+			cells = append(cells, "-")
+		} else {
+			cells, medians[i] = append(cells, fmt.Sprintf("%.1f %s%s", median.cost, w.unit, median.note)), median.cost
+		}
+	}
+	if medians[0] == 0 || medians[reference] == 0 {
+		return append(cells, "-")
+	}
+	return append(cells, fmt.Sprintf("%.2f", medians[reference]/medians[0]))
+}
+
+func command(ctx context.Context, words ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	packages, _ := filepath.Abs("apps/node_modules")
+	cmd.Env = append(os.Environ(), "NO_COLOR=1", "NODE_PATH="+packages)
+	cmd.WaitDelay = time.Second
+	return cmd
+}
+
+func runScript(rt runtime, path string, limit time.Duration) (output string, code int, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	cmd := command(ctx, slices.Concat(rt.command, []string{path})...)
+	printed, err := cmd.Output()
+	return string(printed), cmd.ProcessState.ExitCode(), err
+}
+
+func timeScript(rt runtime, path string) (sample, error) {
+	start := time.Now()
+	output, _, err := runScript(rt, path, time.Minute)
+	return sample{cost: 1e3 * time.Since(start).Seconds(), output: output}, err
+}
+
+// orderRow counts the callback-order cases that each runtime gets right.
+func orderRow(runtimes []runtime) []string {
+	cells := []string{"order"}
+	for _, rt := range runtimes {
+		passed, total := 0, 0
+		programsIn("cmd/gonode/testdata/order/*.?js", func(name, path string) {
+			want, _ := os.ReadFile(filepath.Join(filepath.Dir(path), name+".out"))
+			output, code, _ := runScript(rt, path, 5*time.Second)
+			if total++; fmt.Sprintf("%s[exit %d]\n", output, code) == string(want) {
+				passed++
+			}
+		})
+		cells = append(cells, fmt.Sprintf("%d of %d", passed, total))
+	}
+	return append(cells, "")
+}
