@@ -20,6 +20,7 @@ import (
 	"github.com/gonode/gonode/internal/node/http"
 	"github.com/gonode/gonode/internal/node/intl"
 	"github.com/gonode/gonode/internal/node/module"
+	"github.com/gonode/gonode/internal/node/navigator"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/os"
 	"github.com/gonode/gonode/internal/node/path"
@@ -42,6 +43,7 @@ import (
 	"github.com/gonode/gonode/internal/node/vm"
 	"github.com/gonode/gonode/internal/node/weakref"
 	"github.com/gonode/gonode/internal/node/webevents"
+	"github.com/gonode/gonode/internal/node/websocket"
 	"github.com/gonode/gonode/internal/node/webstream"
 	"github.com/gonode/gonode/internal/node/zlib"
 	"github.com/gonode/gonode/jsbind"
@@ -116,6 +118,16 @@ func builtins() map[string]jsbind.Module {
 		"#web-stream-adapters": webstream.Adapters,
 		"#web-events":          webevents.Module,
 		"#event-target":        events.TargetInternals,
+		"#websocket":           websocket.Module,
+		"#navigator":           navigator.Module,
+
+		"http2":              unsupported.HTTP2,
+		"inspector":          unsupported.Inspector,
+		"inspector/promises": unsupported.Inspector,
+		"trace_events":       unsupported.Module("trace_events", "createTracing getEnabledCategories"),
+		"wasi":               unsupported.Module("wasi", "WASI"),
+		"node:sea":           unsupported.SEA,
+		"node:sqlite":        unsupported.Module("sqlite", "DatabaseSync StatementSync backup"),
 	}
 }
 
@@ -137,6 +149,7 @@ func enumerableGlobals() []global {
 		{"queueMicrotask", timers.QueueMicrotask},
 		{"structuredClone", clone.StructuredClone},
 		{"fetch", fetch.Function},
+		{"navigator", jsbind.Export("#navigator", "navigator")},
 		{"atob", jsbind.Export("buffer", "atob")},
 		{"btoa", jsbind.Export("buffer", "btoa")},
 		{"crypto", crypto.Global("webcrypto")},
@@ -195,6 +208,8 @@ func webGlobals() (globals []global) {
 		CountQueuingStrategy TextEncoderStream TextDecoderStream CompressionStream DecompressionStream`)
 	add("#web-events", "MessageEvent CloseEvent")
 	add("#fetch", "Headers FormData Request Response")
+	add("#websocket", "WebSocket")
+	add("#navigator", "Navigator")
 	return globals
 }
 
