@@ -8,6 +8,7 @@ import (
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/childprocess"
 	"github.com/gonode/gonode/internal/node/clone"
+	"github.com/gonode/gonode/internal/node/cluster"
 	"github.com/gonode/gonode/internal/node/console"
 	"github.com/gonode/gonode/internal/node/constants"
 	"github.com/gonode/gonode/internal/node/crypto"
@@ -45,6 +46,7 @@ import (
 	"github.com/gonode/gonode/internal/node/webevents"
 	"github.com/gonode/gonode/internal/node/websocket"
 	"github.com/gonode/gonode/internal/node/webstream"
+	"github.com/gonode/gonode/internal/node/worker"
 	"github.com/gonode/gonode/internal/node/zlib"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -75,7 +77,8 @@ func builtins() map[string]jsbind.Module {
 		"sys":                 util.Sys,
 		"tty":                 tty.Module,
 		"v8":                  v8.Module,
-		"worker_threads":      unsupported.WorkerThreads,
+		"cluster":             cluster.Module,
+		"worker_threads":      worker.Module,
 		"dns":                 dns.Module,
 		"net":                 net.Module,
 		"assert":              assert.Module,
@@ -206,6 +209,7 @@ func webGlobals() (globals []global) {
 		ReadableStreamDefaultController ReadableByteStreamController TransformStream TransformStreamDefaultController
 		WritableStream WritableStreamDefaultWriter WritableStreamDefaultController ByteLengthQueuingStrategy
 		CountQueuingStrategy TextEncoderStream TextDecoderStream CompressionStream DecompressionStream`)
+	add("worker_threads", "MessageChannel MessagePort BroadcastChannel")
 	add("#web-events", "MessageEvent CloseEvent")
 	add("#fetch", "Headers FormData Request Response")
 	add("#websocket", "WebSocket")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gonode/gonode/internal/inspect"
 	"github.com/gonode/gonode/internal/node/childprocess"
+	"github.com/gonode/gonode/internal/node/cluster"
 	"github.com/gonode/gonode/internal/node/intl"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/internal/node/thread"
@@ -73,6 +74,7 @@ func Run(r *jsbind.Realm, entry func()) error {
 	return r.Run(func() {
 		r.Enter(nil, func() {
 			childprocess.ConnectToParent(r)
+			cluster.JoinPrimary(r)
 			entry()
 		})
 		process.RunToExit(r)

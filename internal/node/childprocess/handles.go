@@ -20,6 +20,10 @@ const (
 	closedCommand = "NODE_GONODE_CONNECTION_CLOSED"
 )
 
+// ClusterCommand is the cmd of node:cluster's messages. Their handles arrive as bare
+// descriptors.
+const ClusterCommand = "NODE_CLUSTER"
+
 // A sentHandle is a copy of a socket's descriptor, so that the script may close the
 // socket as soon as send returns.
 type sentHandle struct{ file uv.File }
@@ -92,6 +96,10 @@ func (ch *channel) receiveHandle(envelope value) {
 		return
 	}
 	reply(ackCommand)
+	if message := jsbind.Get(envelope, "msg"); commandOf(message) == ClusterCommand {
+		ch.deliver(message, r.Int(fd))
+		return
+	}
 
 	options := r.VM.NewObject()
 	jsbind.Define(options, "fd", r.Int(fd))

@@ -54,6 +54,12 @@ type Transferable interface {
 	Transfer() Builder
 }
 
+// Perishable is implemented by a Transferable that cannot always move.
+type Perishable interface {
+	// TransferProblem says why it cannot move now, or is empty.
+	TransferProblem() string
+}
+
 // StructuredClone builds the global function of that name.
 func StructuredClone(r *jsbind.Realm) jsbind.Value {
 	return r.NewFunction("structuredClone", 1, func(c jsbind.Call) jsbind.Value {

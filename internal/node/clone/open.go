@@ -1,18 +1,29 @@
 package clone
 
 import (
+	"slices"
+
 	"github.com/gonode/gonode/internal/brand"
 	"github.com/gonode/gonode/jsbind"
 )
 
 type opener struct {
 	*jsbind.Realm
-	built map[*node]*jsbind.Object
+	built   map[*node]*jsbind.Object
+	copying bool
 }
 
 // Open rebuilds the message's value in a realm, which takes over its buffers.
 func (m *Message) Open(r *jsbind.Realm) jsbind.Value {
-	return opener{r, make(map[*node]*jsbind.Object)}.value(m.root)
+	if m.root.kind == brand.Primitive {
+		return m.root.value
+	}
+	return opener{r, make(map[*node]*jsbind.Object), false}.value(m.root)
+}
+
+// OpenCopy is Open for a message that moved nothing, and that several realms open.
+func (m *Message) OpenCopy(r *jsbind.Realm) jsbind.Value {
+	return opener{r, make(map[*node]*jsbind.Object), true}.value(m.root)
 }
 
 func (o opener) value(n *node) jsbind.Value {
@@ -49,6 +60,9 @@ func (o opener) create(n *node) *jsbind.Object {
 	case brand.Error:
 		return o.Construct(o.Intrinsic(n.class))
 	case brand.ArrayBuffer:
+		if o.copying {
+			return o.VM.ToValue(o.VM.NewArrayBuffer(slices.Clone(n.bytes))).(*jsbind.Object)
+		}
 		return o.VM.ToValue(o.VM.NewArrayBuffer(n.bytes)).(*jsbind.Object)
 	case brand.TypedArray, brand.DataView:
 		return o.Construct(o.Intrinsic(n.class), o.value(n.children[0]), o.Int(n.offset), o.Int(n.length))

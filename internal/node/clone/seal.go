@@ -31,6 +31,9 @@ func Seal(r *jsbind.Realm, value jsbind.Value, transfer []jsbind.Value) *Message
 	}
 
 	root := s.value(value)
+	for _, item := range transfer {
+		s.checkMovable(item) // A getter may have closed it.
+	}
 	for _, move := range moves {
 		move()
 	}
@@ -42,8 +45,9 @@ func (s *sealer) prepareMove(item jsbind.Value) func() {
 	if !ok {
 		panic(s.TypeError("ERR_INVALID_ARG_TYPE", "Found invalid object in transferList."))
 	}
+	s.checkMovable(object)
 	if s.seen[object] != nil {
-		panic(dataCloneError(s.Realm, "Transfer list contains a duplicate object"))
+		panic(dataCloneError(s.Realm, "Transfer list contains duplicate "+jsbind.Get(object.Get("constructor"), "name").String()))
 	}
 	moved := &node{kind: brand.Of(object)}
 	s.seen[object] = moved
@@ -61,6 +65,15 @@ func (s *sealer) prepareMove(item jsbind.Value) func() {
 	}
 }
 
+func (s *sealer) checkMovable(item jsbind.Value) {
+	if jsbind.OwnStateOf[untransferable](item.ToObject(s.VM)) != nil {
+		panic(dataCloneError(s.Realm, "Cannot transfer object of unsupported type."))
+	}
+	if state, ok := jsbind.StateAs[Perishable](item); ok && state.TransferProblem() != "" {
+		panic(dataCloneError(s.Realm, state.TransferProblem()))
+	}
+}
+
 func (s *sealer) attached(object *jsbind.Object) goja.ArrayBuffer {
 	buffer := object.Export().(goja.ArrayBuffer)
 	if buffer.Detached() {
@@ -75,7 +88,7 @@ func (s *sealer) value(value jsbind.Value) *node {
 		if symbol, ok := value.(*goja.Symbol); ok {
 			panic(dataCloneError(s.Realm, "Symbol("+symbol.String()+") could not be cloned."))
 		}
-		return &node{kind: brand.Primitive, value: jsbind.OrUndefined(value)}
+		return &node{kind: brand.Primitive, value: settle(jsbind.OrUndefined(value))}
 	}
 	if known := s.seen[object]; known != nil {
 		return known
@@ -88,14 +101,27 @@ func (s *sealer) value(value jsbind.Value) *node {
 	s.seen[object] = n
 	if n.host = s.hostBuilder(n.kind, object); n.host == nil {
 		s.fill(n, object)
+		settle(n.value)
 	}
 	s.depth--
 	return n
 }
 
+// settle makes a primitive safe for another goroutine: goja scans a string that
+// came from Go on its first use, and writes down the result.
+func settle(value jsbind.Value) jsbind.Value {
+	if text, ok := value.(goja.String); ok {
+		text.Length()
+	}
+	return value
+}
+
 func (s *sealer) hostBuilder(kind brand.Kind, object *jsbind.Object) Builder {
 	if kind == brand.Proxy {
 		return nil
+	}
+	if kind != brand.ArrayBuffer && jsbind.OwnStateOf[uncloneable](object) != nil {
+		panic(dataCloneError(s.Realm, "Cannot clone object of unsupported type."))
 	}
 	if state, ok := jsbind.StateAs[Cloneable](object); ok {
 		return state.Clone()

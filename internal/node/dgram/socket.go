@@ -31,6 +31,9 @@ type socket struct {
 	options jsbind.Value
 	ipv6    bool
 
+	exclusive bool   // the option of bind
+	released  func() // tells a Binder of the close
+
 	bound, connected progress
 	waiting          []func() // for the bind to finish
 }
@@ -126,6 +129,7 @@ func (s *socket) bind(c jsbind.Call) {
 			s.listen()
 			return
 		}
+		s.exclusive = jsbind.Get(port, "exclusive").ToBoolean()
 		port, host = jsbind.Get(port, "port"), jsbind.Get(port, "address")
 	}
 	if jsbind.IsFunction(host) {
@@ -134,32 +138,43 @@ func (s *socket) bind(c jsbind.Call) {
 	s.bindTo(host, uint16(port.ToInteger()), false)
 }
 
-// bindTo binds. One that only makes way for a send needs no permission to listen.
+// bindTo binds. One that only makes way for a send needs no permission to listen,
+// and is never shared.
 func (s *socket) bindTo(host jsbind.Value, port uint16, implicit bool) {
 	r := s.Realm
 	s.bound = underWay
 	s.lookUp(host, "0.0.0.0", "::", func(address netip.Addr, failure jsbind.Value) {
-		if local := netip.AddrPortFrom(address, port); failure == nil {
-			var err error
-			if !implicit {
-				err = r.Host.PermitAddress(jsbind.Listen, local)
-			}
-			if err == nil {
-				err = s.handle.Bind(local, uv.BindOptions{
-					IPv6Only: s.option("ipv6Only").ToBoolean(), ReuseAddr: s.option("reuseAddr").ToBoolean(), ReusePort: s.option("reusePort").ToBoolean(),
-				})
-			}
-			if err != nil {
-				failure = net.AddressError(r, "bind", err, address.String(), int(port))
-			}
-		}
 		if failure != nil {
-			s.bound, s.waiting = notStarted, nil
-			s.Emit("error", failure)
+			s.failToBind(failure)
 			return
 		}
-		s.listen()
+		local := netip.AddrPortFrom(address, port)
+		if err := r.Host.PermitAddress(jsbind.Listen, local); err != nil && !implicit {
+			s.finishBind(local, err)
+			return
+		}
+		options := uv.BindOptions{
+			IPv6Only: s.option("ipv6Only").ToBoolean(), ReuseAddr: s.option("reuseAddr").ToBoolean(), ReusePort: s.option("reusePort").ToBoolean(),
+		}
+		if binder := jsbind.Existing[Binder](r); binder != nil && !implicit && !s.exclusive && !options.ReusePort {
+			(*binder)(BindRequest{Socket: s.Object, Address: local, Options: options, socket: s})
+		} else {
+			s.finishBind(local, s.handle.Bind(local, options))
+		}
 	})
+}
+
+func (s *socket) finishBind(local netip.AddrPort, err error) {
+	if err != nil {
+		s.failToBind(net.AddressError(s.Realm, "bind", err, local.Addr().String(), int(local.Port())))
+	} else {
+		s.listen()
+	}
+}
+
+func (s *socket) failToBind(failure jsbind.Value) {
+	s.bound, s.waiting = notStarted, nil
+	s.Emit("error", failure)
 }
 
 func (s *socket) listen() {
@@ -283,6 +298,9 @@ func (s *socket) close(callback jsbind.Value) {
 	}
 	s.open().Close(nil)
 	s.handle = nil
+	if s.released != nil {
+		s.released()
+	}
 	s.Realm.NextTick(func() { s.Emit("close") })
 }
 

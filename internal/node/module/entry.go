@@ -26,6 +26,14 @@ func RunSource(r *jsbind.Realm, name, source string, done func(jsbind.Value)) {
 	l.preload(func() { done(l.runSource(name, source)) })
 }
 
+// RunURL runs the ES module at a URL as the entry script.
+func RunURL(r *jsbind.Realm, address string) {
+	l := loaderOf(r)
+	l.preload(func() {
+		l.runEntry(func() *record { return l.load(transform.Request{Specifier: address}, resolve.FileURL(r.Host.Dir+"/")) }, func() {})
+	})
+}
+
 // preload loads the modules of --require and --import, and then calls start.
 func (l *loader) preload(start func()) {
 	l.preloading = true

@@ -99,6 +99,13 @@ func (q *BindRequest) Refuse(cause error) {
 	}
 }
 
+// Report is Refuse for an error that is already worded.
+func (q *BindRequest) Report(failure jsbind.Value) {
+	if !q.stale() {
+		q.Server.Realm.WithContext(q.context, func() { q.Server.Emit("error", failure) })
+	}
+}
+
 // Grant makes the server listen. If it has been closed meanwhile, the lease is
 // released at once.
 func (q *BindRequest) Grant(lease Lease) {

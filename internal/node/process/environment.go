@@ -23,6 +23,9 @@ func (p *process) addEnvironment() {
 		if err := changeDir(r.Host, target); err != nil {
 			r.Check(&uv.Error{Op: "chdir", Path: r.Host.Dir, Dest: target, Errno: uv.ErrnoOf(err)})
 		}
+		if p.onChangeDir != nil {
+			p.onChangeDir()
+		}
 		return jsbind.Undefined
 	})
 }

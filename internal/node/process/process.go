@@ -27,6 +27,9 @@ type process struct {
 	hinted     bool // whether a warning has mentioned --trace-warnings
 	signals    map[string]*uv.Signal
 	stdio      [3]jsbind.Value
+
+	onFatal     func(thrown jsbind.Value) // set in a worker
+	onChangeDir func()
 }
 
 func of(r *jsbind.Realm) *process { return jsbind.Shared(r, (*process).setup) }

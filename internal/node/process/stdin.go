@@ -21,9 +21,9 @@ func Descriptor(r *jsbind.Realm, standard int) (fd int, ok bool) {
 	case Stdin:
 		file, _ = r.Host.Stdin.(*os.File)
 	case Stdout:
-		file, _ = r.Host.Stdout.(*os.File)
+		file, _ = direct(r.Host.Stdout).(*os.File)
 	case Stderr:
-		file, _ = r.Host.Stderr.(*os.File)
+		file, _ = direct(r.Host.Stderr).(*os.File)
 	}
 	// Not File.Fd, which would make the file blocking for its owner too.
 	raw, err := file.SyscallConn()

@@ -10,7 +10,10 @@ func (p *process) addStdio() {
 	p.addStdin()
 	for _, fd := range []int{Stdout, Stderr} {
 		r.Lazy(p.Object, stdioNames[fd], func() jsbind.Value {
-			if p.stdio[fd] = p.newTerminalOutput(fd); p.stdio[fd] == nil {
+			if _, relayed := r.Host.Stdout.(Relay); !relayed {
+				p.stdio[fd] = p.newTerminalOutput(fd)
+			}
+			if p.stdio[fd] == nil {
 				p.stdio[fd] = newOutput(r, fd)
 			}
 			return p.stdio[fd]

@@ -38,7 +38,10 @@ func (p *process) uncaught(thrown jsbind.Value, origin string) {
 			handled = p.Emit("uncaughtException", thrown, r.String(origin))
 		}
 	}); failure != nil {
-		r.Halt(&Exit{Code: exitHandlerFailed, Thrown: failure, Report: fatalReport(r, failure)})
+		if p.onFatal == nil {
+			p.fail(exitHandlerFailed, failure)
+		}
+		thrown, handled = failure, false
 	}
 	if handled {
 		// The exception cut a drain short, so make sure that another follows.
@@ -49,7 +52,7 @@ func (p *process) uncaught(thrown jsbind.Value, origin string) {
 		p.exitCode = r.Int(exitUncaught)
 		r.Try(p.announceExit)
 	}
-	r.Halt(&Exit{Code: p.code(exitUncaught), Thrown: thrown, Report: fatalReport(r, thrown)})
+	p.fail(p.code(exitUncaught), thrown)
 }
 
 // rejectionID numbers a reported promise, for warnings.

@@ -28,14 +28,3 @@ func Add(r *jsbind.Realm, object *jsbind.Object, module, exports string) {
 		}))
 	}
 }
-
-// WorkerThreads builds node:worker_threads, as the main thread sees it.
-func WorkerThreads(r *jsbind.Realm) jsbind.Value {
-	exports := r.VM.NewObject()
-	Add(r, exports, "worker_threads", "Worker MessageChannel MessagePort BroadcastChannel receiveMessageOnPort")
-	jsbind.Define(exports, "isMainThread", r.Bool(true))
-	jsbind.Define(exports, "threadId", r.Int(0))
-	jsbind.Define(exports, "parentPort", jsbind.Null)
-	jsbind.Define(exports, "workerData", jsbind.Null)
-	return exports
-}

@@ -1,0 +1,182 @@
+package cluster
+
+import (
+	"net/netip"
+	"path/filepath"
+	"slices"
+
+	"github.com/gonode/gonode/internal/node/net"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// A socket is one that the primary has bound for its workers.
+type socket struct {
+	place   place
+	address netip.AddrPort
+	handle  interface {
+		Fd() int
+		Close(done func())
+	}
+	leases int
+
+	// deals says that the primary accepts. Connections then wait for idle leases.
+	deals   bool
+	waiting []net.Transport
+	idle    []*lease
+}
+
+type leaseID struct {
+	worker *worker
+	number int
+}
+
+// A lease is one server's share of a socket.
+type lease struct {
+	leaseID
+	socket *socket
+	// offered is the connection that the worker has yet to answer for. With one at a
+	// time, a busy worker is passed over.
+	offered net.Transport
+}
+
+func (p *primary) bind(w *worker, request message) {
+	if w.leaving() || !w.connected() {
+		return
+	}
+	reply := message{Action: actBound, Lease: request.Lease, Place: request.Place}
+	s := p.sockets[request.Place]
+	if s == nil {
+		s = &socket{place: request.Place}
+		if err := p.open(s, &reply.Place, request.Backlog); err != nil {
+			reply.Errno = uv.ErrnoOf(err)
+			w.send(reply, noDescriptor)
+			return
+		}
+		p.sockets[s.place] = s
+	}
+
+	held := &lease{leaseID: leaseID{w, request.Lease}, socket: s}
+	p.leases[held.leaseID] = held
+	s.leases++
+	if reply.Address = s.address; s.deals {
+		w.send(reply, noDescriptor)
+		held.answered(false)
+	} else {
+		w.send(reply, s.handle.Fd())
+	}
+}
+
+func (p *primary) open(s *socket, at *place, backlog int) error {
+	r := p.Realm
+	if at.Datagrams != "" {
+		return s.openDatagrams(r)
+	}
+	endpoint := at.Endpoint
+	// The name of a Unix socket is limited to about a hundred bytes.
+	if relative, err := filepath.Rel(r.Host.Dir, at.Path); err == nil && len(relative) < len(at.Path) {
+		endpoint.Path = relative
+	}
+	handle, err := net.Bind(r, &endpoint)
+	if err != nil {
+		return err
+	}
+
+	s.handle, s.deals = handle, p.policy == scheduleRoundRobin
+	accepted := func(connection net.Transport, err error) {
+		if err == nil {
+			s.waiting = append(s.waiting, connection)
+			r.Enter(nil, s.deal)
+		}
+	}
+	switch listener := handle.(type) {
+	case *uv.TCP:
+		if s.address, err = listener.LocalAddr(); err == nil && s.deals {
+			err = listener.Listen(backlog, func(c *uv.TCP, err error) { accepted(c, err) })
+		}
+	case *uv.Pipe:
+		if s.deals {
+			err = listener.Listen(backlog, func(c *uv.Pipe, err error) { accepted(c, err) })
+		}
+	}
+	if err != nil {
+		handle.Close(nil)
+	}
+	return err
+}
+
+func (s *socket) openDatagrams(r *jsbind.Realm) error {
+	address := netip.AddrPortFrom(s.place.Address, s.place.Port)
+	if err := r.Host.PermitAddress(jsbind.Listen, address); err != nil {
+		return err
+	}
+	handle := r.Loop.NewUDP()
+	err := handle.Bind(address, s.place.BindOptions)
+	if err == nil {
+		s.address, err = handle.LocalAddr()
+	}
+	if s.handle = handle; err != nil {
+		handle.Close(nil)
+	}
+	return err
+}
+
+func (s *socket) deal() {
+	for len(s.waiting) > 0 && len(s.idle) > 0 {
+		next := s.idle[0]
+		next.offered = s.waiting[0]
+		s.waiting, s.idle = s.waiting[1:], s.idle[1:]
+		next.worker.send(message{Action: actConnection, Lease: next.number}, next.offered.Fd())
+	}
+}
+
+// answered settles the connection on offer, if any, and makes the lease idle.
+func (l *lease) answered(refused bool) {
+	s := l.socket
+	if l.offered != nil && refused {
+		s.waiting = append(s.waiting, l.offered)
+	} else if l.offered != nil {
+		l.offered.Close(nil)
+	}
+	l.offered, s.idle = nil, append(s.idle, l)
+	s.deal()
+}
+
+// release ends a lease. A connection that is on offer goes to another worker: had
+// this one taken it, it would have said so first.
+func (p *primary) release(id leaseID) {
+	held := p.leases[id]
+	if held == nil {
+		return
+	}
+	s := held.socket
+	delete(p.leases, id)
+	s.idle = slices.DeleteFunc(s.idle, func(other *lease) bool { return other == held })
+	if held.offered != nil {
+		s.waiting = slices.Insert(s.waiting, 0, held.offered)
+	}
+	if s.leases--; s.leases > 0 {
+		s.deal()
+		return
+	}
+	delete(p.sockets, s.place)
+	s.handle.Close(nil)
+	for _, connection := range s.waiting {
+		connection.Close(nil)
+	}
+}
+
+// releaseAll ends the leases of a worker that is going. That may well have taken
+// what is on offer, so nobody else may get it.
+func (p *primary) releaseAll(w *worker) {
+	for id, held := range p.leases {
+		if id.worker != w {
+			continue
+		}
+		if held.offered != nil {
+			held.offered.Close(nil)
+			held.offered = nil
+		}
+		p.release(id)
+	}
+}

@@ -1,0 +1,143 @@
+package worker
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/node/fs"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// An entry is what a worker runs. One of its fields is set, or none for empty source.
+type entry struct {
+	path, dataURL, source string
+}
+
+const evalName = "[worker eval]"
+
+func readEntry(r *jsbind.Realm, filename, options jsbind.Value) entry {
+	if eval := jsbind.Get(options, "eval"); eval.ToBoolean() {
+		if !goja.IsString(filename) {
+			panic(r.InvalidArgValue("options.eval", eval, "must be false when 'filename' is not a string"))
+		}
+		return entry{source: filename.String()}
+	}
+	if href := jsbind.Get(filename, "href"); href.ToBoolean() {
+		if strings.HasPrefix(href.String(), "data:") {
+			return entry{dataURL: href.String()}
+		}
+		return entry{path: fs.PathText(r, filename, "filename")}
+	}
+	if !goja.IsString(filename) {
+		panic(r.InvalidArgType("filename", filename, "string", "URL"))
+	}
+	path := filename.String()
+	if filepath.IsAbs(path) || strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") {
+		return entry{path: r.Host.Abs(path)}
+	}
+	hint := ""
+	for _, scheme := range []string{"file://", "data:"} {
+		if strings.HasPrefix(path, scheme) {
+			hint = " Wrap " + scheme + " URLs with `new URL`."
+		}
+	}
+	panic(r.TypeError("ERR_WORKER_PATH", "The worker script or module filename must be an absolute path or a "+
+		`relative path starting with './' or '../'.%s Received "%s"`, hint, path))
+}
+
+// readHost makes a worker's view of the world, all but its standard streams. The
+// Guard is always the parent's, so no option can widen it.
+func readHost(r *jsbind.Realm, main entry, options jsbind.Value) *jsbind.Host {
+	parent := r.Host
+	host := &jsbind.Host{
+		ExecPath: parent.ExecPath, ExecArgs: parent.ExecArgs, Flags: maps.Clone(parent.Flags), ParseFlags: parent.ParseFlags,
+		Dir: parent.Dir, Guard: parent.Guard, InCommand: parent.OwnsProcess || parent.InCommand,
+		Env: readEnv(r, jsbind.Get(options, "env")),
+	}
+	switch {
+	case main.path != "":
+		host.Args = []string{main.path}
+	case main.dataURL == "":
+		host.Args = []string{evalName}
+	}
+	if argv := jsbind.Get(options, "argv"); argv.ToBoolean() {
+		host.Args = append(host.Args, readWords(r, argv, "options.argv")...)
+	}
+	if execArgv := jsbind.Get(options, "execArgv"); execArgv.ToBoolean() {
+		host.ExecArgs = readWords(r, execArgv, "options.execArgv")
+		host.Flags = parseFlags(r, host.ExecArgs, "execArgv flags")
+	}
+	if words := host.Env.Get("NODE_OPTIONS"); words != parent.Env.Get("NODE_OPTIONS") || jsbind.Get(options, "execArgv").ToBoolean() {
+		flags := parseFlags(r, strings.Fields(words), "NODE_OPTIONS env variable")
+		for name, values := range host.Flags {
+			flags[name] = slices.Concat(flags[name], values)
+		}
+		host.Flags = flags
+	}
+	return host
+}
+
+func readWords(r *jsbind.Realm, list jsbind.Value, name string) (words []string) {
+	for _, item := range r.CheckArray(list, name) {
+		words = append(words, r.Invoke(r.VM.GlobalObject(), "String", item).String())
+	}
+	return words
+}
+
+func parseFlags(r *jsbind.Realm, words []string, origin string) map[string][]string {
+	if len(words) == 0 {
+		return map[string][]string{}
+	}
+	var flags map[string][]string
+	err := errors.New(strings.Join(words, ", "))
+	if r.Host.ParseFlags != nil {
+		flags, err = r.Host.ParseFlags(words)
+	}
+	if err != nil {
+		panic(r.Error("ERR_WORKER_INVALID_EXEC_ARGV", "Initiated Worker with invalid %s: %s", origin, err))
+	}
+	return flags
+}
+
+func readEnv(r *jsbind.Realm, option jsbind.Value) jsbind.Env {
+	switch object, isObject := option.(*jsbind.Object); {
+	case jsbind.IsNullish(option):
+		return jsbind.NewEnv(r.Host.Env.Entries())
+	case option.SameAs(shareEnv(r)):
+		return r.Host.Env
+	case isObject:
+		env := jsbind.NewEnv(nil)
+		for _, name := range object.Keys() {
+			env.Set(name, r.ToString(jsbind.Get(object, name)).String())
+		}
+		return env
+	}
+	panic(r.InvalidArgType("options.env", option, "object", "undefined", "null", "worker_threads.SHARE_ENV"))
+}
+
+// limits holds the resourceLimits option. Threads share Go's heap, so they are
+// reported and not enforced.
+type limits map[string]float64
+
+func readLimits(option jsbind.Value) limits {
+	given := limits{}
+	for _, name := range []string{"maxYoungGenerationSizeMb", "maxOldGenerationSizeMb", "codeRangeSizeMb", "stackSizeMb"} {
+		if size := jsbind.Get(option, name); goja.IsNumber(size) {
+			given[name] = size.ToFloat()
+		}
+	}
+	return given
+}
+
+func (l limits) value(r *jsbind.Realm) jsbind.Value {
+	object := r.VM.NewObject()
+	for _, name := range slices.Sorted(maps.Keys(l)) {
+		jsbind.Define(object, name, r.Number(l[name]))
+	}
+	return object
+}

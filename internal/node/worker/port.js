@@ -1,0 +1,139 @@
+// What makes ports and broadcast channels event targets. Their messages are handled in Go.
+const {
+  Event, EventTarget, addListener, removeListener, listenersOf, targetState, defineHandler, describe, dispatchTrusted,
+} = require('#event-target');
+
+function findListener(target, type, callback) {
+  return listenersOf(target, type).find((listener) => listener.callback === callback && !listener.capture);
+}
+
+function addPlainListener(target, type, callback, once) {
+  addListener(target, `${type}`, { callback: errors.checkFunc(callback, 'listener'), capture: false, plain: true, once });
+  return target;
+}
+
+// An EventTarget with the commonest methods of an EventEmitter.
+class NodeEventTarget extends EventTarget {
+  on(type, listener) { return addPlainListener(this, type, listener, false); }
+  addListener(type, listener) { return addPlainListener(this, type, listener, false); }
+  once(type, listener) { return addPlainListener(this, type, listener, true); }
+  off(type, listener) { return this.removeListener(type, listener); }
+  listenerCount(type) { return listenersOf(this, `${type}`).length; }
+  eventNames() { return [...targetState(this).listeners?.keys() ?? []]; }
+  getMaxListeners() { return require('events').getMaxListeners(this); }
+  setMaxListeners(limit) { require('events').setMaxListeners(limit, this); }
+
+  removeListener(type, listener) {
+    removeListener(this, `${type}`, findListener(this, `${type}`, listener));
+    return this;
+  }
+
+  removeAllListeners(type = undefined) {
+    for (const name of type === undefined ? this.eventNames() : [`${type}`]) {
+      for (const listener of listenersOf(this, name)) removeListener(this, name, listener);
+    }
+    return this;
+  }
+
+  emit(type, value) {
+    const heard = this.listenerCount(errors.checkString(type, 'type')) > 0;
+    deliver(this, type, value);
+    return heard;
+  }
+}
+
+function createEvent(type, data, ports) {
+  if (type === 'message' || type === 'messageerror') return new (require('#web-events').MessageEvent)(type, { data, ports });
+  return type === 'close' ? new Event(type) : new CustomEvent(type, { detail: data });
+}
+
+function rethrowLater(error) {
+  process.nextTick(() => { throw error; });
+}
+
+// An event costs more than the rest of a message, so the usual lone on() listener gets none.
+function deliver(target, type, data, ports) {
+  const listeners = listenersOf(target, type);
+  if (listeners.length === 1 && listeners[0].plain) {
+    const listener = listeners[0];
+    if (listener.once) removeListener(target, type, listener);
+    try {
+      const result = listener.callback.call(target, data);
+      if (typeof result?.then === 'function') result.then(undefined, rethrowLater);
+    } catch (error) {
+      rethrowLater(error);
+    }
+  } else if (listeners.length > 0) {
+    dispatchTrusted(target, createEvent(type, data, ports), data);
+  }
+}
+
+// Makes an instance of a native class that is a target. listening hears of the first and last message listener.
+function createTarget(constructor, listening) {
+  const target = Reflect.construct(EventTarget, [], constructor);
+  let heard = false;
+  targetState(target).changed = (type, count) => {
+    if (type === 'message' && heard !== count > 0) listening(heard = count > 0);
+  };
+  return target;
+}
+
+function defineMembers(prototype, fields) {
+  defineHandler(prototype, 'message');
+  defineHandler(prototype, 'messageerror');
+  Object.defineProperty(prototype, Symbol.for('nodejs.util.inspect.custom'), {
+    configurable: true,
+    value(depth, options, inspect) {
+      return this === prototype ? this : describe(this, fields(this), depth, options, inspect);
+    },
+  });
+}
+
+class BroadcastChannel extends EventTarget {
+  #name;
+  #link;
+
+  constructor(name) {
+    if (arguments.length === 0) throw errors.missingArgs('name');
+    super();
+    this.#name = `${name}`;
+    this.#link = native.subscribe(this.#name, this);
+  }
+
+  static #linkOf(channel) {
+    if (#link in Object(channel)) return channel.#link;
+    throw errors.typeError('ERR_INVALID_THIS', 'Value of "this" must be of type BroadcastChannel');
+  }
+
+  static {
+    defineMembers(this.prototype, (channel) => ({ name: channel.name, active: BroadcastChannel.#linkOf(channel).isOpen() }));
+  }
+
+  get name() {
+    BroadcastChannel.#linkOf(this);
+    return this.#name;
+  }
+
+  postMessage(message) {
+    const link = BroadcastChannel.#linkOf(this);
+    if (arguments.length === 0) throw errors.missingArgs('message');
+    if (!link.isOpen()) throw new DOMException('BroadcastChannel is closed.', 'InvalidStateError');
+    link.post(message);
+  }
+
+  close() {
+    BroadcastChannel.#linkOf(this).close();
+  }
+
+  ref() {
+    BroadcastChannel.#linkOf(this).setRef(true);
+    return this;
+  }
+
+  unref() {
+    BroadcastChannel.#linkOf(this).setRef(false);
+    return this;
+  }
+}
+
+return { NodeEventTarget, BroadcastChannel, createTarget, defineMembers, deliver };
