@@ -103,9 +103,9 @@ func (m *module) eitherForm(callbackAt int, operation jsbind.Operation) jsbind.N
 }
 
 // exportBothForms exports an operation as name and nameSync.
-func (m *module) exportBothForms(name string, length int, operation jsbind.Operation) *jsbind.Object {
+func (m *module) exportBothForms(name string, length int, operation jsbind.Operation) {
 	m.export(name+"Sync", length, m.SyncForm(operation))
-	return m.export(name, length+1, m.CallbackForm("callback", operation))
+	m.export(name, length+1, m.CallbackForm("callback", operation))
 }
 
 const minInt32 = math.MinInt32
@@ -126,9 +126,9 @@ func (m *module) int32Option(options jsbind.Value, name string, low, fallback in
 	return m.IntOption(options, name, fallback, low, math.MaxInt32)
 }
 
-func (m *module) optionalObject(v jsbind.Value, name string) {
+func (m *module) checkOptions(v jsbind.Value) {
 	if !jsbind.IsUndefined(v) {
-		m.CheckObject(v, name)
+		m.CheckObject(v, "options")
 	}
 }
 

@@ -198,7 +198,7 @@ func (m *module) getCipherInfo(c jsbind.Call) jsbind.Value {
 	default:
 		panic(m.InvalidArgType("nameOrNid", wanted, "string", "number"))
 	}
-	m.optionalObject(options, "options")
+	m.checkOptions(options)
 	keySize, ivSize := m.int32Option(options, "keyLength", minInt32, spec.KeySize), m.int32Option(options, "ivLength", minInt32, spec.IVSize)
 	if !found || keySize != spec.KeySize || !spec.AcceptsIV(ivSize) {
 		return nil

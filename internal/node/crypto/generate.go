@@ -62,7 +62,7 @@ func (m *module) generateKeyPair(c jsbind.Call) jsbind.Job {
 		return m.outputFormat(v, "options."+name, kind, private)
 	}
 	publicFormat, privateFormat := format("publicKeyEncoding", false), format("privateKeyEncoding", true)
-	m.optionalObject(options, "options")
+	m.checkOptions(options)
 	generate := m.makerOf(kind, options)
 	var key *keys.Key
 	return jsbind.Job{
@@ -201,7 +201,7 @@ const maxPrimeBits = 1 << 24
 
 func (m *module) generatePrime(c jsbind.Call) jsbind.Job {
 	search, options := keys.PrimeSearch{Bits: m.int32(c.Argument(0), "size", 1)}, c.Argument(1)
-	m.optionalObject(options, "options")
+	m.checkOptions(options)
 	asBigInt := m.BoolOption(options, "bigint", false)
 	if search.Safe, search.Remainder = m.BoolOption(options, "safe", false), big.NewInt(1); search.Safe {
 		search.Remainder.SetInt64(3)
@@ -237,7 +237,7 @@ func (m *module) checkPrimeSize(bits int) {
 
 func (m *module) checkPrime(c jsbind.Call) jsbind.Job {
 	candidate, prime := m.checkBig(c.Argument(0), "candidate"), false
-	m.optionalObject(c.Argument(1), "options")
+	m.checkOptions(c.Argument(1))
 	rounds := max(m.IntOption(c.Argument(1), "checks", 0, 0, math.MaxInt32), 20)
 	m.checkPrimeSize(candidate.BitLen())
 	return jsbind.Job{

@@ -147,7 +147,7 @@ func (m *module) exportKey(k *keyObject, c jsbind.Call) jsbind.Value {
 	if k.Key != nil {
 		return m.writeKey(k.Key, m.outputFormat(m.CheckObject(options, "options"), "options", k.Type, k.Private))
 	}
-	m.optionalObject(options, "options")
+	m.checkOptions(options)
 	if format := jsbind.Get(options, "format"); !jsbind.IsUndefined(format) && format.String() != "buffer" {
 		if format.String() != "jwk" {
 			panic(m.InvalidArgValue("options.format", format, "must be one of: undefined, 'buffer', 'jwk'"))

@@ -171,7 +171,7 @@ func (m *module) defineCertificateChecks(class *jsbind.Class[cert]) {
 
 func (m *module) readMatch(c jsbind.Call, argument string) (string, certificate.Matching) {
 	name, options := m.CheckString(c.Argument(0), argument), c.Argument(1)
-	m.optionalObject(options, "options")
+	m.checkOptions(options)
 	rules := certificate.Matching{
 		Subject:               m.StringOption(options, "subject", "default"),
 		Wildcards:             m.BoolOption(options, "wildcards", true),

@@ -273,6 +273,13 @@ func (m *module) addProtocolSetters() {
 			c.minVersion = tls.VersionTLS13
 		}
 	})
+	m.setter("requireKeyBits", func(c *secureContext, bits, _ jsbind.Value) {
+		for _, own := range c.certificates {
+			if rsaKeyBelow(own.Leaf, int(bits.ToInteger())) {
+				panic(libraryError(r, "ERR_SSL_", "SSL routines", "ee key too small", ""))
+			}
+		}
+	})
 	m.setter("setECDHCurve", func(c *secureContext, list, _ jsbind.Value) {
 		if c.groups = parseGroups(list.String()); c.groups == nil && list.String() != "auto" {
 			panic(r.Error("ERR_CRYPTO_OPERATION_FAILED", "Failed to set ECDH curve"))

@@ -46,6 +46,8 @@ function addProtocol(context, options) {
   }
   // Left alone, crypto/tls offers only its forward-secret suites.
   if ((ciphers || tls.DEFAULT_CIPHERS) !== STANDARD_CIPHERS) context.setCiphers(ciphers || tls.DEFAULT_CIPHERS);
+  const securityLevel = /@SECLEVEL=([0-5])/.exec(ciphers || tls.DEFAULT_CIPHERS)?.[1] ?? 2;
+  context.requireKeyBits([0, 1024, 2048, 3072, 7680, 15360][securityLevel]);
   context.setECDHCurve(errors.checkString(ecdhCurve, 'options.ecdhCurve'));
   if (secureOptions) context.setOptions(secureOptions);
   if (isGiven(sessionTimeout)) errors.checkInt(sessionTimeout, 'options.sessionTimeout', 0, 2 ** 31 - 1);

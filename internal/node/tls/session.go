@@ -25,6 +25,7 @@ type session struct {
 	transport *transport // nil until the socket is connected
 
 	isServer    bool
+	offered     []byte // the session that a client asked to resume
 	credentials *secureContext
 	trust       *trustStore
 
@@ -67,7 +68,8 @@ func (s *session) newConn(wire *engine) *tls.Conn {
 		config.ServerName = name.String()
 	}
 	given, _ := s.realm.Bytes(s.setting("session"))
-	s.resumable = slices.Clone(given)
+	s.offered = slices.Clone(given)
+	s.resumable = s.offered
 	config.ClientSessionCache = (*sessionCache)(s)
 	own := s.credentials.certificates
 	config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
@@ -102,6 +104,14 @@ func (s *session) serverConfig(wire *engine) *tls.Config {
 	build := func() *tls.Config {
 		config := s.baseConfig()
 		config.SetSessionTicketKeys([][32]byte{ticketKey})
+		config.UnwrapSession = func(ticket []byte, state tls.ConnectionState) (*tls.SessionState, error) {
+			resumed, err := config.DecryptTicket(ticket, state)
+			// As in Node, a client with a good ticket keeps it and gets no new one.
+			if resumed != nil && state.Version == tls.VersionTLS13 {
+				config.SessionTicketsDisabled = true
+			}
+			return resumed, err
+		}
 		if s.setting("requestCert").ToBoolean() {
 			config.ClientAuth, config.ClientCAs = tls.RequestClientCert, s.credentials.acceptableIssuers()
 			if s.setting("rejectUnauthorized").ToBoolean() {
@@ -141,7 +151,12 @@ func (s *session) consult(hello *tls.ClientHelloInfo, done func()) {
 
 // checkPeer runs at the end of the handshake, off the loop.
 func (s *session) checkPeer(conn *tls.Conn) {
-	s.chain, s.chainError = s.trust.verify(conn.ConnectionState().PeerCertificates, s.isServer)
+	state := conn.ConnectionState()
+	s.chain, s.chainError = s.trust.verify(state.PeerCertificates, s.isServer)
+	if state.DidResume && state.Version < tls.VersionTLS13 { // To Node it is still the same session.
+		s.resumable = s.offered
+		s.secrets = slices.DeleteFunc(s.secrets, func(news secret) bool { return news.kind == "session" })
+	}
 }
 
 func (s *session) secured(conn *tls.Conn) {

@@ -113,8 +113,12 @@ func (t *trustStore) verify(sent []*x509.Certificate, ofClient bool) ([]*x509.Ce
 
 // hasWeakKey applies crypto/rsa's usual minimum, which a program may have switched off.
 func hasWeakKey(cert *x509.Certificate) bool {
+	return rsaKeyBelow(cert, 1024)
+}
+
+func rsaKeyBelow(cert *x509.Certificate, bits int) bool {
 	key, isRSA := cert.PublicKey.(*rsa.PublicKey)
-	return isRSA && key.N.BitLen() < 1024
+	return isRSA && key.N.BitLen() < bits
 }
 
 func (t *trustStore) buildPools() {
@@ -142,6 +146,7 @@ func follow(leaf *x509.Certificate, known []*x509.Certificate) []*x509.Certifica
 }
 
 func (t *trustStore) explain(err error, chain []*x509.Certificate) *jsbind.CodedError {
+	last := chain[len(chain)-1]
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok {
 		switch {
 		case invalid.Reason == x509.Expired && time.Now().Before(invalid.Cert.NotBefore):
@@ -152,10 +157,10 @@ func (t *trustStore) explain(err error, chain []*x509.Certificate) *jsbind.Coded
 			return chainFault("INVALID_PURPOSE", "unsuitable certificate purpose")
 		case invalid.Reason == x509.TooManyIntermediates:
 			return chainFault("PATH_LENGTH_EXCEEDED", "path length constraint exceeded")
+		case slices.ContainsFunc(t.authorities(), last.Equal):
+			return chainFault("INVALID_CA", err.Error())
 		}
-		return chainFault("INVALID_CA", err.Error())
 	}
-	last := chain[len(chain)-1]
 	switch root, trusted := certificate.SelfSigned(last), slices.ContainsFunc(t.authorities(), last.Equal); {
 	case root && trusted:
 		return chainFault("CERT_SIGNATURE_FAILURE", "certificate signature failure")

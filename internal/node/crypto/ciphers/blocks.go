@@ -42,7 +42,7 @@ func newBlocks(block cipher.Block, iv []byte, encrypt bool) *Blocks {
 
 // Update implements Engine.
 func (b *Blocks) Update(input []byte) ([]byte, error) {
-	data := bytes.Join([][]byte{b.held, input}, nil)
+	data := bytes.Join([][]byte{b.held, input}, nil) // Unlike make, this does not clear the memory first.
 	ready := len(data) - len(data)%b.size
 	if !b.encrypt && b.Padding && ready == len(data) && ready > 0 {
 		ready -= b.size // This block may be the one with the padding.
