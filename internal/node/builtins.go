@@ -15,6 +15,7 @@ import (
 	"github.com/gonode/gonode/internal/node/dgram"
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/dns"
+	"github.com/gonode/gonode/internal/node/domain"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/fetch"
 	"github.com/gonode/gonode/internal/node/fs"
@@ -123,6 +124,7 @@ func builtins() map[string]jsbind.Module {
 		"#event-target":        events.TargetInternals,
 		"#websocket":           websocket.Module,
 		"#navigator":           navigator.Module,
+		"domain":               domain.Module,
 
 		"http2":              unsupported.HTTP2,
 		"inspector":          unsupported.Inspector,
