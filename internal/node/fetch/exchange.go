@@ -31,6 +31,10 @@ type exchange struct {
 }
 
 func (f *call) send() {
+	if isBadPort(f.query.url.Port) {
+		f.refuse("bad port")
+		return
+	}
 	x := &exchange{call: f}
 	f.exchange = x
 	if thrown := f.Try(x.start); thrown != nil {

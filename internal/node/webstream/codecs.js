@@ -2,25 +2,10 @@
 const { TransformStream } = native;
 const { defineInterface, describe, invalidThis } = require('#event-target');
 const INSPECT = Symbol.for('nodejs.util.inspect.custom');
-const states = new WeakMap();
-
-// Gives a class getters for the fields of its state, which inspection also shows.
-function defineFields(constructor, fields) {
-  function stateOf(object) {
-    if (!(object instanceof constructor) || !states.has(object)) throw invalidThis(constructor.name);
-    return states.get(object);
-  }
-  for (const field of fields) {
-    Object.defineProperty(constructor.prototype, field, { configurable: true, get() { return stateOf(this)[field]; } });
-  }
-  constructor.prototype[INSPECT] = function(depth, options, inspect) {
-    const shown = stateOf(this);
-    return describe(this, shown, depth, options, inspect);
-  };
-  defineInterface(constructor);
-}
 
 class TextEncoderStream {
+  #fields;
+
   constructor() {
     const encoder = new TextEncoder();
     let held = ''; // a leading surrogate, whose partner may start the next chunk
@@ -35,11 +20,22 @@ class TextEncoderStream {
         if (held) controller.enqueue(encoder.encode(held));
       },
     });
-    states.set(this, { encoding: 'utf-8', readable, writable });
+    this.#fields = { encoding: 'utf-8', readable, writable };
+  }
+
+  get encoding() { return this.#fields.encoding; }
+  get readable() { return this.#fields.readable; }
+  get writable() { return this.#fields.writable; }
+
+  [INSPECT](depth, options, inspect) {
+    if (!(#fields in Object(this))) throw invalidThis('TextEncoderStream');
+    return describe(this, this.#fields, depth, options, inspect);
   }
 }
 
 class TextDecoderStream {
+  #fields;
+
   constructor(label = 'utf-8', options = undefined) {
     const decoder = new TextDecoder(label, options);
     const { readable, writable } = new TransformStream({
@@ -54,7 +50,18 @@ class TextDecoderStream {
       },
     });
     const { encoding, fatal, ignoreBOM } = decoder;
-    states.set(this, { encoding, fatal, ignoreBOM, readable, writable });
+    this.#fields = { encoding, fatal, ignoreBOM, readable, writable };
+  }
+
+  get encoding() { return this.#fields.encoding; }
+  get fatal() { return this.#fields.fatal; }
+  get ignoreBOM() { return this.#fields.ignoreBOM; }
+  get readable() { return this.#fields.readable; }
+  get writable() { return this.#fields.writable; }
+
+  [INSPECT](depth, options, inspect) {
+    if (!(#fields in Object(this))) throw invalidThis('TextDecoderStream');
+    return describe(this, this.#fields, depth, options, inspect);
   }
 }
 
@@ -102,8 +109,6 @@ class DecompressionStream {
   }
 }
 
-defineFields(TextEncoderStream, ['encoding', 'readable', 'writable']);
-defineFields(TextDecoderStream, ['encoding', 'fatal', 'ignoreBOM', 'readable', 'writable']);
-[CompressionStream, DecompressionStream].forEach(defineInterface);
+[TextEncoderStream, TextDecoderStream, CompressionStream, DecompressionStream].forEach(defineInterface);
 
 return { TextEncoderStream, TextDecoderStream, CompressionStream, DecompressionStream };

@@ -29,7 +29,8 @@ func (m *module) local(object *jsbind.Object) clone.Builder {
 // Transfer implements clone.Transferable.
 func (s *Readable) Transfer() clone.Builder {
 	relay := s.module.newRelay()
-	s.pipeTo(relay.input, pipeOptions{})
+	// The copy ends only once the original has been unlocked.
+	s.pipeTo(relay.input, pipeOptions{preventClose: true}).then(func(jsbind.Value) { relay.input.close() }, nil)
 	return s.module.local(relay.output.Object)
 }
 
