@@ -61,4 +61,3 @@ func (h *Host) Abs(path string) string {
 	}
 	return filepath.Join(h.Dir, path)
 }
-

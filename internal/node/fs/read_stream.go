@@ -11,8 +11,8 @@ import (
 )
 
 const (
-readStreamHighWaterMark = 64 << 10
-maxSpareChunks = 64
+	readStreamHighWaterMark = 64 << 10
+	maxSpareChunks          = 64
 )
 
 // readStream is the state of an fs.ReadStream.
