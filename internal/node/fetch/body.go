@@ -79,8 +79,8 @@ func (m *module) memoryOf(v jsbind.Value) ([]byte, bool) {
 func (m *module) streamOfIterable(iterable jsbind.Value) (stream *webstream.Readable) {
 	items := webstream.From(m.Realm, iterable)
 	reader := items.Lock()
-	var pull func() *webstream.Promise
-	pull = func() *webstream.Promise {
+	var pull func()
+	pull = func() {
 		reader.Read(webstream.Request{
 			Chunk: func(item jsbind.Value) {
 				data, ok := m.memoryOf(item)
@@ -94,9 +94,11 @@ func (m *module) streamOfIterable(iterable jsbind.Value) (stream *webstream.Read
 			End:  func(jsbind.Value) { stream.Close() },
 			Fail: stream.Fail,
 		})
-		return nil
 	}
-	stream = webstream.NewByteStream(m.Realm, webstream.Source{Pull: pull, Cancel: items.Cancel})
+	stream = webstream.NewByteStream(m.Realm, webstream.Source{Cancel: items.Cancel, Pull: func() *webstream.Promise {
+		pull()
+		return nil
+	}})
 	return stream
 }
 

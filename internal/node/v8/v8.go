@@ -20,5 +20,12 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	unsupported.Add(r, exports, "v8", `Serializer Deserializer DefaultSerializer DefaultDeserializer GCProfiler
 		cachedDataVersionTag getHeapSnapshot getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics
 		queryObjects setFlagsFromString setHeapSnapshotNearHeapLimit stopCoverage takeCoverage writeHeapSnapshot`)
+
+	snapshot, hooks := r.VM.NewObject(), r.VM.NewObject()
+	unsupported.Add(r, snapshot, "v8.startupSnapshot", "addSerializeCallback addDeserializeCallback setDeserializeMainFunction")
+	r.Method(snapshot, "isBuildingSnapshot", 0, func(jsbind.Call) jsbind.Value { return r.Bool(false) })
+	jsbind.Define(exports, "startupSnapshot", snapshot)
+	unsupported.Add(r, hooks, "v8.promiseHooks", "createHook onInit onBefore onAfter onSettled")
+	jsbind.Define(exports, "promiseHooks", hooks)
 	return exports
 }
