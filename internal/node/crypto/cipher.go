@@ -130,27 +130,34 @@ func (m *module) cryptorClass(name string, encrypt bool) *jsbind.Class[cryptor] 
 	class := jsbind.NewClass[cryptor](m.Realm, jsbind.ClassSpec{Name: name, Length: 4, Parent: stream.Class(m.Realm, "Transform"),
 		Init: func(this *jsbind.Object, c jsbind.Call) {
 			s := m.startCipher(c, encrypt)
-			s.stream = stream.NewTransform(m.Realm, this, c.Argument(3), s)
+			if options := c.Argument(3); !jsbind.IsUndefined(options) {
+				s.stream = stream.NewTransform(m.Realm, this, options, s)
+			}
+			jsbind.AttachLight(this, s)
 		}})
+	m.CompleteOnDemand(class.Prototype, func(this *jsbind.Object) {
+		s := jsbind.LightStateOf[cryptor](this)
+		s.stream = stream.NewTransform(m.Realm, this, nil, s)
+	})
 	stream.Implement[*cryptor](m.Realm, class.Prototype)
-	class.Method("update", 3, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	lightMethod(m, class, "update", 3, func(s *cryptor, c jsbind.Call) jsbind.Value {
 		output, err := s.update(m.chunk(c.Argument(0), c.Argument(1), "data"))
 		m.Check(err)
 		return s.deliver(output, c.Argument(2))
 	})
-	class.Method("final", 1, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	lightMethod(m, class, "final", 1, func(s *cryptor, c jsbind.Call) jsbind.Value {
 		output, err := s.final()
 		m.Check(err)
 		return s.deliver(output, c.Argument(0))
 	})
-	class.Method("setAutoPadding", 1, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	lightMethod(m, class, "setAutoPadding", 1, func(s *cryptor, c jsbind.Call) jsbind.Value {
 		m.checkState(!s.ended, "setAutoPadding")
 		if blocks, ok := s.engine.(*ciphers.Blocks); ok {
 			blocks.Padding = jsbind.Truthy(c.Argument(0))
 		}
 		return c.This
 	})
-	class.Method("setAAD", 2, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	lightMethod(m, class, "setAAD", 2, func(s *cryptor, c jsbind.Call) jsbind.Value {
 		data := m.input(c.Argument(0), jsbind.Get(c.Argument(1), "encoding"), "aadbuf")
 		m.checkState(s.aead != nil && !s.ended && !s.aead.Started(), "setAAD")
 		s.aead.Additional = append(s.aead.Additional, data...)
@@ -161,7 +168,7 @@ func (m *module) cryptorClass(name string, encrypt bool) *jsbind.Class[cryptor] 
 }
 
 func (m *module) defineCiphers() {
-	m.cryptorClass("Cipheriv", true).Method("getAuthTag", 0, func(s *cryptor, _ jsbind.Call) jsbind.Value {
+	lightMethod(m, m.cryptorClass("Cipheriv", true), "getAuthTag", 0, func(s *cryptor, _ jsbind.Call) jsbind.Value {
 		m.checkState(s.aead != nil && s.ended && s.aead.Tag != nil, "getAuthTag")
 		tag := bytes.Clone(s.aead.Tag)
 		if s.tagLength != 0 {
@@ -169,7 +176,7 @@ func (m *module) defineCiphers() {
 		}
 		return buffer.New(m.Realm, tag)
 	})
-	m.cryptorClass("Decipheriv", false).Method("setAuthTag", 2, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	lightMethod(m, m.cryptorClass("Decipheriv", false), "setAuthTag", 2, func(s *cryptor, c jsbind.Call) jsbind.Value {
 		tag := m.input(c.Argument(0), c.Argument(1), "buffer")
 		m.checkState(s.aead != nil && !s.ended && s.aead.Tag == nil, "setAuthTag")
 		if s.checkTagLength(len(tag)); s.tagLength == 0 && len(tag) != 16 {

@@ -72,7 +72,10 @@ func (m *module) setLength(h hash.Hash, length jsbind.Value, name string) bool {
 func (m *module) hasherClass(name, deprecation string, start func(c jsbind.Call) (*hasher, jsbind.Value)) *jsbind.Class[hasher] {
 	prepare := func(this *jsbind.Object, c jsbind.Call) *jsbind.Object {
 		h, options := start(c)
-		h.stream = stream.NewTransform(m.Realm, this, options, h)
+		if !jsbind.IsUndefined(options) {
+			h.stream = stream.NewTransform(m.Realm, this, options, h)
+		}
+		jsbind.AttachLight(this, h)
 		return this
 	}
 	class := jsbind.NewClass[hasher](m.Realm, jsbind.ClassSpec{Name: name, Length: 2, Parent: stream.Class(m.Realm, "Transform"),
@@ -81,7 +84,11 @@ func (m *module) hasherClass(name, deprecation string, start func(c jsbind.Call)
 			prepare(this, c)
 		}})
 	stream.Implement[*hasher](m.Realm, class.Prototype)
-	class.Method("update", 2, func(h *hasher, c jsbind.Call) jsbind.Value {
+	m.CompleteOnDemand(class.Prototype, func(this *jsbind.Object) {
+		h := jsbind.LightStateOf[hasher](this)
+		h.stream = stream.NewTransform(m.Realm, this, nil, h)
+	})
+	lightMethod(m, class, "update", 2, func(h *hasher, c jsbind.Call) jsbind.Value {
 		m.checkNotSpent(h)
 		h.hash.Write(m.chunk(c.Argument(0), c.Argument(1), "data"))
 		return c.This
@@ -93,7 +100,7 @@ func (m *module) hasherClass(name, deprecation string, start func(c jsbind.Call)
 
 func (m *module) startHash(c jsbind.Call) (*hasher, jsbind.Value) {
 	h := new(hasher)
-	if original := jsbind.StateOf[hasher](c.Argument(0)); original != nil && original.name != "" {
+	if original := jsbind.LightStateOf[hasher](c.Argument(0)); original != nil && original.name != "" {
 		h.name = original.name
 		if h.hash = digest.Copy(original.hash, h.name); h.hash == nil {
 			panic(m.Unsupported("Copying a " + h.name + " hash"))
@@ -124,17 +131,17 @@ func (m *module) defineHashes() {
 		return nil
 	}
 	plain := m.hasherClass("Hash", "DEP0179", m.startHash)
-	plain.Method("digest", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
+	lightMethod(m, plain, "digest", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
 		m.checkNotSpent(h)
 		name := encodingOf(c)
 		h.spent = true
 		return m.output(h.finish(), name)
 	})
-	plain.Method("copy", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
+	lightMethod(m, plain, "copy", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
 		m.checkNotSpent(h)
 		return m.Invoke(m.built, "createHash", c.This, c.Argument(0))
 	})
-	m.hasherClass("Hmac", "DEP0181", m.startHmac).Method("digest", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
+	lightMethod(m, m.hasherClass("Hmac", "DEP0181", m.startHmac), "digest", 1, func(h *hasher, c jsbind.Call) jsbind.Value {
 		name := encodingOf(c)
 		if h.spent {
 			return m.output(nil, name)

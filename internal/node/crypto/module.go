@@ -135,3 +135,14 @@ func (m *module) defineSettings() {
 		return m.record("total", 0, "used", 0, "utilization", m.Int(0), "min", 2)
 	})
 }
+
+// lightMethod adds a method that works without first making its receiver a stream.
+func lightMethod[T any](m *module, class *jsbind.Class[T], name string, length int, method func(*T, jsbind.Call) jsbind.Value) {
+	m.Method(class.Prototype, name, length, func(c jsbind.Call) jsbind.Value {
+		self := jsbind.LightStateOf[T](c.This)
+		if self == nil {
+			self = class.Self(c.This)
+		}
+		return method(self, c)
+	})
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/internal/encoding"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -115,8 +116,11 @@ func (m *module) randomUUID(c jsbind.Call) jsbind.Value {
 	var id [16]byte
 	fill(id[:])
 	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80 // version 4, variant 1
-	text := hex.EncodeToString(id[:])
-	return m.String(text[:8] + "-" + text[8:12] + "-" + text[12:16] + "-" + text[16:20] + "-" + text[20:])
+	text := make([]byte, 0, 37)
+	for _, group := range [...][]byte{id[:4], id[4:6], id[6:8], id[8:10], id[10:]} {
+		text = append(hex.AppendEncode(text, group), '-')
+	}
+	return encoding.ASCII.Decode(m.VM, text[:36])
 }
 
 func (m *module) getRandomValues(c jsbind.Call) jsbind.Value {

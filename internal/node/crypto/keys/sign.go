@@ -7,6 +7,7 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/rsa"
+	"encoding/asn1"
 	"errors"
 	"math/big"
 
@@ -65,6 +66,7 @@ func (s Scheme) Sign(digest []byte) ([]byte, error) {
 	case "dsa":
 		return s.join(dsa.Sign(rand.Reader, k.dsa(), k.truncate(digest)))
 	case "rsa", "rsa-pss":
+		s, digest = s.nameRIPEMD(digest)
 		options, err := s.rsaOptions()
 		if err != nil {
 			return nil, err
@@ -95,6 +97,7 @@ func (s Scheme) Verify(digest, signature []byte) (bool, error) {
 		pair := s.split(signature)
 		return pair != nil && dsa.Verify(&k.dsa().PublicKey, k.truncate(digest), pair[0], pair[1]), nil
 	case "rsa", "rsa-pss":
+		s, digest = s.nameRIPEMD(digest)
 		options, err := s.rsaOptions()
 		if pss, ok := options.(*rsa.PSSOptions); ok {
 			return rsa.VerifyPSS(&k.RSA.PublicKey, s.Hash, digest, signature, pss) == nil, nil
@@ -102,6 +105,18 @@ func (s Scheme) Verify(digest, signature []byte) (bool, error) {
 		return err == nil && rsa.VerifyPKCS1v15(&k.RSA.PublicKey, s.Hash, digest, signature) == nil, err
 	}
 	return s.verifyQuantum(digest, signature)
+}
+
+// nameRIPEMD labels a RIPEMD-160 digest itself, because Go and OpenSSL identify that hash differently.
+func (s Scheme) nameRIPEMD(digest []byte) (Scheme, []byte) {
+	if s.Hash != crypto.RIPEMD160 || s.Padding != PaddingPKCS1 {
+		return s, digest
+	}
+	s.Hash = 0
+	return s, encode(struct {
+		Algorithm algorithm
+		Digest    []byte
+	}{identify("1.3.36.3.2.1", asn1.NullBytes), digest})
 }
 
 func (s Scheme) rsaOptions() (crypto.SignerOpts, error) {

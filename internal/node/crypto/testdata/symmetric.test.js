@@ -78,3 +78,13 @@ test('random values stay within what was asked for', () => {
 test('scrypt keeps to its memory limit', () => {
   assert.throws(() => crypto.scryptSync('', '', 16, { N: 2 ** 20 }), { code: 'ERR_CRYPTO_INVALID_SCRYPT_PARAMS' });
 });
+
+test('a hash becomes a stream whichever way it is first used as one', async () => {
+  const { Readable, Writable } = require('stream');
+  const expected = crypto.hash('md5', 'ab', 'buffer');
+  const piped = Readable.from(['b']).pipe(crypto.createHash('md5').update('a'));
+  assert.deepEqual(await piped.toArray(), [expected]);
+  const borrowed = crypto.createHash('md5');
+  Writable.prototype.write.call(borrowed, 'ab');
+  assert.deepEqual(borrowed.digest(), expected);
+});
