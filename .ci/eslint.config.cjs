@@ -24,6 +24,8 @@ module.exports = [
       'no-sparse-arrays': 'off',
       'no-control-regex': 'off',
       'require-yield': 'off',
+      'no-invalid-regexp': 'off',
+      'no-useless-assignment': 'off',
     },
   },
 ];

@@ -1,3 +1,4 @@
+/* global support, later */
 // Async generators, on top of goja's plain ones, with the ticks that the
 // specification prescribes. The transform package rewrites `await x` as
 // `yield support.await(x)` and marks each function.

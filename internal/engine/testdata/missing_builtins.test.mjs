@@ -1,3 +1,4 @@
+/* eslint no-unused-vars: ["error", { "ignoreUsingDeclarations": true }] */
 import assert from 'node:assert';
 
 assert.deepStrictEqual(await Array.fromAsync([1, Promise.resolve(2)], async (n) => n * 2), [2, 4]);

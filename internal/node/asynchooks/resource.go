@@ -28,12 +28,14 @@ func (m *module) runIn(scope *resource, fn jsbind.Func, this jsbind.Value, args 
 // bind wraps a function to run in scope. An undefined receiver means the caller's.
 func (m *module) bind(scope *resource, function, receiver jsbind.Value) jsbind.Value {
 	fn := m.realm.CheckFunc(function, "fn")
-	return m.realm.NewFunction("bound", int(jsbind.Get(function, "length").ToInteger()), func(c jsbind.Call) jsbind.Value {
+	bound := m.realm.NewFunction("bound", int(jsbind.Get(function, "length").ToInteger()), func(c jsbind.Call) jsbind.Value {
 		if jsbind.IsUndefined(receiver) {
 			return m.runIn(scope, fn, c.This, c.Arguments)
 		}
 		return m.runIn(scope, fn, receiver, c.Arguments)
 	})
+	jsbind.Define(bound, "asyncResource", scope.object)
+	return bound
 }
 
 func (m *module) resourceClass() *jsbind.Object {

@@ -24,10 +24,19 @@ func (m *module) storageClass() *jsbind.Object {
 			jsbind.Attach(this, s)
 		},
 	})
-	run := func(s *storage, store, callback jsbind.Value, args []jsbind.Value) (result jsbind.Value) {
+	run := func(s *storage, store, callback jsbind.Value, args []jsbind.Value) jsbind.Value {
 		fn := r.CheckFunc(callback, "callback")
-		r.WithContext(r.Context().With(s.key, store), func() { result = fn.Call(jsbind.Null, args...) })
-		return result
+		before := r.Context()
+		inside := before.With(s.key, store)
+		r.SetContext(inside)
+		defer func() {
+			// What the callback entered in other storages outlasts it.
+			if r.Context() != inside {
+				before = r.Context().With(s.key, before.Get(s.key))
+			}
+			r.SetContext(before)
+		}()
+		return fn.Call(jsbind.Null, args...)
 	}
 
 	class.Getter("name", func(s *storage) jsbind.Value { return s.name })

@@ -22,3 +22,6 @@ func Announce(r *jsbind.Realm, name string, fields ...Field) {
 	}
 	channel.Publish(message)
 }
+
+// Loaded reports whether anything could have subscribed to a channel.
+func Loaded(r *jsbind.Realm) bool { return jsbind.Existing[registry](r) != nil }

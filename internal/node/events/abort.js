@@ -86,8 +86,7 @@ class AbortSignal extends EventTarget {
     }
     const inputs = [...signals];
     inputs.forEach((input, index) => {
-      if (input instanceof AbortSignal) return;
-      throw errors.typeError('ERR_INVALID_ARG_TYPE', `signals[${index}] is not of type AbortSignal.`);
+      if (!(input instanceof AbortSignal)) throw errors.invalidArgType(`signals[${index}]`, input, 'AbortSignal');
     });
     const first = inputs.find((input) => input.aborted);
     if (first) return AbortSignal.abort(first.reason);

@@ -218,6 +218,11 @@ func (l *loader) afterMicrotasks(count int, f func()) {
 
 // dynamicImport is import().
 func (l *loader) dynamicImport(c jsbind.Call, parent *url.URL) jsbind.Value {
+	return l.traced("module.import", "tracePromise", [2]string{"parentURL", "url"}, l.String(parent.String()), c.Argument(0),
+		func() jsbind.Value { return l.startImport(c, parent) })
+}
+
+func (l *loader) startImport(c jsbind.Call, parent *url.URL) jsbind.Value {
 	return l.Async(func(result *jsbind.Deferred) {
 		request := transform.Request{Specifier: c.Argument(0).String(), Attributes: l.importAttributes(c.Argument(1))}
 		l.afterMicrotasks(importDelay, func() {

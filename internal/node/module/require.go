@@ -36,7 +36,10 @@ func (l *loader) requireFrom(c jsbind.Call) jsbind.Value {
 	if l.CheckString(c.Argument(0), "id") == "" {
 		panic(l.InvalidArgValue("id", c.Argument(0), "must be a non-empty string"))
 	}
-	return l.Invoke(l.class, "_load", c.Argument(0), c.This, l.Bool(false))
+	id := c.Argument(0)
+	return l.traced("module.require", "traceSync", [2]string{"parentFilename", "id"}, jsbind.Get(c.This, "filename"), id, func() jsbind.Value {
+		return l.Invoke(l.class, "_load", id, c.This, l.Bool(false))
+	})
 }
 
 // loadRequest is Module._load.

@@ -1,6 +1,7 @@
 package process
 
 import (
+	_ "embed"
 	"fmt"
 	"math"
 
@@ -9,6 +10,11 @@ import (
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
+
+//go:embed finalization.js
+var finalizationSource string
+
+var finalizationScript = jsbind.NewScript("node:internal/process/finalization", finalizationSource)
 
 // Exit is the reason a realm halts when its script ends, however it does so.
 type Exit struct {
@@ -37,7 +43,7 @@ func RunToExit(r *jsbind.Realm) {
 	r.Enter(nil, func() {
 		code := 0
 		if p := jsbind.Existing[process](r); p != nil {
-			p.announceExit()
+			r.Isolate(p.announceExit)
 			r.RunMicrotasks()
 			code = p.code(0)
 		}
@@ -96,6 +102,8 @@ func (p *process) addExit() {
 	r.Accessor(p.Object, "_exiting",
 		func(jsbind.Value) jsbind.Value { return r.Bool(p.exiting) },
 		func(_, value jsbind.Value) { p.exiting = value.ToBoolean() })
+	r.Lazy(p.Object, "finalization", func() jsbind.Value { return finalizationScript.Run(r, nil) })
+	p.method("execve", 1, p.execve)
 	p.method("exit", 1, func(c jsbind.Call) jsbind.Value {
 		if !jsbind.IsUndefined(c.Argument(0)) {
 			p.setExitCode(c.Argument(0))

@@ -74,6 +74,10 @@ func (p *process) setup(r *jsbind.Realm) {
 		}
 		return jsbind.Undefined
 	})
+	p.method("_rawDebug", 0, func(c jsbind.Call) jsbind.Value {
+		_ = Write(r, Stderr, []byte(r.Invoke(r.Require("util").(*jsbind.Object), "format", c.Arguments...).String()+"\n"))
+		return jsbind.Undefined
+	})
 	p.method("getActiveResourcesInfo", 0, func(jsbind.Call) jsbind.Value { return r.Strings(timers.Active(r)) })
 	for _, name := range []string{"ref", "unref"} {
 		p.method(name, 1, func(c jsbind.Call) jsbind.Value {

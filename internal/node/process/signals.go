@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/dop251/goja"
 	"golang.org/x/sys/unix"
@@ -22,9 +23,7 @@ func (p *process) ListenerAdded(name string, _ bool) {
 	if number == 0 {
 		return
 	}
-	watcher := r.Loop.NewSignal(func(syscall.Signal) {
-		r.Enter(nil, func() { p.Emit(name, r.String(name), r.Int(int(number))) })
-	})
+	watcher := r.Loop.NewSignal(func(syscall.Signal) { p.emitSignal(name, number) })
 	watcher.Unref()
 	if err := watcher.Start(number); err != nil {
 		watcher.Close(nil)
@@ -45,6 +44,26 @@ func (p *process) ListenerRemoved(name string) {
 	}
 }
 
+// kill sends a signal. Go handles one on another thread, some time later, but a
+// script that signals itself expects it in the next poll phase, or to die at once.
+func (p *process) kill(pid int, number syscall.Signal) error {
+	name := unix.SignalName(number)
+	if pid == os.Getpid() && p.signals[name] != nil {
+		p.Realm.Loop.Post(func() { p.emitSignal(name, number) })
+		return nil
+	}
+	err := syscall.Kill(pid, number)
+	if pid == os.Getpid() && p.Realm.Host.OwnsProcess && (number == syscall.SIGTERM || number == syscall.SIGINT || number == syscall.SIGHUP) {
+		time.Sleep(100 * time.Millisecond)
+	}
+	return err
+}
+
+func (p *process) emitSignal(name string, number syscall.Signal) {
+	r := p.Realm
+	r.Enter(nil, func() { p.Emit(name, r.String(name), r.Int(int(number))) })
+}
+
 func (p *process) addSignals() {
 	r := p.Realm
 	p.method("_kill", 2, func(c jsbind.Call) jsbind.Value {
@@ -54,7 +73,7 @@ func (p *process) addSignals() {
 		} else if c.Argument(1).ToInteger() != 0 && !r.Host.InCommand {
 			p.requireOwnership("kill")
 		}
-		if err := syscall.Kill(pid, syscall.Signal(c.Argument(1).ToInteger())); err != nil {
+		if err := p.kill(pid, syscall.Signal(c.Argument(1).ToInteger())); err != nil {
 			return r.Int(-int(uv.ErrnoOf(err)))
 		}
 		return r.Int(0)

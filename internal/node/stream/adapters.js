@@ -87,7 +87,7 @@ function join(input, output, options = {}) {
     else input.on('finish', () => release('finish'));
   }
   if (reads) {
-    if (!options.supervised) finished(output, { writable: false }, failed);
+    finished(output, { writable: false }, failed);
     let wanted = false;
     const forward = () => {
       for (let chunk; wanted && (chunk = output.read()) !== null;) wanted = duplex.push(chunk);

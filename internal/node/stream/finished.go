@@ -145,8 +145,8 @@ func (w *watcher) sideDone(wantsOther, sawOther bool, otherFlag string) {
 }
 
 func (w *watcher) closedNow() {
-	cutShort := w.wantsEnd && !w.sawEnd && w.canRead() && w.has("pause") && w.has("resume") && !w.emittedEnd() ||
-		w.wantsFinish && !w.sawFinish && !w.emittedFinish()
+	cutShort := w.wantsEnd && !w.sawEnd && w.canRead() && w.has("pause") && w.has("resume") && !w.readAll() ||
+		w.wantsFinish && !w.sawFinish && !w.wroteAll()
 	if cutShort && w.done != nil && w.failure() == nil {
 		w.settle(w.realm.Error("ERR_STREAM_PREMATURE_CLOSE", "Premature close"))
 	}

@@ -37,11 +37,6 @@ func (m *module) addIteration(readable *jsbind.Class[Stream]) {
 	start := func(stream, options jsbind.Value) jsbind.Value {
 		it := &iterator{realm: r, stream: stream.ToObject(r.VM)}
 		it.destroyOnReturn = !jsbind.IsFalse(jsbind.Get(options, "destroyOnReturn"))
-		if !jsbind.IsFunction(it.stream.Get("read")) {
-			settings := r.VM.NewObject()
-			jsbind.Set(settings, "objectMode", r.Bool(true))
-			it.stream = r.Invoke(readable.Constructor, "wrap", stream, settings).(*jsbind.Object)
-		}
 		object := jsbind.Shared(r, (*iterators).setup).class.Wrap(it)
 		jsbind.Set(object, "stream", it.stream)
 		return object
@@ -114,6 +109,11 @@ func (it *iterator) fail(err jsbind.Value) {
 
 func (it *iterator) listen() {
 	r := it.realm
+	if !jsbind.IsFunction(it.stream.Get("read")) {
+		settings := r.VM.NewObject()
+		jsbind.Set(settings, "objectMode", r.Bool(true))
+		it.stream = r.Invoke(Class(r, "Readable"), "wrap", it.stream, settings).(*jsbind.Object)
+	}
 	wake := func() {
 		if it.sleeping {
 			it.sleeping = false

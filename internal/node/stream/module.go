@@ -132,7 +132,6 @@ func (m *module) scriptHelpers() jsbind.Value {
 	})
 	for name, query := range map[string]func(status) bool{
 		"isNodeStream": status.isStream, "canRead": status.canRead, "canWrite": status.canWrite,
-		"hasEnded": status.readAll,
 	} {
 		r.Method(helpers, name, 1, func(c jsbind.Call) jsbind.Value { return r.Bool(query(statusOf(c.Argument(0)))) })
 	}
@@ -147,7 +146,9 @@ func (m *module) defineLifeCycle(base *jsbind.Class[Stream]) {
 		if callback := CallbackFrom(c.Argument(1)); callback.Present() {
 			then = callback.Call
 		}
-		if s := Of(c.This); s != nil {
+		if s := Of(c.This); s != nil && s.destroyed {
+			DoneFrom(c.Argument(1)).call(nil)
+		} else if s != nil {
 			s.DestroyThen(AsError(c.Argument(0)), then)
 		}
 		return c.This

@@ -1,6 +1,6 @@
 // stream.pipeline, and the promise forms of it and of finished.
 const Stream = require('stream');
-const { destroy, isNodeStream, canRead, hasEnded } = native;
+const { destroy, isNodeStream, canRead } = native;
 
 const isWebReadable = (value) => typeof value?.getReader === 'function' && !isNodeStream(value);
 const isWebWritable = (value) => typeof value?.getWriter === 'function' && !isNodeStream(value);
@@ -158,8 +158,9 @@ class Run {
     else source.once('end', endSink);
 
     Stream.finished(source, { readable: true, writable: false }, (error) => {
-      // A source that closes with everything read may still emit its end.
-      if (isPremature(error) && hasEnded(source) && !source._readableState.errorEmitted) source.once('end', sourceDone).once('error', sourceDone);
+      // A source that closes after its last push may still emit its end.
+      const state = source._readableState;
+      if (isPremature(error) && state?.ended && !state.errored && !state.errorEmitted) source.once('end', sourceDone).once('error', sourceDone);
       else sourceDone(error);
     });
     const unwatch = Stream.finished(sink, { readable: false, writable: true }, end ? sinkDone : (error) => this.fail(error));

@@ -20,7 +20,7 @@ func (s status) has(method string) bool       { return jsbind.IsFunction(s.get(m
 
 // either reads a property that both sides keep.
 func (s status) either(name string) jsbind.Value {
-	if value := jsbind.Get(s.writable, name); value.ToBoolean() {
+	if value := jsbind.Get(s.writable, name); value.ToBoolean() || !s.readable.ToBoolean() {
 		return value
 	}
 	return jsbind.Get(s.readable, name)

@@ -61,6 +61,6 @@ func QueueMicrotask(r *jsbind.Realm) jsbind.Value {
 // Active names the timers and immediates that keep the loop alive.
 func Active(r *jsbind.Realm) []string {
 	return slices.Concat(
-		slices.Repeat([]string{"Timeout"}, schedulerOf(r).referenced),
+		slices.Repeat([]string{"Timeout"}, schedulerOf(r).active()),
 		slices.Repeat([]string{"Immediate"}, immediatesOf(r).referenced))
 }

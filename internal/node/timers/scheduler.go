@@ -96,6 +96,7 @@ type scheduler struct {
 	referenced int
 	wakeAt     int64 // when handle fires, if it is active
 	running    bool
+	firing     *Timer
 }
 
 func schedulerOf(r *jsbind.Realm) *scheduler {
@@ -176,7 +177,23 @@ func (s *scheduler) runDue(now int64) {
 		}
 		t.Stop()
 		s.realm.SetContext(t.context)
-		t.task.RunTask()
+		s.fire(t)
 		s.realm.Drain()
 	}
+}
+
+func (s *scheduler) fire(t *Timer) {
+	s.firing = t
+	defer func() { s.firing = nil }()
+	t.task.RunTask()
+}
+
+// active counts the referenced timers, among them a timeout that is running.
+func (s *scheduler) active() int {
+	if t := s.firing; t != nil && !t.unref && !t.Armed() {
+		if running, ok := t.task.(*timeout); ok && !running.destroyed {
+			return s.referenced + 1
+		}
+	}
+	return s.referenced
 }

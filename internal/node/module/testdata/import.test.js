@@ -1,3 +1,4 @@
+/* global order */
 const assert = require('assert');
 const { createRequire } = require('module');
 const { write } = require('./project');

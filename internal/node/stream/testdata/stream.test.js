@@ -59,6 +59,12 @@ test('a pipeline destroys every stage when one fails', async () => {
   assert.deepStrictEqual(stages.map((stage) => stage.destroyed), [true, true, true]);
 });
 
+test('finished waits for a slow close', async () => {
+  const sink = new Writable({ write: (_, __, done) => done(), destroy: (error, done) => setImmediate(done, error) });
+  await finished(sink.end('a'));
+  assert.strictEqual(sink.closed, true);
+});
+
 test('leaving for await destroys the stream', async () => {
   const stream = Readable.from([1, 2, 3]);
   for await (const value of stream) if (value === 2) break;
