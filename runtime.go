@@ -41,7 +41,7 @@ func New(config Config) (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := node.NewThread(host)
+	own, err := node.NewThread(host, uv.Options{})
 	if err != nil {
 		return nil, err
 	}

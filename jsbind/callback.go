@@ -60,7 +60,7 @@ func (r *Realm) Enter(context *Context, callback func()) (completed bool) {
 		return true
 	}
 	r.inCallback = true
-	r.SetContext(context)
+	r.Begin(context)
 	r.noteProgress(true)
 	thrown := r.guard(func() {
 		callback()
@@ -72,6 +72,9 @@ func (r *Realm) Enter(context *Context, callback func()) (completed bool) {
 	}
 	r.SetContext(nil)
 	r.inCallback = false
+	if r.observer != nil {
+		r.observer.End()
+	}
 	r.noteProgress(false)
 	return completed || r.halted != nil
 }

@@ -4,6 +4,7 @@ package jsbind
 // callback saves [Realm.Context] and hands it to [Realm.Enter]. Nil is empty.
 type Context struct {
 	entries []contextEntry
+	cause   Cause
 }
 
 type contextEntry struct {
@@ -36,11 +37,11 @@ func (c *Context) With(key *Object, value Value) *Context {
 	if value != nil {
 		entries = append(entries, contextEntry{key, value})
 	}
-	return &Context{entries}
+	return &Context{entries: entries}
 }
 
-// Context returns the current async context.
-func (r *Realm) Context() *Context { return r.context }
+// Context returns the current async context, for deferred work to save.
+func (r *Realm) Context() *Context { return r.Capture("") }
 
 // SetContext changes the async context for the rest of the current callback.
 func (r *Realm) SetContext(context *Context) {
@@ -68,10 +69,13 @@ func (r *Realm) WithContext(context *Context, f func()) {
 // promiseContext runs each reaction in the context in which it was registered.
 type promiseContext Realm
 
-func (p *promiseContext) Grab() any { return p.context }
+func (p *promiseContext) Grab() any { return (*Realm)(p).Capture("promise") }
 
 func (p *promiseContext) Resumed(saved any) {
 	context, _ := saved.(*Context)
+	if p.observer != nil {
+		p.observer.Identify(context.Cause())
+	}
 	(*Realm)(p).SetContext(context)
 }
 

@@ -15,7 +15,18 @@ type microtaskQueue struct {
 
 // QueueMicrotask runs f in the promise job queue. What it throws is uncaught.
 func (r *Realm) QueueMicrotask(f func()) {
+	if r.observer != nil {
+		f = r.identified(f)
+	}
 	*r.private.jobs = append(*r.private.jobs, func() { r.Isolate(f) })
+}
+
+func (r *Realm) identified(f func()) func() {
+	cause := r.observer.Defer("microtask")
+	return func() {
+		r.observer.Identify(cause)
+		f()
+	}
 }
 
 // RunMicrotasks runs promise jobs until none is left.
@@ -41,6 +52,9 @@ func (r *Realm) RunMicrotasks() {
 		job := q.batch[q.next]
 		q.batch[q.next] = nil
 		q.next++
+		if r.observer != nil {
+			r.observer.Begin(Microtask, nil)
+		}
 		job()
 	}
 }

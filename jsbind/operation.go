@@ -68,7 +68,8 @@ func (r *Realm) PromiseForm(operation Operation) Native {
 // Submit runs a job on the thread pool. Done is entered from the poll phase, in
 // the current async context, with a failure, a result or neither.
 func (r *Realm) Submit(job Job, done func(failure, result Value)) {
-	context := r.context
+	context := r.Context()
+	r.NoteWaiting(context, true)
 	var err error
 	r.Loop.QueueWork(func() { err = job.Work() }, func(cancelled error) {
 		if cancelled != nil {

@@ -45,6 +45,8 @@ type Realm struct {
 	microtasks microtaskQueue
 	rejections rejectionTracker
 	context    *Context
+	observer   Observer
+	clock      Clock
 	inCallback bool
 	halted     error
 	atEnd      []func()

@@ -56,6 +56,7 @@ func (r *Realm) reportRejections() {
 		if _, unhandled := t.unhandled[next.promise]; unhandled {
 			delete(t.unhandled, next.promise)
 			r.SetContext(next.context)
+			r.Begin(r.Capture("rejection"))
 			r.Hooks.UnhandledRejection(r, r.promiseObject(next.promise), next.promise.Result())
 		}
 	}

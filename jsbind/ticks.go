@@ -50,7 +50,7 @@ func (r *Realm) NextTick(f func()) { r.NextTickTask(taskFunc(f)) }
 
 // NextTickTask is NextTick for a Task.
 func (r *Realm) NextTickTask(task Task) {
-	r.ticks.push(tick{task, r.context})
+	r.ticks.push(tick{task, r.Capture("tick")})
 }
 
 // NextTickCall queues a call of fn. The queue keeps args.
@@ -61,7 +61,7 @@ func (r *Realm) NextTickCall(fn Func, args ...Value) {
 func (r *Realm) runTicks() {
 	for !r.ticks.empty() {
 		next := r.ticks.pop()
-		r.SetContext(next.context)
+		r.begin(Tick, next.context)
 		next.task.RunTask()
 	}
 }

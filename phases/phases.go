@@ -166,6 +166,9 @@ func (s *Scheduler) Retain() { s.retained++ }
 // Release undoes one Retain.
 func (s *Scheduler) Release() { s.retained-- }
 
+// Retained returns the number of Retain calls not yet released.
+func (s *Scheduler) Retained() int { return s.retained }
+
 // Alive reports whether the loop is retained or has callbacks queued.
 func (s *Scheduler) Alive() bool {
 	return s.retained > 0 || !s.pending.empty() || !s.closing.empty()

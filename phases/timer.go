@@ -1,6 +1,7 @@
 package phases
 
 import (
+	"iter"
 	"math"
 	"time"
 )
@@ -42,6 +43,17 @@ func (s *Scheduler) DueIn(timer *Timer) time.Duration {
 		return 0
 	}
 	return max(s.timers.entries[timer.position-1].due-s.now, 0)
+}
+
+// Timers yields the owner of each armed timer, in no particular order.
+func (s *Scheduler) Timers() iter.Seq[Expirer] {
+	return func(yield func(Expirer) bool) {
+		for _, entry := range s.timers.entries {
+			if !yield(entry.timer.Owner) {
+				return
+			}
+		}
+	}
 }
 
 // runTimers expires the timers that were due when the pass began. One started by

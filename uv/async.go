@@ -12,7 +12,7 @@ type Async struct {
 
 // NewAsync returns an active Async.
 func (l *Loop) NewAsync(callback func()) *Async {
-	a := &Async{handle: handle{loop: l}, callback: callback}
+	a := &Async{handle: handle{loop: l, kind: asyncKind}, callback: callback}
 	a.setActive(true)
 	return a
 }

@@ -20,6 +20,7 @@ type Handle interface {
 // handle is embedded in every Handle, and keeps the loop's count of them.
 type handle struct {
 	loop                          *Loop
+	kind                          KeeperKind
 	active, unreferenced, closing bool
 }
 
@@ -44,13 +45,17 @@ func (h *handle) Closing() bool { return h.closing }
 func (h *handle) setActive(active bool) { h.setState(active, h.unreferenced) }
 
 func (h *handle) setState(active, unreferenced bool) {
-	if h.active && !h.unreferenced {
+	kept, keeps := h.active && !h.unreferenced, active && !unreferenced
+	h.active, h.unreferenced = active, unreferenced
+	if keeps == kept {
+		return
+	}
+	if keeps {
+		h.loop.scheduler.Retain()
+	} else {
 		h.loop.scheduler.Release()
 	}
-	h.active, h.unreferenced = active, unreferenced
-	if h.active && !h.unreferenced {
-		h.loop.scheduler.Retain()
-	}
+	h.loop.noteKeeper(h, h.kind, keeps)
 }
 
 // beginClose queues done and reports true, unless the handle is closing already.

@@ -33,7 +33,7 @@ type hook struct {
 }
 
 func (l *Loop) newHook(phase phases.Phase, callback func()) hook {
-	return hook{handle: handle{loop: l}, phase: phase, entry: phases.Hook{Callback: callback}}
+	return hook{handle: handle{loop: l, kind: hookKind}, phase: phase, entry: phases.Hook{Callback: callback}}
 }
 
 // Start makes the callback run in every turn.

@@ -42,6 +42,9 @@ type Options struct {
 	// WrapPoll, if set, is given the loop's poll phase and returns the one to
 	// use. A virtual clock, for one, jumps ahead instead of letting it sleep.
 	WrapPoll func(phases.Poller) phases.Poller
+	// HoldWork, if set, receives work in place of the pool, and decides when to
+	// call its Start.
+	HoldWork func(*Work)
 }
 
 // Loop is an event loop.
@@ -50,6 +53,8 @@ type Loop struct {
 	poller    *poller.Poller
 	pool      *threadpool.Pool
 	inbox     inbox
+	monitor   Monitor
+	holdWork  func(*Work)
 
 	watchers watcherTable
 	signals  map[*Signal]struct{}
@@ -81,7 +86,7 @@ func NewLoop(options Options) (*Loop, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Loop{poller: kernel, pool: options.Pool, singleCPU: runtime.GOMAXPROCS(0) == 1}
+	l := &Loop{poller: kernel, pool: options.Pool, holdWork: options.HoldWork, singleCPU: runtime.GOMAXPROCS(0) == 1}
 
 	if options.Clock == nil {
 		options.Clock = monotonicClock{origin: time.Now()}
@@ -132,10 +137,12 @@ func (l *Loop) Hold() (release func()) {
 	l.scheduler.Retain()
 	l.holds++
 	released := false
+	l.noteKeeper(&released, holdKind, true)
 	return func() {
 		if !released {
 			released = true
 			l.holds--
+			l.noteKeeper(&released, holdKind, false)
 			l.scheduler.Release()
 		}
 	}

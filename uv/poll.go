@@ -20,7 +20,7 @@ func (l *Loop) NewPoll(fd int, callback func(events poller.Events)) (*Poll, erro
 	if fd < 0 {
 		return nil, newError("poll", syscall.EBADF)
 	}
-	p := &Poll{handle: handle{loop: l}, callback: callback}
+	p := &Poll{handle: handle{loop: l, kind: pollKind}, callback: callback}
 	if err := l.attach(&p.watcher, p, fd); err != nil {
 		return nil, newError("poll", err)
 	}

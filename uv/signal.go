@@ -28,7 +28,7 @@ type Signal struct {
 
 // NewSignal returns a stopped Signal.
 func (l *Loop) NewSignal(callback func(syscall.Signal)) *Signal {
-	return &Signal{handle: handle{loop: l}, callback: callback}
+	return &Signal{handle: handle{loop: l, kind: signalKind}, callback: callback}
 }
 
 // Start watches for sig, in place of any signal watched before. It fails with

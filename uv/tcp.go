@@ -20,7 +20,7 @@ type TCP struct {
 
 // NewTCP returns a TCP with no socket. Bind, Connect or Open gives it one.
 func (l *Loop) NewTCP() *TCP {
-	return &TCP{Stream: Stream{handle: handle{loop: l}}}
+	return &TCP{Stream: Stream{handle: handle{loop: l, kind: tcpKind}}}
 }
 
 // Bind sets the local address. Port 0 picks a free one.

@@ -16,7 +16,7 @@ type Timer struct {
 
 // NewTimer returns a stopped Timer. One that is stopped needs no Close.
 func (l *Loop) NewTimer(callback func()) *Timer {
-	t := &Timer{handle: handle{loop: l}, callback: callback}
+	t := &Timer{handle: handle{loop: l, kind: timerKind}, callback: callback}
 	t.deadline.Owner = (*timerExpirer)(t)
 	return t
 }

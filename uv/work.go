@@ -60,11 +60,18 @@ func (l *Loop) submit(w *Work, steps workSteps, slow bool) {
 	if l.pool == nil {
 		l.pool = threadpool.Shared()
 	}
+	if l.monitor != nil {
+		steps = wrappedSteps{steps, l.monitor.Work()}
+	}
 	w.loop, w.steps = l, steps
 	w.job = threadpool.Job{Task: (*workTask)(w), Slow: slow}
 
 	l.scheduler.Retain()
 	l.working++
+	if l.holdWork != nil {
+		l.holdWork(w)
+		return
+	}
 	l.submitted = true
 	l.pool.Submit(&w.job)
 }

@@ -6,7 +6,11 @@
 // of the event loop, and all of it runs on the runtime's own goroutine.
 package engine
 
-import "github.com/dop251/goja"
+import (
+	"sync"
+
+	"github.com/dop251/goja"
+)
 
 // The well-known symbols that goja lacks or that Go code needs beside them.
 // Symbols are immutable, so every runtime shares these.
@@ -26,9 +30,11 @@ type Realm struct {
 
 	errors  errorState
 	sources map[string]*Source
-	json    jsonState
-	regExps regExpState
-	support supportState
+	// sourcesLock is held to change sources, and by a Sampler to read it.
+	sourcesLock sync.Mutex
+	json        jsonState
+	regExps     regExpState
+	support     supportState
 
 	// disposal holds the classes of disposable_stack.js once it has run.
 	disposal *goja.Object

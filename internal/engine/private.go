@@ -286,3 +286,23 @@ func regExpInternals(regExp *goja.Object) (*goja.String, **regexp2.Regexp) {
 	data := implementationOf(regExp).data
 	return source.in(data), matcher.in(*wrapper.in(*pattern.in(data)))
 }
+
+// installProfileTracker gives a runtime a tracker that goja's process-wide profiler
+// knows nothing of, and returns its parts.
+func (p *privateFields) installProfileTracker(vm *goja.Runtime) (state *int32, count *int, frames []goja.StackFrame) {
+	var (
+		machine, tracker field[unsafe.Pointer]
+		request          field[int32]
+		frameCount       field[int]
+		buffer           field[[64]goja.StackFrame]
+	)
+	owner := machine.locate(reflect.TypeFor[goja.Runtime](), "vm").Elem()
+	owner = tracker.locate(owner, "profTracker").Elem()
+	request.locate(owner, "req")
+	frameCount.locate(owner, "numFrames")
+	buffer.locate(owner, "frames")
+
+	data := reflect.New(owner).UnsafePointer()
+	*tracker.in(*machine.in(unsafe.Pointer(vm))) = data
+	return request.in(data), frameCount.in(data), buffer.in(data)[:]
+}

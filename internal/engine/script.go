@@ -46,7 +46,9 @@ func (r *Realm) Run(script *Script) goja.Value {
 		r.sources = make(map[string]*Source)
 	}
 	if script.Source.Name != EvalName {
+		r.sourcesLock.Lock()
 		r.sources[script.Source.Name] = script.Source
+		r.sourcesLock.Unlock()
 	}
 	r.install(script.Needs)
 	return r.runProgram(script.Program)

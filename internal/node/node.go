@@ -28,8 +28,8 @@ var sharedCatalogue = sync.OnceValue(func() catalogue {
 })
 
 // NewThread makes a realm on a loop of its own.
-func NewThread(host *jsbind.Host) (*thread.Thread, error) {
-	return thread.New(thread.Platform{NewRealm: NewRealm, Run: Run}, host)
+func NewThread(host *jsbind.Host, options uv.Options) (*thread.Thread, error) {
+	return thread.New(thread.Platform{NewRealm: NewRealm, Run: Run}, host, options)
 }
 
 // NewRealm makes a realm on the given loop.
@@ -72,7 +72,7 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
 func Run(r *jsbind.Realm, entry func()) error {
 	defer r.Loop.RestoreModes()
 	return r.Run(func() {
-		r.Enter(nil, func() {
+		r.Enter(r.Capture("script"), func() {
 			childprocess.ConnectToParent(r)
 			cluster.JoinPrimary(r)
 			entry()

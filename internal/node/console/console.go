@@ -212,7 +212,7 @@ func (c *console) time(call jsbind.Call) {
 		c.Warn("Label '"+label+"' already exists for console.time()", "Warning", "")
 		return
 	}
-	started, start := c.VM.NewObject(), time.Now()
+	started, start := c.VM.NewObject(), c.Now()
 	jsbind.Attach(started, &start)
 	c.Invoke(c.timers(), "set", c.String(label), started)
 }
@@ -227,7 +227,7 @@ func (c *console) logTime(caller string, labelValue jsbind.Value, extra []jsbind
 	if caller == "timeEnd" {
 		c.Invoke(c.timers(), "delete", label)
 	}
-	c.relay("log", append([]jsbind.Value{c.String("%s: %s"), label, c.String(formatDuration(time.Since(*start)))}, extra...)...)
+	c.relay("log", append([]jsbind.Value{c.String("%s: %s"), label, c.String(formatDuration(c.Now().Sub(*start)))}, extra...)...)
 }
 
 func formatDuration(d time.Duration) string {

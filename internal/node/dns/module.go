@@ -5,7 +5,6 @@ package dns
 import (
 	"context"
 	"strings"
-	"time"
 
 	"github.com/gonode/gonode/internal/node/perf"
 	"github.com/gonode/gonode/jsbind"
@@ -39,7 +38,7 @@ type operation struct {
 }
 
 func (m *module) start(op operation, done func(failure, result jsbind.Value)) {
-	r, began := m.realm, time.Now()
+	r, began := m.realm, m.realm.Now()
 	if op.work == nil {
 		r.NextTick(func() { done(nil, op.result()) })
 		return

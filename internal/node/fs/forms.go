@@ -77,6 +77,7 @@ func (m *module) noSoonerThan(turn uint64, done outcome) outcome {
 			return
 		}
 		context := r.Context()
+		r.NoteWaiting(context, true)
 		r.Loop.PostInTurn(turn, func() {
 			r.Enter(context, func() { done(nil, result) })
 		})

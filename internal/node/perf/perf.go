@@ -32,11 +32,11 @@ func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 
 func (t *timeline) setup(r *jsbind.Realm) {
 	uptime := r.Invoke(r.Require("process").(*jsbind.Object), "uptime").ToFloat()
-	t.Realm, t.origin = r, time.Now().Add(-time.Duration(uptime*float64(time.Second)))
+	t.Realm, t.origin = r, r.Now().Add(-time.Duration(uptime*float64(time.Second)))
 
 	native := r.VM.NewObject()
 	jsbind.Define(native, "timeOrigin", r.Number(float64(t.origin.UnixMicro())/1000))
-	r.Method(native, "now", 0, func(jsbind.Call) jsbind.Value { return r.Number(milliseconds(time.Since(t.origin))) })
+	r.Method(native, "now", 0, func(jsbind.Call) jsbind.Value { return r.Number(milliseconds(r.Now().Sub(t.origin))) })
 	r.Method(native, "idleTime", 0, func(jsbind.Call) jsbind.Value { return r.Number(milliseconds(r.Loop.IdleTime())) })
 	r.Method(native, "turns", 0, func(jsbind.Call) jsbind.Value { return r.Int(int(r.Loop.Turns())) })
 	t.watchLoopStart()
@@ -55,7 +55,7 @@ func (t *timeline) watchLoopStart() {
 	t.loopStart = -1
 	var first *uv.Prepare
 	first = t.Loop.NewPrepare(func() {
-		t.loopStart = milliseconds(time.Since(t.origin))
+		t.loopStart = milliseconds(t.Now().Sub(t.origin))
 		first.Stop()
 	})
 	first.Start()

@@ -34,13 +34,13 @@ func RunToExit(r *jsbind.Realm) {
 		r.Loop.Run(uv.RunDefault)
 		// A script that never touched process cannot be listening to it.
 		if p := jsbind.Existing[process](r); p != nil {
-			r.Enter(nil, func() { p.Emit("beforeExit", r.Int(p.code(0))) })
+			r.Enter(r.Capture("beforeExit"), func() { p.Emit("beforeExit", r.Int(p.code(0))) })
 		}
 		if !r.Loop.Alive() {
 			break
 		}
 	}
-	r.Enter(nil, func() {
+	r.Enter(r.Capture("exit"), func() {
 		code := 0
 		if p := jsbind.Existing[process](r); p != nil {
 			r.Isolate(p.announceExit)

@@ -33,6 +33,9 @@ func Print(r *jsbind.Realm, fd int, text string) {
 // Write writes all of data to Stdout or Stderr before it returns, so that output
 // is never lost or reordered at exit.
 func Write(r *jsbind.Realm, fd int, data []byte) error {
+	if observer := r.Observer(); observer != nil {
+		observer.Output(fd, data)
+	}
 	writer := r.Host.Stdout
 	if fd == Stderr {
 		writer = r.Host.Stderr

@@ -61,7 +61,13 @@ func (p *process) kill(pid int, number syscall.Signal) error {
 
 func (p *process) emitSignal(name string, number syscall.Signal) {
 	r := p.Realm
-	r.Enter(nil, func() { p.Emit(name, r.String(name), r.Int(int(number))) })
+	r.Enter(r.Capture(name), func() { p.Emit(name, r.String(name), r.Int(int(number))) })
+}
+
+// Handles reports whether the script listens for a signal, such as "SIGINT".
+func Handles(r *jsbind.Realm, name string) bool {
+	p := jsbind.Existing[process](r)
+	return p != nil && p.signals[name] != nil
 }
 
 func (p *process) addSignals() {

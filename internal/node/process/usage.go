@@ -15,13 +15,9 @@ const hrtimeOrigin = 24 * time.Hour
 // addUsage adds the clocks and resource counters.
 func (p *process) addUsage() {
 	r := p.Realm
-	uptime := func() time.Duration {
-		r.Loop.UpdateTime()
-		return r.Loop.Now()
-	}
-	p.method("uptime", 0, func(jsbind.Call) jsbind.Value { return r.Number(uptime().Seconds()) })
+	p.method("uptime", 0, func(jsbind.Call) jsbind.Value { return r.Number(r.Uptime().Seconds()) })
 	hrtime := p.method("hrtime", 1, func(c jsbind.Call) jsbind.Value {
-		now := hrtimeOrigin + uptime()
+		now := hrtimeOrigin + r.Uptime()
 		if !jsbind.IsUndefined(c.Argument(0)) {
 			since := r.CheckArray(c.Argument(0), "time")
 			if len(since) != 2 {
@@ -33,7 +29,7 @@ func (p *process) addUsage() {
 		return r.NewArray(r.Int(int(seconds)), r.Int(int(now-seconds*time.Second)))
 	})
 	r.Method(hrtime, "bigint", 0, func(jsbind.Call) jsbind.Value {
-		return r.VM.ToValue(big.NewInt(int64(hrtimeOrigin + uptime())))
+		return r.VM.ToValue(big.NewInt(int64(hrtimeOrigin + r.Uptime())))
 	})
 
 	p.method("cpuUsage", 1, p.cpuUsage)

@@ -40,8 +40,8 @@ type Thread struct {
 }
 
 // New makes a thread that has not started, and sets host.Lifetime. Stop releases it.
-func New(platform Platform, host *jsbind.Host) (*Thread, error) {
-	loop, err := uv.NewLoop(uv.Options{})
+func New(platform Platform, host *jsbind.Host, options uv.Options) (*Thread, error) {
+	loop, err := uv.NewLoop(options)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func Spawn(r *jsbind.Realm, host *jsbind.Host, finished func()) (*Thread, error)
 		return nil, errors.New("this realm cannot start threads")
 	}
 	parent := *own
-	child, err := New(parent.platform, host)
+	child, err := New(parent.platform, host, uv.Options{})
 	if err != nil {
 		return nil, err
 	}

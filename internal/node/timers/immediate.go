@@ -30,6 +30,8 @@ func immediatesOf(r *jsbind.Realm) *immediateQueue {
 	return jsbind.Shared(r, func(q *immediateQueue, r *jsbind.Realm) {
 		q.realm = r
 		q.check, q.awake = r.Loop.NewCheck(q.run), r.Loop.NewIdle(func() {})
+		q.awake.Unlist()
+		q.check.Unlist()
 		q.check.Unref()
 	})
 }
@@ -40,7 +42,8 @@ func SetImmediate(r *jsbind.Realm, f func()) {
 }
 
 func (q *immediateQueue) add(i *immediate) {
-	i.queue, i.context = q, q.realm.Context()
+	i.queue, i.context = q, q.realm.Capture("immediate")
+	q.realm.NoteWaiting(i.context, true)
 	q.waiting = append(q.waiting, i)
 	q.live++
 	q.check.Start()
@@ -70,6 +73,7 @@ func (i *immediate) destroy() {
 		i.setRef(false)
 		i.destroyed = true
 		i.queue.live--
+		i.queue.realm.NoteWaiting(i.context, false)
 	}
 }
 
@@ -107,7 +111,7 @@ func (q *immediateQueue) runBatch() {
 	for q.skipCleared() {
 		i := q.batch[q.next]
 		i.destroy()
-		q.realm.SetContext(i.context)
+		q.realm.Begin(i.context)
 		if i.native != nil {
 			i.native()
 		} else if i.callback.Valid() {

@@ -27,7 +27,7 @@ func (t *Timer) Init(r *jsbind.Realm, task jsbind.Task) {
 }
 
 func (t *Timer) init(s *scheduler, task jsbind.Task) {
-	t.scheduler, t.task, t.context = s, task, s.realm.Context()
+	t.scheduler, t.task, t.context = s, task, s.realm.Capture("timer")
 }
 
 type callback func()
@@ -42,7 +42,12 @@ func New(r *jsbind.Realm, f func()) *Timer {
 }
 
 // Start arms or re-arms the timer.
-func (t *Timer) Start(milliseconds int64) { t.startAt(t.scheduler.now(), max(milliseconds, 1)) }
+func (t *Timer) Start(milliseconds int64) {
+	if clock := t.scheduler.realm.Clock(); clock != nil {
+		clock.BeforeTimer()
+	}
+	t.startAt(t.scheduler.now(), max(milliseconds, 1))
+}
 
 func (t *Timer) startAt(now, delay int64) {
 	s, list := t.scheduler, t.list
@@ -52,6 +57,7 @@ func (t *Timer) startAt(now, delay int64) {
 		t.Stop()
 		list = s.listFor(delay, now)
 		s.count(t, +1)
+		s.realm.NoteWaiting(t.context, true)
 	}
 	t.start = now
 	list.append(t)
@@ -65,6 +71,7 @@ func (t *Timer) Stop() {
 	list := t.list
 	list.unlink(t)
 	t.scheduler.count(t, -1)
+	t.scheduler.realm.NoteWaiting(t.context, false)
 	if list.first == nil {
 		t.scheduler.dropList(list)
 	}
@@ -103,6 +110,7 @@ func schedulerOf(r *jsbind.Realm) *scheduler {
 	return jsbind.Shared(r, func(s *scheduler, r *jsbind.Realm) {
 		s.realm, s.lists = r, map[int64]*timerList{}
 		s.handle = r.Loop.NewTimer(s.run)
+		s.handle.Unlist()
 		s.handle.Unref()
 	})
 }
@@ -176,7 +184,7 @@ func (s *scheduler) runDue(now int64) {
 			continue
 		}
 		t.Stop()
-		s.realm.SetContext(t.context)
+		s.realm.Begin(t.context)
 		s.fire(t)
 		s.realm.Drain()
 	}

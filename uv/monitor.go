@@ -1,0 +1,95 @@
+package uv
+
+// KeeperKind says what sort of handle or request keeps a loop alive.
+type KeeperKind uint8
+
+const (
+	unlisted KeeperKind = iota
+	timerKind
+	hookKind
+	asyncKind
+	tcpKind
+	pipeKind
+	ttyKind
+	udpKind
+	pollKind
+	processKind
+	signalKind
+	fsEventKind
+	connectKind
+	holdKind
+)
+
+func (k KeeperKind) String() string {
+	return [...]string{
+		"unlisted", "timer", "phase hook", "channel from another thread", "TCP socket", "pipe", "terminal", "UDP socket",
+		"descriptor", "child process", "signal", "file watcher", "connection attempt", "operation in flight",
+	}[k]
+}
+
+// A Keeper identifies one handle or request. It is only good for comparing.
+type Keeper any
+
+// A Monitor follows what a loop is waiting for.
+type Monitor interface {
+	// Keep is told when something starts or stops keeping the loop alive. Writes
+	// and work are left out.
+	Keep(keeper Keeper, kind KeeperKind, keeping bool)
+	// Work is told that work is being queued. A worker calls the result, with a
+	// function that does the work.
+	Work() (around func(perform func()))
+}
+
+// SetMonitor installs the loop's one Monitor. It hears of later changes only.
+func (l *Loop) SetMonitor(monitor Monitor) { l.monitor = monitor }
+
+func (l *Loop) noteKeeper(keeper Keeper, kind KeeperKind, keeping bool) {
+	if l.monitor != nil && kind != unlisted {
+		l.monitor.Keep(keeper, kind, keeping)
+	}
+}
+
+// Unlist hides a new handle from the Monitor. It is for one that stands for other
+// things, of which its owner can give a better account.
+func (h *handle) Unlist() { h.kind = unlisted }
+
+// wrappedSteps is work whose perform step runs inside another function.
+type wrappedSteps struct {
+	workSteps
+	around func(perform func())
+}
+
+func (w wrappedSteps) perform() { w.around(w.workSteps.perform) }
+
+// Retainers counts what keeps the loop alive: timers, and all other handles and
+// requests.
+func (l *Loop) Retainers() (timers, others int) {
+	for owner := range l.scheduler.Timers() {
+		if t, ok := owner.(*timerExpirer); ok && !t.unreferenced {
+			timers++
+		}
+	}
+	return timers, l.scheduler.Retained() - timers
+}
+
+// HasPosts reports whether something posted will keep the next poll from sleeping.
+func (l *Loop) HasPosts() bool { return len(l.scheduled) > 0 || l.inbox.filled.Load() }
+
+// Start hands the pool a piece of work that Options.HoldWork was given. The result
+// is closed once the work is done and the next poll would deliver it.
+func (w *Work) Start() <-chan struct{} {
+	done := make(chan struct{})
+	w.job.Task = signallingTask{(*workTask)(w), done}
+	w.loop.pool.Submit(&w.job)
+	return done
+}
+
+type signallingTask struct {
+	work *workTask
+	done chan struct{}
+}
+
+func (t signallingTask) Run() {
+	t.work.Run()
+	close(t.done)
+}
