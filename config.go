@@ -41,6 +41,9 @@ type Config struct {
 	// callback, with the ticks and microtasks that follow it, runs for longer.
 	CallbackTimeout time.Duration
 
+	// Loop chooses the event loop and its clock, and traces them.
+	Loop LoopConfig
+
 	// Command is for a runtime that is the whole purpose of its process.
 	Command *Command
 }

@@ -25,6 +25,7 @@ type Runtime struct {
 	thread    *thread.Thread
 	realm     *jsbind.Realm
 	converter *convert.Converter
+	tools     *loopTools
 	// dir is the first working directory, if modules come from a guarded disk.
 	dir string
 
@@ -41,14 +42,19 @@ func New(config Config) (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := node.NewThread(host, uv.Options{})
+	tools, options, err := config.Loop.tools()
 	if err != nil {
 		return nil, err
 	}
-	rt := &Runtime{thread: own, realm: own.Realm, lifetime: host.Lifetime}
+	own, err := node.NewThread(host, options)
+	if err != nil {
+		return nil, err
+	}
+	rt := &Runtime{thread: own, realm: own.Realm, lifetime: host.Lifetime, tools: tools}
 	own.Explain = func(reason error) error { return publicError(rt.realm, reason) }
 	rt.converter = &convert.Converter{Realm: rt.realm, Extension: extension{rt}}
 	rt.release = rt.realm.Loop.Hold()
+	tools.attach(rt)
 	if config.Source != nil {
 		module.SetFileSystem(rt.realm, resolve.FromFS(config.Source))
 	} else if host.Guard != nil {
@@ -124,7 +130,11 @@ func (rt *Runtime) runProgram(ctx context.Context, entry func()) error {
 		rt.thread.Stop(ctx.Err())
 		return ctx.Err()
 	case <-rt.lifetime.Done():
-		rt.awaitFinish()
+		if rt.awaitFinish() {
+			if err := rt.tools.finish(); err != nil {
+				return err
+			}
+		}
 	}
 	if exit, ok := errors.AsType[*ExitError](rt.Err()); ok && exit.Code == 0 && exit.Uncaught == nil {
 		return nil

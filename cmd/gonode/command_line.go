@@ -55,7 +55,7 @@ func parseCommandLine(arguments []string, nodeOptions string) (commandLine, erro
 	if mode, given := line.value("unhandled-rejections"); given && !slices.Contains(modes, mode) {
 		return line, errors.New("invalid value for --unhandled-rejections")
 	}
-	return line, nil
+	return line, line.checkLoopOptions()
 }
 
 // readOptions records the options at the start of words, and returns how many
@@ -75,7 +75,7 @@ func (c commandLine) readOptions(words []string) (used int, err error) {
 			c.flags["print"] = []string{""}
 			o, _ = findOption("--eval")
 		}
-		if o.value != "" && !joined {
+		if o.takesValue() && !joined {
 			if used == len(words) {
 				return used, fmt.Errorf("%s requires an argument", spelling)
 			}

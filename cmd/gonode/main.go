@@ -33,6 +33,8 @@ func run(arguments []string) int {
 	case line.has("version"):
 		fmt.Printf("v%s (gonode %s)\n", version.Node, version.Gonode())
 		return 0
+	case line.has("explore") && !line.has("replay"):
+		return runExplorer(line)
 	}
 
 	keepHeapFloor()
@@ -42,7 +44,7 @@ func run(arguments []string) int {
 		return exit.Code
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "gonode:", err)
+		fmt.Fprintln(os.Stderr, "gonode:", strings.TrimPrefix(err.Error(), "gonode: "))
 		return 1
 	}
 	return 0
@@ -56,15 +58,22 @@ func runProgram(line commandLine) (err error) {
 			return err
 		}
 	}
+	loop, err := line.loopConfig()
+	if err != nil {
+		return err
+	}
 	// The runtime is never closed: the process is about to end.
 	runtime, err := gonode.New(gonode.Config{
 		Args: line.args, Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Loop:        loop,
 		Permissions: line.permissions(hasScript),
-		Command:     &gonode.Command{ExecArgs: line.execArgs, Flags: line.flags, ParseFlags: parseWorkerFlags},
+		Command:     &gonode.Command{ExecArgs: line.inheritedArgs(), Flags: line.flags, ParseFlags: parseWorkerFlags},
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	defer saveChoices(line, runtime)
+	switch {
 	case hasScript:
 		return runtime.Run(context.Background(), line.args[0])
 	case evaluates:

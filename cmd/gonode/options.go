@@ -8,11 +8,15 @@ import (
 type option struct {
 	name  string
 	short string
-	// value names the option's argument. It is empty for a switch.
+	// value names the option's argument. It is empty for a switch, and in brackets
+	// if it is optional.
 	value string
 	// help is empty for an option that is accepted but not listed.
 	help string
 }
+
+// takesValue reports whether the option needs an argument.
+func (o option) takesValue() bool { return o.value != "" && o.value[0] != '[' }
 
 type optionGroup struct {
 	title   string
@@ -51,6 +55,17 @@ var optionGroups = []optionGroup{
 		{"allow-child-process", "", "", "child processes"},
 		{"allow-worker", "", "", "worker threads"},
 		{"allow-addons", "", "", ""}, {"allow-wasi", "", "", ""}, {"allow-inspector", "", "", ""},
+	}},
+	{"Event loop", []option{
+		{"event-loop", "", "KIND", "node, or browser for the HTML Standard's loop"},
+		{"trace-phases", "", "", "print each turn, phase, callback, tick and microtask"},
+		{"trace-file", "", "FILE", "write a trace: .json for Perfetto, or an .html page"},
+		{"warn-blocked", "", "TIME", "print the stack of what holds the loop for TIME, such as 100ms"},
+		{"why-alive", "", "", "on SIGUSR2 or an interrupt, list what keeps the process alive"},
+		{"virtual-time", "", "", "let the clock jump whenever only timers remain"},
+		{"explore", "", "[RUNS]", "rerun under the orders that Node could take (200); side effects repeat"},
+		{"replay", "", "TOKEN", "run in an order that --explore found"},
+		{"replay-log", "", "FILE", ""},
 	}},
 	{"Errors and warnings", []option{
 		{"unhandled-rejections", "", "MODE", "throw, strict, warn, warn-with-error-code or none"},
@@ -94,7 +109,7 @@ func helpText() string {
 				spelling = "-" + o.short + ", --" + o.name
 			}
 			if o.value != "" {
-				spelling += "=" + o.value
+				spelling += strings.Replace("="+o.value, "=[", "[=", 1)
 			}
 			fmt.Fprintf(&text, "  %-33s %s\n", spelling, o.help)
 		}

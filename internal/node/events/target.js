@@ -134,7 +134,7 @@ function addListener(target, type, listener) {
   state.listeners.set(type, [...list, listener]);
   if (listener.signal) listener.release = onAbort(listener.signal, () => removeListener(target, type, listener));
 
-  const limit = state.maxListeners ?? require('events').defaultMaxListeners;
+  const limit = state.maxListeners ?? policy.maxListeners ?? require('events').defaultMaxListeners;
   if (limit > 0 && list.length >= limit && !state.warned) {
     state.warned = true;
     const count = list.length + 1;
@@ -159,8 +159,11 @@ function rethrowLater(error) {
   process.nextTick(() => { throw error; });
 }
 
+// What becomes of a listener's failure, and a limit that overrides the default. The browser's loop changes these.
+const policy = { threw: rethrowLater, rejected: rethrowLater, maxListeners: undefined };
+
 // Listeners that were added in the style of an EventEmitter get the plain value, not the event.
-function dispatch(target, event, plainValue) {
+function dispatch(target, event, plainValue, afterListener) {
   const state = eventState(event);
   Object.assign(state, { target, dispatching: true });
   for (const listener of listenersOf(target, state.type)) {
@@ -171,10 +174,11 @@ function dispatch(target, event, plainValue) {
       const { callback } = listener;
       const value = listener.plain ? plainValue : event;
       const result = typeof callback === 'function' ? callback.call(target, value) : callback.handleEvent?.(value);
-      if (typeof result?.then === 'function') result.then(undefined, rethrowLater);
+      if (policy.rejected && typeof result?.then === 'function') result.then(undefined, policy.rejected);
     } catch (error) {
-      rethrowLater(error);
+      policy.threw(error);
     }
+    afterListener?.();
   }
   Object.assign(state, { dispatching: false, passive: false });
   return !state.prevented;
@@ -272,9 +276,9 @@ function onAbort(signal, callback) {
   return () => removeListener(signal, 'abort', listener);
 }
 
-function dispatchTrusted(target, event, plainValue) {
+function dispatchTrusted(target, event, plainValue, afterListener) {
   eventState(event).trusted = true;
-  return dispatch(target, event, plainValue);
+  return dispatch(target, event, plainValue, afterListener);
 }
 
 [Event, CustomEvent, EventTarget].forEach(defineInterface);
@@ -285,5 +289,5 @@ for (const [name, value] of Object.entries(PHASES)) {
 return {
   Event, CustomEvent, EventTarget,
   addListener, removeListener, listenersOf, targetState, isEventTarget,
-  defineHandler, defineInterface, describe, dispatchTrusted, invalidThis, onAbort,
+  defineHandler, defineInterface, describe, dispatchTrusted, invalidThis, onAbort, policy,
 };

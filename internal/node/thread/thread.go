@@ -29,6 +29,9 @@ type Thread struct {
 	// halted. It runs on the thread's goroutine.
 	Explain func(reason error) error
 
+	// Prepare, if set before the first Enter, runs at the start of the first callback.
+	Prepare func(*jsbind.Realm)
+
 	platform Platform
 	end      context.CancelCauseFunc
 	finished chan struct{}
@@ -112,7 +115,12 @@ func (t *Thread) Enter(f func()) {
 }
 
 func (t *Thread) run(entry func()) {
-	outcome := t.platform.Run(t.Realm, entry)
+	outcome := t.platform.Run(t.Realm, func() {
+		if t.Prepare != nil {
+			t.Prepare(t.Realm)
+		}
+		entry()
+	})
 	if t.Explain != nil {
 		outcome = t.Explain(outcome)
 	}

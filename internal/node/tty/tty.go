@@ -117,10 +117,16 @@ type output struct {
 
 // blockingTerminal finishes every write before it returns, so that a script's
 // output keeps its order with the console's and its children's.
-type blockingTerminal struct{ *uv.TTY }
+type blockingTerminal struct {
+	*uv.TTY
+	observer jsbind.Observer
+}
 
 func (t blockingTerminal) TryWrite(buffers ...[]byte) (total int, err error) {
 	for _, data := range buffers {
+		if t.observer != nil {
+			t.observer.Output(t.Fd(), data)
+		}
 		if err := uv.File(t.Fd()).WriteAll(data); err != nil {
 			return total, err
 		}
@@ -135,7 +141,7 @@ func (m *module) defineWriteStream() {
 		Name: "WriteStream", Length: 1, Parent: net.SocketClass(r),
 		Init: func(this *jsbind.Object, c jsbind.Call) {
 			socket, terminal := m.open(this, c.Argument(0), nil)
-			socket.Adopt(blockingTerminal{terminal})
+			socket.Adopt(blockingTerminal{terminal, r.Observer()})
 			out := &output{socket, terminal}
 			jsbind.Attach(this, out)
 			_, _ = out.measure() // A terminal without a size has no columns property.

@@ -1,6 +1,7 @@
 const { bytesOf, encodeFrame, newHandshake, newParser } = native;
 const { Event, EventTarget, defineHandler, defineInterface, dispatchTrusted } = require('#event-target');
 const { CloseEvent, ErrorEvent, MessageEvent } = require('#web-events');
+const { clearTimeout, setImmediate, setTimeout } = require('timers');
 
 const [CONNECTING, OPEN, CLOSING, CLOSED] = [0, 1, 2, 3];
 const [TEXT, BINARY, CLOSE, PING] = [1, 2, 8, 9];

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gonode/gonode"
+	"github.com/gonode/gonode/internal/explore"
+)
+
+const (
+	// exitUnexplored is the code of a search that could not be made. 0 and 1 are results.
+	exitUnexplored = 2
+	// runLimit is the real time that one run may take, and outputLimit what it may print.
+	runLimit    = 30 * time.Second
+	outputLimit = 16 << 20
+)
+
+// runExplorer searches with a process for each run, so that every option, signal and
+// exit acts as it does without --explore.
+func runExplorer(line commandLine) int {
+	report, err := search(line)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "gonode: --explore:", err)
+		return exitUnexplored
+	}
+	printReport(os.Stdout, report)
+	return min(len(report.Outcomes)-1, 1)
+}
+
+func search(line commandLine) (report explore.Report, err error) {
+	var source []byte
+	if !line.has("eval") && (len(line.args) == 0 || line.args[0] == "-") {
+		if source, err = io.ReadAll(os.Stdin); err != nil {
+			return report, err
+		}
+	}
+	log, err := os.CreateTemp("", "gonode-explore")
+	if err != nil {
+		return report, err
+	}
+	defer os.Remove(log.Name())
+	defer log.Close()
+
+	limit, _ := line.value("explore")
+	runs, _ := strconv.Atoi(limit) // It is a number, or empty.
+	return explore.Search(cmp.Or(runs, explore.DefaultRuns), func(token string) (explore.Run, error) {
+		args := slices.Concat([]string{"--replay=" + token, "--replay-log=" + log.Name()}, line.inheritedArgs(), []string{"--"}, line.args)
+		return runOnce(args, source, log)
+	})
+}
+
+func runOnce(args []string, source []byte, log *os.File) (run explore.Run, err error) {
+	self, err := os.Executable()
+	if err = errors.Join(err, log.Truncate(0)); err != nil {
+		return run, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
+	defer cancel()
+	output := limitedOutput{overflow: cancel}
+	child := exec.CommandContext(ctx, self, args...)
+	child.Stdin, child.Stdout, child.Stderr, child.WaitDelay = bytes.NewReader(source), &output, &output, time.Second
+	err = child.Run()
+	switch {
+	case ctx.Err() != nil:
+		return run, fmt.Errorf("the run with %s did not end within %v and %d MB of output", args[0], runLimit, outputLimit>>20)
+	case child.ProcessState == nil:
+		return run, err
+	}
+
+	// Warnings carry the process id, which is no difference in order.
+	run.Output = strings.ReplaceAll(string(output.text), fmt.Sprintf("(node:%d)", child.Process.Pid), "(node:PID)")
+	run.Code = child.ProcessState.ExitCode()
+	recorded, err := os.ReadFile(log.Name())
+	switch {
+	case err != nil:
+		return run, err
+	case len(recorded) == 0: // A signal ended the run.
+		run.Log.Truncated = true
+		return run, nil
+	}
+	return run, json.Unmarshal(recorded, &run.Log)
+}
+
+type limitedOutput struct {
+	text     []byte
+	overflow func()
+}
+
+func (o *limitedOutput) Write(data []byte) (int, error) {
+	if len(o.text) > outputLimit {
+		o.overflow()
+	} else {
+		o.text = append(o.text, data...)
+	}
+	return len(data), nil
+}
+
+// saveChoices is the other end of runOnce.
+func saveChoices(line commandLine, runtime *gonode.Runtime) {
+	if path, given := line.value("replay-log"); given {
+		recorded, err := json.Marshal(runtime.Choices())
+		if err = errors.Join(err, os.WriteFile(path, recorded, 0o600)); err != nil {
+			fmt.Fprintln(os.Stderr, "gonode:", err)
+		}
+	}
+}
+
+func printReport(out io.Writer, report explore.Report) {
+	for i, outcome := range report.Outcomes {
+		fmt.Fprintf(out, "Outcome %d (%d of %s): --replay=%s\n", i+1, outcome.Runs, count(report.Runs, "run"), outcome.Token)
+		if outcome.Difference != "" {
+			fmt.Fprintf(out, "  because %s\n", outcome.Difference)
+		}
+		for line := range strings.Lines(outcome.Output) {
+			fmt.Fprintf(out, "  │ %s\n", strings.TrimSuffix(line, "\n"))
+		}
+		if outcome.Code != 0 {
+			fmt.Fprintf(out, "  exit code %d\n", outcome.Code)
+		}
+		fmt.Fprintln(out)
+	}
+
+	coverage := "covering every order"
+	switch {
+	case !report.Complete:
+		coverage = "only a sample of the orders; --explore=RUNS tries more"
+	case report.Uncontrolled:
+		coverage = "only a sample of the orders"
+	}
+	fmt.Fprintf(out, "%s in %s, %s.\n", count(len(report.Outcomes), "outcome"), count(report.Runs, "run"), coverage)
+	if report.Uncontrolled {
+		fmt.Fprintln(out, "The program waits for sockets, child processes or threads, whose timing was not varied.")
+	}
+	if report.Unstable {
+		fmt.Fprintln(out, "One order gave different results, so something else varies too, and tokens may not replay.")
+	}
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

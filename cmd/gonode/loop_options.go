@@ -1,0 +1,120 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/gonode/gonode"
+	"github.com/gonode/gonode/internal/explore"
+)
+
+// isLoopOption reports whether an option belongs to this process alone. A child that
+// inherited --trace-file, for one, would write over its parent's.
+func isLoopOption(name string) bool {
+	return slices.Contains([]string{
+		"trace-phases", "trace-file", "warn-blocked", "why-alive", "virtual-time", "explore", "replay", "replay-log", "event-loop",
+	}, name)
+}
+
+// inheritedArgs is process.execArgv: the options, without those of the loop.
+func (c commandLine) inheritedArgs() []string {
+	kept := []string{}
+	for i := 0; i < len(c.execArgs); i++ {
+		spelling, _, joined := strings.Cut(c.execArgs[i], "=")
+		o, known := findOption(spelling)
+		words := c.execArgs[i : i+1]
+		if known && o.takesValue() && !joined {
+			words = c.execArgs[i:min(i+2, len(c.execArgs))]
+			i++
+		}
+		if !isLoopOption(o.name) {
+			kept = append(kept, words...)
+		}
+	}
+	return kept
+}
+
+// checkLoopOptions finds the mistakes that need no file to be opened.
+func (c commandLine) checkLoopOptions() error {
+	if kind, given := c.value("event-loop"); given && kind != "node" && kind != "browser" {
+		return fmt.Errorf("--event-loop must be node or browser, not %q", kind)
+	} else if kind == "browser" && (c.has("explore") || c.has("replay")) {
+		return errors.New("--explore and --replay are for Node's loop, not --event-loop=browser")
+	}
+	if limit, given := c.value("warn-blocked"); given && parseLimit(limit) <= 0 {
+		return fmt.Errorf("--warn-blocked needs a time such as 100ms, not %q", limit)
+	}
+	if runs, _ := c.value("explore"); runs != "" {
+		if count, err := strconv.Atoi(runs); err != nil || count < 1 {
+			return fmt.Errorf("--explore needs a number of runs, not %q", runs)
+		}
+	}
+	if token, given := c.value("replay"); given {
+		if _, err := explore.NewSchedule(token); err != nil {
+			return err
+		}
+	} else if c.has("explore") && (c.has("trace-phases") || c.has("trace-file")) {
+		return errors.New("--explore cannot be traced: trace one of its outcomes with --replay")
+	}
+	for _, path := range c.flags["trace-file"] {
+		if format := traceFormat(path); format != ".json" && format != ".html" {
+			return fmt.Errorf("--trace-file must end in .json or .html: %q", path)
+		}
+	}
+	return nil
+}
+
+func traceFormat(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// parseLimit reads a duration, in milliseconds if it has no unit. It gives 0 for a bad one.
+func parseLimit(text string) time.Duration {
+	limit, err := time.ParseDuration(text)
+	if err != nil {
+		limit, _ = time.ParseDuration(text + "ms")
+	}
+	return limit
+}
+
+// loopConfig creates any trace files, which stay open until the process ends.
+func (c commandLine) loopConfig() (gonode.LoopConfig, error) {
+	kind, _ := c.value("event-loop")
+	config := gonode.LoopConfig{
+		Browser:     kind == "browser",
+		VirtualTime: c.has("virtual-time"),
+		WhyAlive:    c.has("why-alive"),
+		Report:      func(text string) { fmt.Fprint(os.Stderr, text) },
+	}
+	config.Replay, _ = c.value("replay")
+	if limit, given := c.value("warn-blocked"); given {
+		config.WarnBlocked = parseLimit(limit)
+	}
+	if c.has("trace-phases") {
+		config.TracePhases = os.Stderr
+		config.TraceColor = term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	}
+
+	paths := map[string]string{}
+	for _, path := range c.flags["trace-file"] {
+		paths[traceFormat(path)] = path
+	}
+	for format, path := range paths {
+		file, err := os.Create(path)
+		switch {
+		case err != nil:
+			return config, fmt.Errorf("--trace-file: %w", err)
+		case format == ".json":
+			config.TraceJSON = file
+		default:
+			config.TraceHTML = file
+		}
+	}
+	return config, nil
+}

@@ -1,0 +1,121 @@
+package virtualtime
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/gonode/gonode/internal/node/timers"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// A Chooser makes the decisions that timing would.
+type Chooser interface {
+	// Choose picks one of count alternatives. The first is that of a fast machine.
+	Choose(count int, describe func(alternative int) string) int
+	// Uncontrolled is told that the loop waits for something, such as a socket, whose
+	// timing is not offered as a choice.
+	Uncontrolled()
+}
+
+// On a machine that may pause for any length of time, any timer could beat anything.
+// These bounds keep to the races that an ordinary machine shows.
+const (
+	// maxStall is how long the loop may be held up on its way to the timers phase.
+	maxStall = 4 * time.Millisecond
+	// maxLatency is how long pool work may take.
+	maxLatency = 25 * time.Millisecond
+	// poolSize is the number of Node's threads, which start work in order.
+	poolSize = 4
+)
+
+func (c *Clock) when() string {
+	if turn := c.realm.Loop.Turns(); turn > 0 {
+		return fmt.Sprint("in turn ", turn)
+	}
+	return "before the first turn"
+}
+
+// chooseDueTimers decides how many of the timers that are nearly due already are.
+func (c *Clock) chooseDueTimers() {
+	deadlines := timers.Deadlines(c.realm, c.now, c.now+maxStall)
+	if len(deadlines) == 0 {
+		return
+	}
+	chosen := c.chooser.Choose(1+len(deadlines), func(alternative int) string {
+		due := deadlines[max(alternative-1, 0)]
+		timer := named("the timer", timers.DueAt(c.realm, due))
+		if alternative == 0 {
+			return fmt.Sprintf("%s, %s is not yet due", c.when(), timer)
+		}
+		return fmt.Sprintf("%s, %s is already due", c.when(), timer)
+	})
+	if chosen > 0 {
+		c.jumpTo(deadlines[chosen-1])
+		c.realm.Loop.UpdateTime()
+	}
+}
+
+// BeforeTimer implements jsbind.Clock. Timers count whole milliseconds, and a new one
+// may begin between the arming of two. That is offered once in a turn.
+func (c *Clock) BeforeTimer() {
+	if c.chooser == nil {
+		return
+	}
+	if c.armedIn == c.now.Truncate(time.Millisecond) && !c.crossed {
+		c.crossed = c.chooser.Choose(2, func(alternative int) string {
+			timer := named("the timer", c.realm.Capture("timer"))
+			moment := [...]string{"in the same millisecond as", "a millisecond after"}[alternative]
+			return fmt.Sprintf("%s, %s is armed %s the one before it", c.when(), timer, moment)
+		}) == 1
+		if c.crossed {
+			c.jumpTo(c.armedIn + time.Millisecond)
+		}
+	}
+	c.armedIn = c.now.Truncate(time.Millisecond)
+}
+
+// chooseWork decides which held work completes next in this poll, if any does.
+func (c *Clock) chooseWork(afterOther bool, timeout time.Duration) (index int, chosen bool) {
+	if c.chooser == nil {
+		return 0, true
+	}
+	running := min(len(c.held), poolSize)
+	alternatives := running
+	// A poll that would sleep for long ends only because some work completes.
+	if afterOther || timeout >= 0 && timeout <= maxLatency {
+		alternatives++
+	}
+	if alternatives == 1 {
+		return 0, true
+	}
+	index = c.chooser.Choose(alternatives, func(alternative int) string {
+		if alternative == running {
+			return fmt.Sprintf("%s, %s has not completed yet", c.when(), c.held[0].name)
+		}
+		return fmt.Sprintf("%s, %s completes next", c.when(), c.held[alternative].name)
+	})
+	return index, index < running
+}
+
+// heldWork is work that the pool has not been given yet.
+type heldWork struct {
+	*uv.Work
+	name string
+}
+
+func (c *Clock) hold(work *uv.Work) {
+	held := heldWork{Work: work}
+	if c.chooser != nil {
+		held.name = named("the I/O", c.realm.Context())
+	}
+	c.held = append(c.held, held)
+}
+
+// named adds to a noun the line that scheduled some work, if an observer knows it.
+func named(noun string, saved *jsbind.Context) string {
+	if origin, known := saved.Cause().(interface{ Origin() string }); known && origin.Origin() != "" {
+		return noun + " from " + origin.Origin()
+	}
+	return noun
+}
