@@ -27,11 +27,26 @@ func direct(writer io.Writer) io.Writer {
 func BecomeWorker(r *jsbind.Realm, failed func(thrown jsbind.Value)) {
 	p := of(r)
 	p.onFatal = failed
-	for name := range strings.FieldsSeq("abort chdir initgroups setuid seteuid setgid setegid setgroups") {
-		jsbind.Define(p.method(name, 0, func(jsbind.Call) jsbind.Value {
-			panic(r.TypeError("ERR_WORKER_UNSUPPORTED_OPERATION", "process.%s() is not supported in workers", name))
-		}), "disabled", r.Bool(true))
+	refuse := func(what string) jsbind.Value {
+		panic(r.TypeError("ERR_WORKER_UNSUPPORTED_OPERATION", "%s is not supported in workers", what))
 	}
+	disabled := strings.Fields("abort chdir initgroups setuid seteuid setgid setegid setgroups")
+	if r.Host.Env.Get("NODE_CHANNEL_FD") != "" {
+		disabled = append(disabled, "send", "disconnect")
+		for _, name := range []string{"channel", "connected"} {
+			r.HiddenAccessor(p.Object, name, func(jsbind.Value) jsbind.Value { return refuse("process." + name) }, nil)
+		}
+	}
+	for _, name := range disabled {
+		method := p.method(name, 0, func(jsbind.Call) jsbind.Value { return refuse("process." + name + "()") })
+		jsbind.Define(method, "disabled", r.Bool(true))
+	}
+	p.method("umask", 1, func(c jsbind.Call) jsbind.Value {
+		if !jsbind.IsUndefined(c.Argument(0)) {
+			return refuse("Setting process.umask()")
+		}
+		return p.umask(c)
+	})
 }
 
 // OnChangeDir names the one function to call after process.chdir.

@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/gonode/gonode/internal/node/clone"
-	"github.com/gonode/gonode/uv"
 )
 
 // An envelope is a message on its way.
@@ -40,7 +39,7 @@ type end struct {
 
 	// The channel's lock guards these.
 	queue  []envelope
-	wake   *uv.Async // nil while no loop has the end
+	owner  *mailbox // nil while no loop has the end
 	hungUp bool
 
 	// port is the end's MessagePort, if it has one. Only that realm touches it.
@@ -61,8 +60,8 @@ func (c *channel) join() *end {
 }
 
 func (e *end) notify() {
-	if e.wake != nil {
-		e.wake.Send()
+	if e.owner != nil {
+		e.owner.m.dispatcher.notify(e.owner)
 	}
 }
 
@@ -103,11 +102,11 @@ func (e *end) status() (waiting int, hungUp bool) {
 	return len(e.queue), e.hungUp
 }
 
-// watch names the handle to wake when there is news. Nil names none.
-func (e *end) watch(wake *uv.Async) {
+// watch names the mailbox to wake when there is news. Nil names none.
+func (e *end) watch(owner *mailbox) {
 	e.channel.lock.Lock()
 	defer e.channel.lock.Unlock()
-	e.wake = wake
+	e.owner = owner
 	if len(e.queue) > 0 || e.hungUp {
 		e.notify()
 	}
@@ -118,7 +117,7 @@ func (e *end) close() {
 	c := e.channel
 	c.lock.Lock()
 	unread := e.queue
-	e.queue, e.wake = nil, nil
+	e.queue, e.owner = nil, nil
 	c.ends = slices.DeleteFunc(c.ends, func(other *end) bool { return other == e })
 	if !c.broadcast {
 		for _, other := range c.ends {

@@ -15,7 +15,7 @@ type birth struct {
 	entry      entry
 	name       string
 	limits     limits
-	parentPort *end
+	parentPort *end // nil once the script has it
 	// data holds workerData and the environment data.
 	data       envelope
 	workerData jsbind.Value

@@ -16,8 +16,9 @@ const batchSize = 1000
 // A mailbox is an end of a channel on one realm's loop.
 type mailbox struct {
 	m       *module
-	end     *end // nil once closed or moved away
-	wake    *uv.Async
+	end     *end      // nil once closed or moved away
+	handle  *uv.Async // only keeps the loop alive, and times the close
+	serial  int
 	context *jsbind.Context
 	started bool
 
@@ -29,17 +30,18 @@ type mailbox struct {
 // open starts out stopped and unreferenced.
 func (b *mailbox) open(m *module, e *end) {
 	b.m, b.end, b.context = m, e, m.r.Context()
-	b.wake = m.r.Loop.NewAsync(b.receive)
-	b.wake.Unref()
+	m.dispatcher.enrol(m.r.Loop, b)
+	b.handle = m.r.Loop.NewAsync(func() {})
+	b.handle.Unref()
 	m.mailboxes[b] = struct{}{}
-	e.watch(b.wake)
+	e.watch(b)
 }
 
-func (b *mailbox) isOpen() bool { return !b.wake.Closing() }
+func (b *mailbox) isOpen() bool { return !b.handle.Closing() }
 
 func (b *mailbox) start() {
 	if b.started = true; b.isOpen() {
-		b.end.watch(b.wake)
+		b.end.watch(b)
 	}
 }
 
@@ -48,7 +50,7 @@ func (b *mailbox) setListening(listening bool) {
 	if b.started = false; listening {
 		b.start()
 	}
-	setRef(b.wake, listening)
+	setRef(b.handle, listening)
 }
 
 func setRef(handle uv.Handle, ref bool) {
@@ -72,7 +74,7 @@ func (b *mailbox) receive() {
 	if waiting, hungUp := b.end.status(); waiting == 0 && hungUp {
 		b.close()
 	} else if waiting > 0 && b.started {
-		b.wake.Send()
+		b.m.dispatcher.notify(b)
 	}
 }
 
@@ -99,7 +101,7 @@ func (b *mailbox) deliverNext() bool {
 
 // close takes effect in the close phase, so a batch in progress is delivered whole.
 func (b *mailbox) close() {
-	b.wake.Close(func() {
+	b.handle.Close(func() {
 		if b.end != nil {
 			b.release().close()
 		}
@@ -131,7 +133,7 @@ func (b *mailbox) post(value jsbind.Value, transfer []jsbind.Value) {
 	case !b.isOpen():
 		message.discard()
 	case slices.ContainsFunc(message.ports, func(e *end) bool { return e.channel == b.end.channel }):
-		r.Warn("The target port was posted to itself, and the communication channel was lost.", "Warning", "")
+		r.Warn("The target port was posted to itself, and the communication channel was lost", "Warning", "")
 		message.discard()
 	default:
 		b.end.post(message)

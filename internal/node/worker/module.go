@@ -15,8 +15,9 @@ type module struct {
 	// birth is nil on the main thread.
 	birth *birth
 
-	mailboxes map[*mailbox]struct{}
-	workers   map[*worker]struct{}
+	dispatcher dispatcher
+	mailboxes  map[*mailbox]struct{}
+	workers    map[*worker]struct{}
 	// environmentData is a Map, made on first use.
 	environmentData *jsbind.Object
 }
@@ -54,19 +55,21 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	} else {
 		jsbind.Define(exports, "threadName", r.String(m.birth.name))
 		jsbind.Define(exports, "resourceLimits", m.birth.limits.value(r))
-		r.Lazy(exports, "parentPort", func() jsbind.Value { return m.portFor(m.birth.parentPort) })
+		r.Lazy(exports, "parentPort", func() jsbind.Value {
+			e := m.birth.parentPort
+			m.birth.parentPort = nil
+			return m.portFor(e)
+		})
 		jsbind.Define(exports, "workerData", m.birth.workerData)
 	}
 
 	r.Lazy(exports, "Worker", m.defineWorker)
 	r.Lazy(exports, "MessagePort", func() jsbind.Value { return portClassesOf(r).port.Constructor })
-	r.Lazy(exports, "MessageChannel", func() jsbind.Value { return portClassesOf(r).channel.Constructor })
+	r.Lazy(exports, "MessageChannel", func() jsbind.Value { return portClassesOf(r).script.Get("MessageChannel") })
 	r.Lazy(exports, "BroadcastChannel", func() jsbind.Value { return portClassesOf(r).script.Get("BroadcastChannel") })
 	r.Method(exports, "receiveMessageOnPort", 1, m.receiveMessageOnPort)
 	r.Method(exports, "postMessageToThread", 4, m.postMessageToThread)
-	r.Method(exports, "moveMessagePortToContext", 2, func(jsbind.Call) jsbind.Value {
-		panic(r.Unsupported("worker_threads.moveMessagePortToContext"))
-	})
+	r.Method(exports, "moveMessagePortToContext", 2, m.moveMessagePortToContext)
 	m.addEnvironmentData(exports)
 	clone.AddMarkers(r, exports)
 	return exports

@@ -68,18 +68,35 @@ func readHost(r *jsbind.Realm, main entry, options jsbind.Value) *jsbind.Host {
 	if argv := jsbind.Get(options, "argv"); argv.ToBoolean() {
 		host.Args = append(host.Args, readWords(r, argv, "options.argv")...)
 	}
-	if execArgv := jsbind.Get(options, "execArgv"); execArgv.ToBoolean() {
+	readFlags(r, host, jsbind.Get(options, "execArgv"))
+	return host
+}
+
+// readFlags applies a worker's own execArgv and NODE_OPTIONS, if it has either.
+func readFlags(r *jsbind.Realm, host *jsbind.Host, execArgv jsbind.Value) {
+	const invalid = "Initiated Worker with invalid %s: %s"
+	nodeOptions := host.Env.Get("NODE_OPTIONS")
+	inherited := nodeOptions == r.Host.Env.Get("NODE_OPTIONS")
+	if execArgv.ToBoolean() {
 		host.ExecArgs = readWords(r, execArgv, "options.execArgv")
-		host.Flags = parseFlags(r, host.ExecArgs, "execArgv flags")
+		var err error
+		if host.Flags, err = parseFlags(host, host.ExecArgs); err != nil {
+			panic(r.Error("ERR_WORKER_INVALID_EXEC_ARGV", invalid, "execArgv flags", err))
+		}
+	} else if inherited {
+		return
 	}
-	if words := host.Env.Get("NODE_OPTIONS"); words != parent.Env.Get("NODE_OPTIONS") || jsbind.Get(options, "execArgv").ToBoolean() {
-		flags := parseFlags(r, strings.Fields(words), "NODE_OPTIONS env variable")
+
+	// The parent's variable may well hold options that are for the whole process.
+	flags, err := parseFlags(host, strings.Fields(nodeOptions))
+	if err != nil && !inherited {
+		panic(r.Error("ERR_WORKER_INVALID_EXEC_ARGV", invalid, "NODE_OPTIONS env variable", err))
+	} else if err == nil {
 		for name, values := range host.Flags {
 			flags[name] = slices.Concat(flags[name], values)
 		}
 		host.Flags = flags
 	}
-	return host
 }
 
 func readWords(r *jsbind.Realm, list jsbind.Value, name string) (words []string) {
@@ -89,19 +106,14 @@ func readWords(r *jsbind.Realm, list jsbind.Value, name string) (words []string)
 	return words
 }
 
-func parseFlags(r *jsbind.Realm, words []string, origin string) map[string][]string {
-	if len(words) == 0 {
-		return map[string][]string{}
+func parseFlags(host *jsbind.Host, words []string) (map[string][]string, error) {
+	switch {
+	case len(words) == 0:
+		return map[string][]string{}, nil
+	case host.ParseFlags == nil:
+		return nil, errors.New(strings.Join(words, ", "))
 	}
-	var flags map[string][]string
-	err := errors.New(strings.Join(words, ", "))
-	if r.Host.ParseFlags != nil {
-		flags, err = r.Host.ParseFlags(words)
-	}
-	if err != nil {
-		panic(r.Error("ERR_WORKER_INVALID_EXEC_ARGV", "Initiated Worker with invalid %s: %s", origin, err))
-	}
-	return flags
+	return host.ParseFlags(words)
 }
 
 func readEnv(r *jsbind.Realm, option jsbind.Value) jsbind.Env {

@@ -18,7 +18,6 @@ type portClasses struct {
 	script  *jsbind.Object
 	deliver jsbind.Func
 	port    *jsbind.Class[port]
-	channel *jsbind.Class[channel]
 }
 
 func portClassesOf(r *jsbind.Realm) *portClasses { return jsbind.Shared(r, (*portClasses).setup) }
@@ -82,17 +81,15 @@ func (classes *portClasses) setup(r *jsbind.Realm) {
 	m := moduleOf(r)
 	native := r.VM.NewObject()
 	r.Method(native, "subscribe", 2, m.subscribe)
+	r.Method(native, "entangle", 1, func(c jsbind.Call) jsbind.Value {
+		first, second := newPair()
+		jsbind.Define(c.Argument(0).ToObject(r.VM), "port1", m.portFor(first))
+		jsbind.Define(c.Argument(0).ToObject(r.VM), "port2", m.portFor(second))
+		return nil
+	})
 	classes.script = portScript.Run(r, native).ToObject(r.VM)
 	classes.deliver, _ = jsbind.AsFunc(classes.script.Get("deliver"))
 	classes.definePort(r)
-	classes.channel = jsbind.NewClass[channel](r, jsbind.ClassSpec{
-		Name: "MessageChannel", Style: jsbind.Modern,
-		Init: func(this *jsbind.Object, _ jsbind.Call) {
-			first, second := newPair()
-			jsbind.Define(this, "port1", m.portFor(first))
-			jsbind.Define(this, "port2", m.portFor(second))
-		},
-	})
 }
 
 func (classes *portClasses) definePort(r *jsbind.Realm) {
@@ -116,8 +113,8 @@ func (classes *portClasses) definePort(r *jsbind.Realm) {
 		p.post(c.Argument(0), transferList(r, c.Argument(1)))
 	})
 	action("start", func(p *port, _ jsbind.Call) { p.start() })
-	action("ref", func(p *port, _ jsbind.Call) { p.wake.Ref() })
-	action("unref", func(p *port, _ jsbind.Call) { p.wake.Unref() })
+	action("ref", func(p *port, _ jsbind.Call) { p.handle.Ref() })
+	action("unref", func(p *port, _ jsbind.Call) { p.handle.Unref() })
 	action("close", func(p *port, c jsbind.Call) {
 		if jsbind.IsFunction(c.Argument(0)) {
 			r.Invoke(p.object, "once", r.String("close"), c.Argument(0))
@@ -134,7 +131,7 @@ func (classes *portClasses) definePort(r *jsbind.Realm) {
 	}).Object)
 }
 
-func (p *port) hasRef() bool { return !p.finished && p.wake.HasRef() }
+func (p *port) hasRef() bool { return !p.finished && p.handle.HasRef() }
 
 // A subscription is the state of a BroadcastChannel.
 type subscription struct{ mailbox }
@@ -156,7 +153,7 @@ func (m *module) subscribe(c jsbind.Call) jsbind.Value {
 		return nil
 	})
 	r.Method(link, "setRef", 1, func(c jsbind.Call) jsbind.Value {
-		setRef(s.wake, c.Argument(0).ToBoolean())
+		setRef(s.handle, c.Argument(0).ToBoolean())
 		return nil
 	})
 	r.Method(link, "close", 0, func(jsbind.Call) jsbind.Value {
@@ -169,6 +166,20 @@ func (m *module) subscribe(c jsbind.Call) jsbind.Value {
 	return link
 }
 
+// moveMessagePortToContext reports a script's own mistakes ahead of our lack.
+func (m *module) moveMessagePortToContext(c jsbind.Call) jsbind.Value {
+	if p := jsbind.StateOf[port](c.Argument(0)); p == nil {
+		panic(notAPort(m.r))
+	} else if !p.isOpen() {
+		panic(m.r.Error("ERR_CLOSED_MESSAGE_PORT", "Cannot send data on closed MessagePort"))
+	}
+	panic(m.r.Unsupported("worker_threads.moveMessagePortToContext"))
+}
+
+func notAPort(r *jsbind.Realm) jsbind.Value {
+	return r.TypeError("ERR_INVALID_ARG_TYPE", `The "port" argument must be a MessagePort instance`)
+}
+
 func (m *module) receiveMessageOnPort(c jsbind.Call) jsbind.Value {
 	var box *mailbox
 	if p := jsbind.StateOf[port](c.Argument(0)); p != nil {
@@ -176,7 +187,7 @@ func (m *module) receiveMessageOnPort(c jsbind.Call) jsbind.Value {
 	} else if s := jsbind.StateOf[subscription](c.Argument(0)); s != nil {
 		box = &s.mailbox
 	} else {
-		panic(m.r.TypeError("ERR_INVALID_ARG_TYPE", `The "port" argument must be a MessagePort instance`))
+		panic(notAPort(m.r))
 	}
 	if box.end == nil {
 		return jsbind.Undefined
@@ -185,7 +196,7 @@ func (m *module) receiveMessageOnPort(c jsbind.Call) jsbind.Value {
 	if !ok {
 		return jsbind.Undefined
 	}
-	box.end.watch(box.wake) // That may have been the last before a hang-up.
+	box.end.watch(box) // That may have been the last before a hang-up.
 	data, _ := m.unseal(message)
 	result := m.r.VM.NewObject()
 	jsbind.Define(result, "message", data)

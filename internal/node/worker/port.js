@@ -89,6 +89,11 @@ function defineMembers(prototype, fields) {
   });
 }
 
+function MessageChannel() {
+  if (!new.target) throw errors.typeError('ERR_CONSTRUCT_CALL_REQUIRED', 'Cannot call constructor without `new`');
+  native.entangle(this);
+}
+
 class BroadcastChannel extends EventTarget {
   #name;
   #link;
@@ -136,4 +141,4 @@ class BroadcastChannel extends EventTarget {
   }
 }
 
-return { NodeEventTarget, BroadcastChannel, createTarget, defineMembers, deliver };
+return { NodeEventTarget, MessageChannel, BroadcastChannel, createTarget, defineMembers, deliver };

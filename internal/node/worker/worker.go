@@ -21,11 +21,11 @@ type worker struct {
 	m       *module
 	context *jsbind.Context
 
-	thread *thread.Thread
-	id     int
-	birth  *birth
-	alive  *uv.Async // keeps the parent's loop alive
-	exited bool
+	thread         *thread.Thread
+	id             int
+	birth          *birth
+	alive          *uv.Async // keeps the parent's loop alive
+	online, exited bool
 
 	port           mailbox
 	stdin          *input // nil unless asked for
@@ -75,7 +75,10 @@ func (w *worker) start(host *jsbind.Host, options jsbind.Value) {
 		context.AfterFunc(host.Lifetime, func() { _ = w.stdin.pipe.Close() }) // It cannot fail.
 	}
 	w.alive = r.Loop.NewAsync(func() {})
-	w.port.deliver = func(event string, data jsbind.Value, _ []jsbind.Value) { w.Emit(event, data) }
+	w.port.deliver = func(event string, data jsbind.Value, _ []jsbind.Value) {
+		w.announceOnline() // A message can overtake that news.
+		w.Emit(event, data)
+	}
 	w.port.open(m, near)
 	w.port.start()
 	m.workers[w] = struct{}{}
@@ -85,7 +88,14 @@ func (w *worker) start(host *jsbind.Host, options jsbind.Value) {
 		inside.setup(r, m.family, w.id)
 		inside.birth = w.birth
 	})
-	w.thread.Enter(func() { inside.run(func() { w.fromThread(func() { w.Emit("online") }) }) })
+	w.thread.Enter(func() { inside.run(func() { w.fromThread(w.announceOnline) }) })
+}
+
+func (w *worker) announceOnline() {
+	if !w.online {
+		w.online = true
+		w.Emit("online")
+	}
 }
 
 // shareDir passes the working directory on to the threads below.
@@ -109,6 +119,9 @@ func (w *worker) fromThread(f func()) {
 func (w *worker) finished() {
 	w.m.family.realms.Delete(w.id)
 	w.birth.data.discard()
+	if unused := w.birth.parentPort; unused != nil {
+		unused.close()
+	}
 	w.Realm.Loop.Post(w.announceExit)
 }
 
@@ -150,7 +163,7 @@ func (w *worker) ListenerRemoved(name string) {
 
 func (w *worker) setRef(ref bool) {
 	setRef(w.alive, ref)
-	setRef(w.port.wake, ref)
+	setRef(w.port.handle, ref)
 }
 
 func (w *worker) terminate() *jsbind.Object {
