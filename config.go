@@ -59,6 +59,8 @@ type Command struct {
 	// ParseFlags reads the execArgv option of a Worker into the form of Flags. If it
 	// is nil, that option must be empty.
 	ParseFlags func(words []string) (map[string][]string, error)
+	// AllowedFlags, if set, lists process.allowedNodeEnvironmentFlags.
+	AllowedFlags func() []string
 }
 
 var executable = sync.OnceValues(os.Executable)
@@ -76,7 +78,7 @@ func (c Config) host() (host *jsbind.Host, err error) {
 	}
 	if c.Command != nil {
 		host.OwnsProcess, host.ExecArgs, host.Flags = true, c.Command.ExecArgs, c.Command.Flags
-		host.ParseFlags = c.Command.ParseFlags
+		host.ParseFlags, host.AllowedFlags = c.Command.ParseFlags, c.Command.AllowedFlags
 	}
 	if c.Source != nil {
 		host.Dir = filepath.Join("/", c.Dir)

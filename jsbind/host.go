@@ -38,6 +38,8 @@ type Host struct {
 	Flags map[string][]string
 	// ParseFlags, if set, reads options into the form of Flags, for a worker.
 	ParseFlags func(words []string) (map[string][]string, error)
+	// AllowedFlags, if set, lists the options that NODE_OPTIONS may hold.
+	AllowedFlags func() []string
 }
 
 // Flag returns the last value given for a command-line option.

@@ -13,6 +13,7 @@ type commandLine struct {
 	flags    map[string][]string
 	execArgs []string // the options, as they were typed
 	args     []string // the script and its arguments
+	envFiles []envFile
 }
 
 func (c commandLine) has(name string) bool { return len(c.flags[name]) > 0 }
@@ -31,11 +32,13 @@ func parseCommandLine(arguments []string, nodeOptions string) (commandLine, erro
 	if err == nil {
 		_, err = line.readOptions(words)
 	}
-	if err == nil && (line.has("eval") || line.has("print") || line.has("help") || line.has("version")) {
-		err = errors.New("--eval, --print, --help and --version are not allowed")
-	}
 	if err != nil {
 		return line, fmt.Errorf("NODE_OPTIONS: %w", err)
+	}
+	for name := range line.flags {
+		if commandLineOnly(name) {
+			return line, fmt.Errorf("--%s is not allowed in NODE_OPTIONS", name)
+		}
 	}
 
 	used, err := line.readOptions(arguments)
@@ -51,16 +54,35 @@ func parseCommandLine(arguments []string, nodeOptions string) (commandLine, erro
 			return line, fmt.Errorf("--%s needs --permission", name)
 		}
 	}
-	modes := []string{"throw", "strict", "warn", "warn-with-error-code", "none"}
-	if mode, given := line.value("unhandled-rejections"); given && !slices.Contains(modes, mode) {
-		return line, errors.New("invalid value for --unhandled-rejections")
+	return line, errors.Join(line.validate(), line.checkLoopOptions())
+}
+
+func (c commandLine) validate() error {
+	for name, choices := range map[string][]string{
+		"unhandled-rejections": {"throw", "strict", "warn", "warn-with-error-code", "none"},
+		"input-type":           {"commonjs", "module", "commonjs-typescript", "module-typescript"},
+		"test-reporter":        {"spec", "tap"},
+	} {
+		if value, given := c.value(name); given && !slices.Contains(choices, value) {
+			return fmt.Errorf("invalid value for --%s: use one of %s", name, strings.Join(choices, ", "))
+		}
 	}
-	return line, line.checkLoopOptions()
+	for _, name := range []string{"test-concurrency", "test-timeout", "stack-trace-limit"} {
+		if value, given := c.value(name); given && (value == "" || strings.Trim(value, "0123456789") != "") {
+			return fmt.Errorf("invalid value for --%s: use a whole number", name)
+		}
+	}
+	for _, pair := range [][2]string{{"check", "eval"}, {"test", "eval"}, {"test", "check"}, {"test", "interactive"}} {
+		if c.has(pair[0]) && c.has(pair[1]) {
+			return fmt.Errorf("either --%s or --%s can be used, not both", pair[0], pair[1])
+		}
+	}
+	return nil
 }
 
 // readOptions records the options at the start of words, and returns how many
 // words they took.
-func (c commandLine) readOptions(words []string) (used int, err error) {
+func (c *commandLine) readOptions(words []string) (used int, err error) {
 	for used < len(words) && strings.HasPrefix(words[used], "-") && words[used] != "-" && words[used] != "--" {
 		spelling, value, joined := strings.Cut(words[used], "=")
 		used++
@@ -69,7 +91,7 @@ func (c commandLine) readOptions(words []string) (used int, err error) {
 		}
 		o, known := findOption(spelling)
 		if !known {
-			return used, fmt.Errorf("bad option: %s", spelling)
+			return used, fmt.Errorf("bad option: %s%s", spelling, suggestion(spelling))
 		}
 		if o.name == "print" && (joined || used < len(words) && !isOptionName(words[used])) {
 			c.flags["print"] = []string{""}
@@ -82,6 +104,10 @@ func (c commandLine) readOptions(words []string) (used int, err error) {
 			value = words[used]
 			used++
 		}
+		if strings.HasPrefix(o.name, "env-file") {
+			c.envFiles = append(c.envFiles, envFile{path: value, optional: o.name != "env-file"})
+		}
+		delete(c.flags, opposite(o.name))
 		c.flags[o.name] = append(c.flags[o.name], value)
 	}
 	return used, nil
@@ -94,7 +120,8 @@ func parseWorkerFlags(words []string) (map[string][]string, error) {
 	for rest := words; len(rest) > 0; {
 		used, err := line.readOptions(rest)
 		if err != nil {
-			return nil, errors.New(strings.TrimPrefix(err.Error(), "bad option: "))
+			reason, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "bad option: "), " (")
+			return nil, errors.New(reason)
 		}
 		rest = rest[min(used+1, len(rest)):]
 	}

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/term"
+
 	"github.com/gonode/gonode"
 	"github.com/gonode/gonode/internal/version"
 )
@@ -22,7 +24,7 @@ func main() {
 }
 
 func run(arguments []string) int {
-	line, err := parseCommandLine(arguments, os.Getenv("NODE_OPTIONS"))
+	line, err := readCommandLine(arguments)
 	switch {
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "gonode:", err)
@@ -37,6 +39,9 @@ func run(arguments []string) int {
 		return runExplorer(line)
 	}
 
+	if ignored := line.ignoredOptions(); len(ignored) > 0 && !line.has("no-warnings") {
+		fmt.Fprintf(os.Stderr, "gonode: ignoring %s: there is no V8 to tune\n", strings.Join(ignored, ", "))
+	}
 	keepHeapFloor()
 	err = runProgram(line)
 	if exit, ok := errors.AsType[*gonode.ExitError](err); ok {
@@ -51,8 +56,14 @@ func run(arguments []string) int {
 }
 
 func runProgram(line commandLine) (err error) {
+	stopProfile, err := startCPUProfile(line)
+	if err != nil {
+		return err
+	}
+	defer stopProfile()
+
 	source, evaluates := line.value("eval")
-	hasScript := !evaluates && len(line.args) > 0 && line.args[0] != "-"
+	hasScript := !evaluates && !line.has("test") && len(line.args) > 0 && line.args[0] != "-"
 	if hasScript {
 		if line.args[0], err = filepath.Abs(line.args[0]); err != nil {
 			return err
@@ -67,21 +78,32 @@ func runProgram(line commandLine) (err error) {
 		Args: line.args, Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Loop:        loop,
 		Permissions: line.permissions(hasScript),
-		Command:     &gonode.Command{ExecArgs: line.inheritedArgs(), Flags: line.flags, ParseFlags: parseWorkerFlags},
+		Command: &gonode.Command{
+			ExecArgs: line.inheritedArgs(), Flags: line.flags, ParseFlags: parseWorkerFlags, AllowedFlags: environmentOptions,
+		},
 	})
 	if err != nil {
 		return err
 	}
 	defer saveChoices(line, runtime)
 	switch {
+	case line.has("test"):
+		return runtime.RunTests(context.Background(), line.args)
+	case hasScript && line.has("check"):
+		return runtime.Check(context.Background(), line.args[0])
 	case hasScript:
 		return runtime.Run(context.Background(), line.args[0])
+	case line.has("interactive"), !evaluates && !line.has("check") && term.IsTerminal(0):
+		return runtime.RunREPL(context.Background(), source)
 	case evaluates:
 		return runtime.RunSource(context.Background(), "[eval]", source)
 	}
 	input, err := io.ReadAll(os.Stdin)
 	if err != nil {
 		return fmt.Errorf("reading the script: %w", err)
+	}
+	if line.has("check") {
+		return runtime.CheckSource(context.Background(), "[stdin]", string(input))
 	}
 	return runtime.RunSource(context.Background(), "[stdin]", string(input))
 }

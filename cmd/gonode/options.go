@@ -27,6 +27,10 @@ var optionGroups = []optionGroup{
 	{"Running", []option{
 		{"eval", "e", "CODE", "run CODE in place of a script"},
 		{"print", "p", "", "like --eval, and print the result"},
+		{"check", "c", "", "check the syntax, and run nothing"},
+		{"interactive", "i", "", "start the REPL, even if stdin is no terminal"},
+		{"env-file", "", "FILE", "set environment variables from FILE"},
+		{"env-file-if-exists", "", "FILE", "the same, but FILE may be missing"},
 		{"input-type", "", "TYPE", "treat --eval or stdin as commonjs or module"},
 		{"require", "r", "MODULE", "require MODULE first"},
 		{"import", "", "MODULE", "import MODULE first"},
@@ -35,7 +39,18 @@ var optionGroups = []optionGroup{
 		{"preserve-symlinks-main", "", "", ""},
 		{"expose-gc", "", "", ""},
 		{"title", "", "TITLE", ""},
-		{"enable-source-maps", "", "", ""},
+		{"enable-source-maps", "", "", "follow source maps in stack traces"},
+		{"stack-trace-limit", "", "FRAMES", ""},
+		{"cpu-prof", "", "", "write a profile of the JavaScript, for pprof"},
+		{"cpu-prof-dir", "", "DIR", ""}, {"cpu-prof-name", "", "FILE", ""},
+	}},
+	{"Testing", []option{
+		{"test", "", "", "run the given test files, or all that are found"},
+		{"test-name-pattern", "", "REGEXP", "run only tests whose name matches"},
+		{"test-skip-pattern", "", "REGEXP", "leave out tests whose name matches"},
+		{"test-only", "", "", "run only tests marked only"},
+		{"test-reporter", "", "NAME", "spec or tap"},
+		{"test-concurrency", "", "FILES", ""}, {"test-timeout", "", "MS", ""}, {"test-force-exit", "", "", ""},
 	}},
 	{"Network", []option{
 		{"max-http-header-size", "", "BYTES", "limit the head of an HTTP message (16384)"},
@@ -85,6 +100,14 @@ var optionGroups = []optionGroup{
 }
 
 func findOption(spelling string) (option, bool) {
+	o, found := findInGroups(spelling)
+	if name, long := strings.CutPrefix(spelling, "--"); long && !found {
+		return findUnlisted(strings.ReplaceAll(name, "_", "-"))
+	}
+	return o, found
+}
+
+func findInGroups(spelling string) (option, bool) {
 	for _, group := range optionGroups {
 		for _, o := range group.options {
 			if strings.ReplaceAll(spelling, "_", "-") == "--"+o.name || o.short != "" && spelling == "-"+o.short {

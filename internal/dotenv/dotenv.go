@@ -1,13 +1,36 @@
 // Package dotenv parses .env files in the format that Node documents.
 package dotenv
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ParseFile is Parse for a file's bytes: UTF-8, or what a byte-order mark says.
+// A value in any other encoding is an error, since it would be silently wrong.
+func ParseFile(content []byte) (map[string]string, error) {
+	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	if err != nil {
+		return nil, err
+	}
+	variables := Parse(string(content))
+	for name, value := range variables {
+		if entry := name + "=" + value; !utf8.ValidString(entry) || strings.Contains(entry, "\x00") {
+			return nil, fmt.Errorf("%q is not UTF-8 text: save the file as UTF-8", name)
+		}
+	}
+	return variables, nil
+}
 
 // Parse returns the variables in text. Lines that assign nothing are skipped, and
 // a later assignment replaces an earlier one.
 func Parse(text string) map[string]string {
 	variables := map[string]string{}
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r", "")
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
 	for text != "" {
 		line, after, _ := strings.Cut(text, "\n")
 		name, _, assigns := strings.Cut(line, "=")

@@ -31,6 +31,7 @@ import (
 	"github.com/gonode/gonode/internal/node/punycode"
 	"github.com/gonode/gonode/internal/node/querystring"
 	"github.com/gonode/gonode/internal/node/readline"
+	"github.com/gonode/gonode/internal/node/repl"
 	"github.com/gonode/gonode/internal/node/sharedmemory"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/stringdecoder"
@@ -75,6 +76,7 @@ func builtins() map[string]jsbind.Module {
 		"perf_hooks":          perf.Module,
 		"readline":            readline.Module,
 		"readline/promises":   jsbind.Export("readline", "promises"),
+		"repl":                repl.Module,
 		"sys":                 util.Sys,
 		"tty":                 tty.Module,
 		"v8":                  v8.Module,

@@ -52,6 +52,9 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
 
 	object := vm.GlobalObject()
 	jsbind.Define(object, "global", object)
+	if limit, given := host.Flag("stack-trace-limit"); given {
+		jsbind.Set(r.Intrinsic("Error"), "stackTraceLimit", r.String(limit).ToNumber())
+	}
 	if host.HasFlag("expose-gc") {
 		r.Method(object, "gc", 0, func(jsbind.Call) jsbind.Value {
 			runtime.GC()

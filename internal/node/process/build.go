@@ -12,7 +12,13 @@ import (
 //go:embed build.js
 var buildSource string
 
-var buildScript = jsbind.NewScript("node:internal/process/build", buildSource)
+//go:embed allowed_flags.js
+var allowedFlagsSource string
+
+var (
+	buildScript        = jsbind.NewScript("node:internal/process/build", buildSource)
+	allowedFlagsScript = jsbind.NewScript("node:internal/process/allowed_flags", allowedFlagsSource)
+)
 
 // addBuild adds the properties that describe the runtime itself.
 func (p *process) addBuild() {
@@ -28,6 +34,13 @@ func (p *process) addBuild() {
 			return jsbind.Get(description, name)
 		})
 	}
+	r.Lazy(p.Object, "allowedNodeEnvironmentFlags", func() jsbind.Value {
+		var spellings []string
+		if r.Host.AllowedFlags != nil {
+			spellings = r.Host.AllowedFlags()
+		}
+		return allowedFlagsScript.Run(r, r.Strings(spellings))
+	})
 	// Stack traces always show original positions, so this switch only remembers itself.
 	sourceMaps := r.Host.HasFlag("enable-source-maps")
 	r.Accessor(p.Object, "sourceMapsEnabled", func(jsbind.Value) jsbind.Value { return r.Bool(sourceMaps) }, nil)

@@ -16,6 +16,7 @@ import (
 func (p *process) addEnvironment() {
 	r := p.Realm
 	p.define("env", r.VM.NewDynamicObject(environment{r}))
+	p.method("loadEnvFile", 0, environment{r}.loadEnvFile)
 	p.method("cwd", 0, func(jsbind.Call) jsbind.Value { return r.String(r.Host.Dir) })
 	p.method("chdir", 1, func(c jsbind.Call) jsbind.Value {
 		target := r.CheckString(c.Argument(0), "directory")

@@ -80,6 +80,7 @@ function findDescriptor(object, name) {
 
 return class MockTracker {
   #contexts = [];
+  #timers;
 
   #create(original, implementation, { times = Infinity }, uninstall) {
     errors.checkFunc(implementation, 'implementation');
@@ -123,7 +124,7 @@ return class MockTracker {
   }
 
   get timers() {
-    throw errors.unsupported('mock.timers');
+    return (this.#timers ??= new native.MockTimers());
   }
 
   restoreAll() {
@@ -132,6 +133,7 @@ return class MockTracker {
 
   reset() {
     this.restoreAll();
+    this.#timers?.reset();
     this.#contexts = [];
   }
 };

@@ -1,4 +1,4 @@
-// Runs tests as a tree. native offers the reporter and MockTracker.
+// Runs tests as a tree. native offers flag, the reporter and MockTracker.
 
 const { AsyncLocalStorage } = require('async_hooks');
 // Taken now, since tests replace the globals.
@@ -6,6 +6,18 @@ const { setTimeout, clearTimeout } = require('timers');
 
 const running = new AsyncLocalStorage();
 const hookNames = ['before', 'after', 'beforeEach', 'afterEach'];
+
+function patternsOf(flag) {
+  return native.flag(flag).map((text) => {
+    const [, source = text, flags] = /^\/(.*)\/([a-z]*)$/.exec(text) ?? [];
+    return new RegExp(source, flags);
+  });
+}
+
+const wanted = patternsOf('test-name-pattern');
+const unwanted = patternsOf('test-skip-pattern');
+const onlyRequired = native.flag('test-only').length > 0;
+const defaultTimeout = Number(native.flag('test-timeout').at(-1)) || Infinity;
 
 function failure(message, failureType) {
   return Object.assign(errors.error('ERR_TEST_FAILURE', message), { failureType, stack: message });
@@ -36,10 +48,10 @@ class Test {
   #prepared;
 
   constructor(parent, name, options, fn, isSuite) {
-    const { timeout = parent?.timeout ?? Infinity, concurrency = parent?.concurrency ?? 1, plan, signal } = options;
+    const { timeout = parent?.timeout ?? defaultTimeout, concurrency = parent?.concurrency ?? 1, plan, signal } = options;
     if (timeout !== Infinity) errors.checkInt(timeout, 'options.timeout', 0, 2 ** 31 - 1);
     if (typeof concurrency !== 'boolean' && concurrency !== Infinity) errors.checkInt(concurrency, 'options.concurrency', 1);
-    Object.assign(this, { parent, name, fn, isSuite, timeout, plan, skip: options.skip, todo: options.todo });
+    Object.assign(this, { parent, name, fn, isSuite, timeout, plan, skip: options.skip, todo: options.todo, only: options.only });
     this.concurrency = concurrency === true ? Infinity : concurrency || 1;
     this.outerSignal = errors.checkSignal(signal, 'options.signal');
     this.depth = parent ? parent.depth + 1 : -1;
@@ -48,6 +60,26 @@ class Test {
 
   get signal() {
     return (this.#controller ??= new AbortController()).signal;
+  }
+
+  #matches(patterns) {
+    if (!this.parent || patterns.length === 0) return false;
+    const names = [this.name, this.context.fullName.replaceAll(' > ', ' ')];
+    return patterns.some((pattern) => names.some((name) => name.search(pattern) >= 0)) || this.parent.#matches(patterns);
+  }
+
+  get #holdsOnly() {
+    return this.only || this.children.some((child) => child.#holdsOnly);
+  }
+
+  // Whether the command line leaves this test out. A suite must have been built.
+  get #excluded() {
+    const { parent } = this;
+    if (this.#matches(unwanted)) return true;
+    const onlyApplies = !parent.parent || parent.runOnly || (parent.isSuite && parent.children.some((child) => child.#holdsOnly));
+    if (onlyRequired && onlyApplies && !this.#holdsOnly) return true;
+    if (wanted.length === 0 || this.#matches(wanted)) return false;
+    return !this.failed && this.children.every((child) => child.#excluded);
   }
 
   fail(error, cancelled = false) {
@@ -139,6 +171,11 @@ class Test {
   }
 
   async #run() {
+    if (onlyRequired || wanted.length > 0 || unwanted.length > 0) {
+      await this.built;
+      this.finished = this.omitted = this.#excluded;
+      if (this.omitted) return;
+    }
     const start = process.hrtime.bigint();
     if (this.outerSignal?.aborted) this.fail(errors.abortError(this.outerSignal.reason), true);
     if (!this.skip && !this.cancelled) await this.#runGuarded();
@@ -209,6 +246,7 @@ class TestContext {
 
   diagnostic(message) { this.#test.diagnostics.push(message); }
   plan(count) { this.#test.plan = errors.checkInt(count, 'count', 0); }
+  runOnly(required) { this.#test.runOnly = Boolean(required); }
   skip(reason) { this.#test.skip = reason || true; }
   todo(reason) { this.#test.todo = reason || true; }
 
@@ -264,6 +302,7 @@ function root() {
   const finish = async () => {
     for (const child of rootTest.children) await child.done;
     await rootTest.runHooks(rootTest.hooks.after.splice(0), rootTest.context);
+    if (native.flag('test-force-exit').length > 0) process.exit();
   };
   require('timers').setImmediate(finish);
   process.on('beforeExit', () => {
@@ -281,7 +320,7 @@ function current() {
 
 function declarer(isSuite) {
   const declare = (overrides) => (...args) => current().add(...readArguments(args, overrides), isSuite);
-  return Object.assign(declare({}), { skip: declare({ skip: true }), todo: declare({ todo: true }), only: declare({}) });
+  return Object.assign(declare({}), { skip: declare({ skip: true }), todo: declare({ todo: true }), only: declare({ only: true }) });
 }
 
 const test = declarer(false);

@@ -54,6 +54,9 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	r.Method(native, "withTimeout", 2, func(c jsbind.Call) jsbind.Value {
 		return withTimeout(r, c.Argument(0).ToInteger(), r.CheckFunc(c.Argument(1), "run"))
 	})
+	r.Method(native, "withBreakOnSigint", 1, func(c jsbind.Call) jsbind.Value {
+		return withBreakOnSigint(r, r.CheckFunc(c.Argument(0), "run"))
+	})
 	r.Method(native, "showThrowSite", 1, func(c jsbind.Call) jsbind.Value {
 		if at, known := r.Engine.ThrowSite(c.Argument(0)); known {
 			r.Engine.PrependExcerpt(c.Argument(0).(*jsbind.Object), at.Excerpt(1))

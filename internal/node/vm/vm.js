@@ -36,9 +36,9 @@ function supervise(options = {}, run) {
   errors.checkObject(options, 'options');
   const timeout = option(options, 'timeout', (value, name) => errors.checkInt(value, name, 1, 2 ** 32 - 1));
   const displayErrors = option(options, 'displayErrors', errors.checkBool, true);
-  if (option(options, 'breakOnSigint', errors.checkBool)) throw errors.unsupported('The breakOnSigint option');
+  const guarded = option(options, 'breakOnSigint', errors.checkBool) ? () => native.withBreakOnSigint(run) : run;
   try {
-    return timeout === undefined ? run() : native.withTimeout(timeout, run);
+    return timeout === undefined ? guarded() : native.withTimeout(timeout, guarded);
   } catch (error) {
     if (displayErrors) native.showThrowSite(error);
     throw error;

@@ -55,7 +55,8 @@ func readEntry(r *jsbind.Realm, filename, options jsbind.Value) entry {
 func readHost(r *jsbind.Realm, main entry, options jsbind.Value) *jsbind.Host {
 	parent := r.Host
 	host := &jsbind.Host{
-		ExecPath: parent.ExecPath, ExecArgs: parent.ExecArgs, Flags: maps.Clone(parent.Flags), ParseFlags: parent.ParseFlags,
+		ExecPath: parent.ExecPath, ExecArgs: parent.ExecArgs, Flags: maps.Clone(parent.Flags),
+		ParseFlags: parent.ParseFlags, AllowedFlags: parent.AllowedFlags,
 		Dir: parent.Dir, Guard: parent.Guard, InCommand: parent.OwnsProcess || parent.InCommand,
 		Env: readEnv(r, jsbind.Get(options, "env")),
 	}

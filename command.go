@@ -1,0 +1,31 @@
+package gonode
+
+import (
+	"context"
+
+	"github.com/gonode/gonode/internal/node/module"
+	"github.com/gonode/gonode/internal/node/repl"
+	"github.com/gonode/gonode/internal/node/test"
+)
+
+// RunREPL is Run for a read-eval-print loop on the standard streams, as node -i.
+// The source, which may be empty, runs first.
+func (rt *Runtime) RunREPL(ctx context.Context, source string) error {
+	return rt.runProgram(ctx, func() { repl.RunMain(rt.realm, source) })
+}
+
+// RunTests is Run for the test files that the patterns match, as node --test. Each
+// runs in a copy of this process, so it needs a [Command].
+func (rt *Runtime) RunTests(ctx context.Context, patterns []string) error {
+	return rt.runProgram(ctx, func() { test.RunFiles(rt.realm, patterns) })
+}
+
+// Check is Run without running the file: it fails only for a syntax error, as node -c.
+func (rt *Runtime) Check(ctx context.Context, path string) error {
+	return rt.runProgram(ctx, func() { module.CheckFile(rt.realm, path) })
+}
+
+// CheckSource is Check for source text.
+func (rt *Runtime) CheckSource(ctx context.Context, name, source string) error {
+	return rt.runProgram(ctx, func() { module.CheckSource(rt.realm, name, source) })
+}

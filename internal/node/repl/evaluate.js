@@ -1,0 +1,63 @@
+// The default evaluator. native offers wrapAwait, isUnfinished and declaredNames.
+
+const vm = require('vm');
+
+class Recoverable extends SyntaxError {
+  constructor(err) {
+    super();
+    this.err = err;
+  }
+}
+
+function compile(code, filename) {
+  // At a prompt, braces more likely hold an object than a block.
+  if (/^\s*\{/.test(code) && !/;\s*$/.test(code)) {
+    try {
+      return compile(`(${code}\n)`, filename);
+    } catch {
+      // A block after all.
+    }
+  }
+  const wrapped = code.includes('await') ? native.wrapAwait(code) : undefined;
+  const source = wrapped ?? code;
+  return { script: new vm.Script(source, { filename }), awaits: wrapped !== undefined, source };
+}
+
+// A terminal turns Ctrl-C into a signal only while it is not raw.
+function interruptibly(server, run) {
+  if (!server.breakEvalOnSigint) return run(false);
+  const ignore = () => {};
+  process.on('SIGINT', ignore);
+  if (server.terminal) server._setRawMode(false);
+  try {
+    return run(true);
+  } finally {
+    if (server.terminal && !server.closed) server._setRawMode(true);
+    process.off('SIGINT', ignore);
+  }
+}
+
+function runIn(context, script, options) {
+  return context === globalThis ? script.runInThisContext(options) : script.runInContext(context, options);
+}
+
+function evaluate(code, context, filename, callback) {
+  let compiled;
+  let result;
+  try {
+    compiled = compile(code, filename);
+  } catch (error) {
+    return callback(native.isUnfinished(code) ? new Recoverable(error) : error);
+  }
+  // A callback cannot tell a falsy exception from success.
+  const fail = (thrown) => callback(thrown || new Error(`${thrown} was thrown`));
+  try {
+    result = interruptibly(this, (breakOnSigint) => runIn(context, compiled.script, { breakOnSigint, displayErrors: false }));
+  } catch (thrown) {
+    return fail(thrown);
+  }
+  for (const name of native.declaredNames(compiled.source)) this.declared.add(name);
+  return compiled.awaits ? result.then((value) => callback(null, value), fail) : callback(null, result);
+}
+
+return { evaluate, Recoverable, runIn };
