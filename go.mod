@@ -22,4 +22,4 @@ require (
 	software.sslmate.com/src/go-pkcs12 v0.8.0
 )
 
-require github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8 // indirect
+require github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8

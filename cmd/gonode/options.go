@@ -41,7 +41,7 @@ var optionGroups = []optionGroup{
 		{"title", "", "TITLE", ""},
 		{"enable-source-maps", "", "", "follow source maps in stack traces"},
 		{"stack-trace-limit", "", "FRAMES", ""},
-		{"cpu-prof", "", "", "write a profile of the JavaScript, for pprof"},
+		{"cpu-prof", "", "", "write a profile of the JavaScript, for DevTools"},
 		{"cpu-prof-dir", "", "DIR", ""}, {"cpu-prof-name", "", "FILE", ""},
 	}},
 	{"Testing", []option{

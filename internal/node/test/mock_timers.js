@@ -41,6 +41,19 @@ function sleep(clock, delay, value, { signal } = {}) {
   });
 }
 
+function every(clock, delay, value, options) {
+  let due = clock.now;
+  return {
+    [Symbol.asyncIterator]() { return this; },
+    async return() { return { value: undefined, done: true }; },
+    async next() {
+      due += delay;
+      if (due > clock.now) await sleep(clock, due - clock.now, value, options);
+      return { value, done: false };
+    },
+  };
+}
+
 const delayOf = (delay) => Math.max(Number(delay) || 0, 0);
 // An immediate is a timer that is already overdue.
 const immediately = -1;
@@ -82,9 +95,7 @@ return class MockTimers {
     }
     if (apis.includes('setInterval')) {
       this.#replacePair('setInterval', (callback, delay, ...args) => new Timeout(clock, callback, delayOf(delay) || 1, args, true));
-      this.#replace(promises, 'setInterval', async function* setInterval(delay, value, options) {
-        for (let due = clock.now + delay; ; due += delay) yield due <= clock.now ? value : sleep(clock, due - clock.now, value, options);
-      });
+      this.#replace(promises, 'setInterval', (delay, ...rest) => every(clock, delayOf(delay) || 1, ...rest));
     }
     if (apis.includes('setImmediate')) {
       this.#replacePair('setImmediate', (callback, ...args) => new Timeout(clock, callback, immediately, args));
