@@ -57,6 +57,7 @@ func (m *member) setup(r *jsbind.Realm, id int) {
 	})
 	receive(r, own, m.handle)
 	net.SetBinder(r, m.bindServer)
+	net.SetDescriptorBinder(r, func(request *net.BindRequest, fd int) { m.share(request, place{Inherited: true, FD: fd}) })
 	dgram.SetBinder(r, m.bindDatagrams)
 	m.send(message{Action: actOnline})
 }
@@ -119,7 +120,11 @@ func (m *member) bindServer(request *net.BindRequest) {
 	if at.Path != "" && !strings.HasPrefix(at.Path, "\x00") {
 		at.Path = r.Host.Abs(at.Path)
 	}
-	c := &claim{place: at, owner: request.Server.Object, request: request}
+	m.share(request, at)
+}
+
+func (m *member) share(request *net.BindRequest, at place) {
+	r, c := m.Realm, &claim{place: at, owner: request.Server.Object, request: request}
 	m.ask(c, request.Backlog, func(answer message, fd int, release func()) {
 		if answer.Errno != 0 {
 			request.Report(bindError(r, answer, request.Endpoint))

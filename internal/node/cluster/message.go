@@ -38,6 +38,9 @@ type place struct {
 	net.Endpoint
 	// Datagrams is "udp4" or "udp6", or empty for a stream.
 	Datagrams string `json:",omitzero"`
+	// Inherited says that the place is the primary's descriptor FD, and no Endpoint.
+	Inherited bool `json:",omitzero"`
+	FD        int  `json:",omitzero"`
 	// Ordinal tells apart a worker's requests that are otherwise equal, so that each
 	// worker's second listen(0) gets the same second port.
 	Ordinal int `json:",omitzero"`

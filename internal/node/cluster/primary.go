@@ -19,6 +19,7 @@ type primary struct {
 	leases  map[leaseID]*lease
 	// whenEmpty holds the callbacks of cluster.disconnect.
 	whenEmpty []jsbind.Func
+	connected int // how many workers, listed or not, still have a channel
 }
 
 func (p *primary) setup(r *jsbind.Realm) {
@@ -80,6 +81,7 @@ func (p *primary) fork(env jsbind.Value) *worker {
 		w.setLeaving(true)
 		w.send(message{Action: actDisconnect}, noDescriptor)
 		p.releaseAll(w)
+		p.forget(w)
 	}
 	w.kill = func(signal jsbind.Value) {
 		if !signal.ToBoolean() {
@@ -88,6 +90,7 @@ func (p *primary) fork(env jsbind.Value) *worker {
 		r.Invoke(child, "kill", signal)
 	}
 	p.watch(w, child)
+	p.connected++
 	p.workers = append(p.workers, w)
 	jsbind.Set(p.table(), strconv.Itoa(id), w.Object)
 	r.NextTick(func() { p.Emit("fork", w.Object) })
@@ -109,6 +112,7 @@ func (p *primary) watch(w *worker, child *jsbind.Object) {
 	ended := func(other bool) {
 		if p.releaseAll(w); other {
 			p.forget(w)
+			p.reportIfEmpty()
 		}
 		w.setLeaving(w.leaving())
 	}
@@ -120,8 +124,10 @@ func (p *primary) watch(w *worker, child *jsbind.Object) {
 		p.announce(w, "dead", "exit", slices.Clone(args)...)
 	})
 	events.Once(r, child, "disconnect", func([]jsbind.Value) {
+		p.connected--
 		ended(w.dead())
 		p.announce(w, "disconnected", "disconnect")
+		p.reportIfEmpty()
 	})
 	receive(r, child, func(m message, _ int) {
 		switch m.Action {
@@ -163,7 +169,9 @@ func describe(r *jsbind.Realm, m message) jsbind.Value {
 	jsbind.Define(info, "addressType", kind)
 	jsbind.Define(info, "address", address)
 	jsbind.Define(info, "port", r.Int(port))
-	jsbind.Define(info, "fd", jsbind.Undefined)
+	if jsbind.Define(info, "fd", jsbind.Undefined); m.Place.Inherited {
+		jsbind.Define(info, "fd", r.Int(m.Place.FD))
+	}
 	return info
 }
 
@@ -171,11 +179,10 @@ func describe(r *jsbind.Realm, m message) jsbind.Value {
 func (p *primary) forget(w *worker) {
 	p.workers = slices.DeleteFunc(p.workers, func(other *worker) bool { return other == w })
 	p.Realm.Check(p.table().Delete(jsbind.Get(w.Object, "id").String()))
-	p.reportIfEmpty()
 }
 
 func (p *primary) reportIfEmpty() {
-	if len(p.workers) == 0 {
+	if len(p.workers) == 0 && p.connected == 0 {
 		waiting := p.whenEmpty
 		p.whenEmpty = nil
 		for _, callback := range waiting {

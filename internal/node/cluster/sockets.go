@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/jsbind"
@@ -44,11 +45,11 @@ func (p *primary) bind(w *worker, request message) {
 	if w.leaving() || !w.connected() {
 		return
 	}
-	reply := message{Action: actBound, Lease: request.Lease, Place: request.Place}
+	reply := message{Action: actBound, Lease: request.Lease}
 	s := p.sockets[request.Place]
 	if s == nil {
 		s = &socket{place: request.Place}
-		if err := p.open(s, &reply.Place, request.Backlog); err != nil {
+		if err := p.open(s, request.Backlog); err != nil {
 			reply.Errno = uv.ErrnoOf(err)
 			w.send(reply, noDescriptor)
 			return
@@ -67,17 +68,26 @@ func (p *primary) bind(w *worker, request message) {
 	}
 }
 
-func (p *primary) open(s *socket, at *place, backlog int) error {
-	r := p.Realm
-	if at.Datagrams != "" {
-		return s.openDatagrams(r)
+func bindStream(r *jsbind.Realm, at place) (net.Transport, error) {
+	if at.Inherited {
+		if kind := uv.KindOf(at.FD); kind != uv.KindTCP && kind != uv.KindPipe {
+			return nil, syscall.EINVAL
+		}
+		return net.OpenDescriptor(r, at.FD)
 	}
-	endpoint := at.Endpoint
 	// The name of a Unix socket is limited to about a hundred bytes.
 	if relative, err := filepath.Rel(r.Host.Dir, at.Path); err == nil && len(relative) < len(at.Path) {
-		endpoint.Path = relative
+		at.Path = relative
 	}
-	handle, err := net.Bind(r, &endpoint)
+	return net.Bind(r, &at.Endpoint)
+}
+
+func (p *primary) open(s *socket, backlog int) error {
+	r := p.Realm
+	if s.place.Datagrams != "" {
+		return s.openDatagrams(r)
+	}
+	handle, err := bindStream(r, s.place)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,14 @@ func SetBinder(r *jsbind.Realm, binder Binder) {
 	*jsbind.Shared(r, func(*Binder, *jsbind.Realm) {}) = binder
 }
 
+// A DescriptorBinder is a Binder for listen({ fd }). The request has no Endpoint.
+type DescriptorBinder func(request *BindRequest, fd int)
+
+// SetDescriptorBinder is SetBinder for a DescriptorBinder.
+func SetDescriptorBinder(r *jsbind.Realm, binder DescriptorBinder) {
+	*jsbind.Shared(r, func(*DescriptorBinder, *jsbind.Realm) {}) = binder
+}
+
 // A BindRequest is one call of listen.
 type BindRequest struct {
 	Server   *Server
@@ -65,11 +73,15 @@ func (h *sharedHandle) Close(done func()) {
 	}
 }
 
-func (s *Server) requestBinding(backlog int, endpoint Endpoint) {
-	request := &BindRequest{
+func (s *Server) newBindRequest(backlog int, endpoint Endpoint) *BindRequest {
+	return &BindRequest{
 		Server: s, Endpoint: endpoint, Backlog: backlog, Exclusive: s.exclusive,
 		attempt: s.attempt, context: s.Realm.Context(),
 	}
+}
+
+func (s *Server) requestBinding(backlog int, endpoint Endpoint) {
+	request := s.newBindRequest(backlog, endpoint)
 	if binder := jsbind.Existing[Binder](s.Realm); binder != nil {
 		(*binder)(request)
 	} else {

@@ -53,7 +53,9 @@ func (s *Server) listen(c jsbind.Call) {
 	}
 	switch {
 	case goja.IsNumber(fd) && fd.ToFloat() >= 0:
-		if handle, err := OpenDescriptor(r, int(fd.ToInteger())); err != nil {
+		if binder := jsbind.Existing[DescriptorBinder](r); binder != nil && !s.exclusive {
+			(*binder)(s.newBindRequest(backlog, Endpoint{}), int(fd.ToInteger()))
+		} else if handle, err := OpenDescriptor(r, int(fd.ToInteger())); err != nil {
 			s.failToListen(invalidUnlessRefused(err), Endpoint{})
 		} else {
 			s.serve(handle, backlog, Endpoint{})
