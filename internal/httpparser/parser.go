@@ -93,6 +93,9 @@ func (p *Parser) Idle() bool { return p.state == betweenMessages || p.state == c
 // ExpectsBody, called after HeadDone, reports whether a body may follow.
 func (p *Parser) ExpectsBody() bool { return p.state != atEnd }
 
+// DeclaresBody reports whether the head has a length or a transfer coding.
+func (p *Parser) DeclaresBody() bool { return p.framing.hasLength || p.framing.encoded }
+
 // SkipBody, called after HeadDone, says that the message has no body whatever its
 // fields claim, as in a response to HEAD.
 func (p *Parser) SkipBody() {

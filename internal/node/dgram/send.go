@@ -65,7 +65,7 @@ func (s *socket) send(c jsbind.Call) {
 	if ok {
 		rest.Arguments = rest.Arguments[:len(rest.Arguments)-1]
 	}
-	if connected && (rest.Argument(0).ToBoolean() || rest.Argument(1).ToBoolean()) {
+	if connected && (sliced && rest.Argument(0).ToBoolean() || c.Argument(4).ToBoolean() && !jsbind.IsFunction(c.Argument(4))) {
 		panic(alreadyConnected(r))
 	}
 	if !sliced {

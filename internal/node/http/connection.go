@@ -142,7 +142,7 @@ func (c *connection) startRequest(rest []byte) {
 		return
 	}
 
-	if s.optimizeEmpty && !c.parser.ExpectsBody() {
+	if s.optimizeEmpty && !c.parser.DeclaresBody() {
 		in.skipLifeCycle()
 	}
 	res := s.module.newResponse(s.responseClass, in)
@@ -153,6 +153,7 @@ func (c *connection) startRequest(rest []byte) {
 		res.framing.keepAliveSeconds = timeout / 1000
 	}
 	c.responses = append(c.responses, res)
+	res.startTiming()
 	s.module.publish("http.server.request.start", res)
 	if len(c.responses) == 1 {
 		res.attach(c.wire)
@@ -253,6 +254,7 @@ func (c *connection) responseSent(res *response) {
 		return
 	}
 	c.server.module.publish("http.server.response.finish", res)
+	res.recordTiming()
 	c.responses = slices.Delete(c.responses, i, i+1)
 	if !res.incoming.consuming {
 		res.incoming.dump()

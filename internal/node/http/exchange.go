@@ -73,6 +73,7 @@ func (req *clientRequest) abandon(w wire, err jsbind.Value) {
 
 func (req *clientRequest) start(w wire) {
 	req.attach(w)
+	req.startTiming()
 	req.parser.Responses = true
 	req.parser.MaxHeadSize, req.parser.Lenient = req.module.parserSettings(req.Object)
 	// A pooled socket has the context of the request that opened it.
@@ -163,6 +164,7 @@ func (req *clientRequest) startResponse(rest []byte) {
 	jsbind.Set(in.Object, "req", req.Object)
 	events.On(r, in.Object, "end", func([]jsbind.Value) { req.responseRead() })
 	req.lifeListeners.Add(req.wire.on("timeout", func([]jsbind.Value) { in.Emit("timeout") }))
+	req.recordTiming()
 	m.publishRequest("http.client.response.finish", req, "response", in.Object)
 	if req.aborted || !req.Emit("response", in.Object) {
 		in.dump()
@@ -235,7 +237,7 @@ func (req *clientRequest) release() {
 		w.setTimeout(0)
 	}
 	req.lifeListeners.Remove()
-	req.response.wire, req.response.wantsData = wire{}, nil
+	req.response.socket, req.response.wire, req.response.wantsData = jsbind.Null, wire{}, nil
 	r.NextTick(func() {
 		req.emitClose()
 		events.Emit(r, w.object, "free")

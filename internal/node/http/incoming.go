@@ -13,8 +13,9 @@ import (
 // incoming is an IncomingMessage: a request on a server, or a response on a client.
 type incoming struct {
 	*stream.Stream
-	wire wire
-	head httpparser.Head
+	wire   wire
+	socket jsbind.Value // as the script sees it
+	head   httpparser.Head
 	// wantsData tells the connection that the body's reader has room.
 	wantsData func()
 
@@ -26,6 +27,9 @@ type incoming struct {
 
 func initIncoming(r *jsbind.Realm, object *jsbind.Object, w wire) *incoming {
 	in := &incoming{wire: w}
+	if w.present() {
+		in.socket = w.object
+	}
 	in.Stream = stream.NewReadable(r, object, nil, in)
 	if w.socket != nil {
 		in.Readable.HighWaterMark = w.socket.Readable.HighWaterMark
@@ -145,8 +149,8 @@ func (m *module) defineIncoming() {
 
 	for _, name := range []string{"socket", "connection", "client"} {
 		class.Accessor(name,
-			func(in *incoming) jsbind.Value { return in.wire.value() },
-			func(in *incoming, v jsbind.Value) { in.wire = wireOf(r, v) })
+			func(in *incoming) jsbind.Value { return in.socket },
+			func(in *incoming, v jsbind.Value) { in.socket, in.wire = v, wireOf(r, v) })
 	}
 	addFlags(r, class, map[string]func(*incoming) *bool{
 		"complete":             func(in *incoming) *bool { return &in.complete },

@@ -2,6 +2,7 @@ package http
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/dop251/goja"
 
@@ -33,6 +34,7 @@ type outgoing struct {
 
 	highWaterMark, corked int
 	bodySize              int64
+	timedFrom             *time.Time // nil unless a PerformanceObserver is watching
 	errored               jsbind.Value
 
 	headSent, needDrain        bool

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/dop251/goja"
 
@@ -58,6 +59,7 @@ type dial struct {
 	patience  int64 // how long to give each address but the last
 	timer     *timers.Timer
 	several   bool
+	began     time.Time
 }
 
 func (d *dial) active() bool { return d.socket.dial == d }
@@ -92,7 +94,7 @@ func (s *Socket) Connect(options *jsbind.Object, callback jsbind.Func) {
 	publishSocket(r, "net.client.socket", s)
 	s.context = r.Context()
 	s.touch()
-	d := &dial{socket: s, blockList: jsbind.StateOf[blockList](options.Get("blockList"))}
+	d := &dial{socket: s, began: time.Now(), blockList: jsbind.StateOf[blockList](options.Get("blockList"))}
 	if path.ToBoolean() {
 		d.connectPipe(r.CheckString(path, "options.path"))
 	} else {
@@ -383,6 +385,7 @@ func (d *dial) succeed() {
 	s.dial = nil
 	s.Adopt(s.handle)
 	s.touch()
+	d.recordTiming()
 	s.Emit("connect")
 	s.Emit("ready")
 	// Reading at once is how a socket that nobody reads learns of its end.
