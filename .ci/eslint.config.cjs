@@ -17,6 +17,12 @@ module.exports = [
     rules: { 'no-redeclare': ['error', { builtinGlobals: false }] },
   },
   {
+    // The trace page's scripts are joined into one, and run in a browser.
+    files: ['internal/node/trace/page/*.js'],
+    languageOptions: { sourceType: 'script', globals: globals.browser },
+    rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local', argsIgnorePattern: '^_' }] },
+  },
+  {
     // Tests shadow globals with imports, and do odd things on purpose.
     files: ['**/testdata/**'],
     rules: {

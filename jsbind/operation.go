@@ -11,6 +11,8 @@ type Job struct {
 	Work func() error
 	// Result runs on the loop after Work has succeeded. It is nil if there is none.
 	Result func() Value
+	// Turns, if positive, holds a success back until the loop has begun so many more.
+	Turns uint64
 }
 
 // SyncForm makes the function that blocks and returns the result.
@@ -70,19 +72,28 @@ func (r *Realm) PromiseForm(operation Operation) Native {
 func (r *Realm) Submit(job Job, done func(failure, result Value)) {
 	context := r.Context()
 	r.NoteWaiting(context, true)
+	due := r.Loop.Turns() + job.Turns
 	var err error
 	r.Loop.QueueWork(func() { err = job.Work() }, func(cancelled error) {
 		if cancelled != nil {
 			err = cancelled
 		}
-		r.Enter(context, func() {
-			var failure, result Value
-			if err != nil {
-				failure = r.ErrorValue(err)
-			} else if job.Result != nil {
-				failure = r.Try(func() { result = job.Result() })
-			}
-			done(failure, result)
-		})
+		if err == nil && r.Loop.Turns() < due {
+			r.Loop.PostInTurn(due, func() { r.finish(context, job, nil, done) })
+		} else {
+			r.finish(context, job, err, done)
+		}
+	})
+}
+
+func (r *Realm) finish(context *Context, job Job, err error, done func(failure, result Value)) {
+	r.Enter(context, func() {
+		var failure, result Value
+		if err != nil {
+			failure = r.ErrorValue(err)
+		} else if job.Result != nil {
+			failure = r.Try(func() { result = job.Result() })
+		}
+		done(failure, result)
 	})
 }

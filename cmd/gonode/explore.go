@@ -82,6 +82,9 @@ func runOnce(args []string, source []byte, log *os.File) (run explore.Run, err e
 	// Warnings carry the process id, which is no difference in order.
 	run.Output = strings.ReplaceAll(string(output.text), fmt.Sprintf("(node:%d)", child.Process.Pid), "(node:PID)")
 	run.Code = child.ProcessState.ExitCode()
+	if run.Code == 1 && strings.Count(run.Output, "\n") == 1 && strings.HasSuffix(run.Output, "(MODULE_NOT_FOUND)\n") {
+		return run, errors.New(strings.TrimSpace(run.Output)) // There is no script to explore.
+	}
 	recorded, err := os.ReadFile(log.Name())
 	switch {
 	case err != nil:

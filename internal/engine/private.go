@@ -74,9 +74,10 @@ type privateFields struct {
 	descriptorCount field[int]
 	lengthWritable  field[bool]
 
-	frames     field[[]goja.StackFrame]
-	stackAdded field[bool]
-	frameCode  field[*goja.Program]
+	frames       field[[]goja.StackFrame]
+	stackAdded   field[bool]
+	frameCode    field[*goja.Program]
+	frameCounter field[int]
 
 	natives [2]nativeFields
 
@@ -120,6 +121,7 @@ var findPrivateFields = sync.OnceValue(func() *privateFields {
 	p.frames.locate(failure, "stack")
 	p.stackAdded.locate(failure, "stackPropAdded")
 	p.frameCode.locate(reflect.TypeFor[goja.StackFrame](), "prg")
+	p.frameCounter.locate(reflect.TypeFor[goja.StackFrame](), "pc")
 
 	for i, name := range [...]string{"TypeError", "Object"} {
 		function := sample(member(vm.GlobalObject(), name), &p.natives[i].kind)
@@ -305,4 +307,23 @@ func (p *privateFields) installProfileTracker(vm *goja.Runtime) (state *int32, c
 	data := reflect.New(owner).UnsafePointer()
 	*tracker.in(*machine.in(unsafe.Pointer(vm))) = data
 	return request.in(data), frameCount.in(data), buffer.in(data)[:]
+}
+
+// suspendedFrame returns the frame of the async function that a promise job has
+// resumed, and that has since reached another await.
+func suspendedFrame(vm *goja.Runtime) (frame goja.StackFrame, found bool) {
+	runner := reflect.ValueOf(vm).Elem().FieldByName("vm").Elem().FieldByName("curAsyncRunner")
+	if runner.IsNil() {
+		return frame, false
+	}
+	saved := runner.Elem().FieldByName("gen").FieldByName("ctx")
+	code := (*goja.Program)(saved.FieldByName("prg").UnsafePointer())
+	*findPrivateFields().frameCode.in(unsafe.Pointer(&frame)) = code
+	*counterOf(&frame) = int(saved.FieldByName("pc").Int())
+	return frame, code != nil
+}
+
+// counterOf returns where a frame keeps the index of its instruction.
+func counterOf(frame *goja.StackFrame) *int {
+	return findPrivateFields().frameCounter.in(unsafe.Pointer(frame))
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/dop251/goja"
@@ -59,37 +58,3 @@ func (s *Sampler) Take() (stack []Frame, ready bool) {
 	}
 	return stack, true
 }
-
-// Caller returns the innermost running frame that is not part of a built-in.
-func (r *Realm) Caller() (frame goja.StackFrame, found bool) {
-	const depth = 24
-	if own := r.ownFrames(r.vm.CaptureCallStack(depth, nil)); len(own) > 0 {
-		return own[0], true
-	}
-	return frame, false
-}
-
-// ownFrames drops built-in frames, and the functions that only await the running one.
-func (r *Realm) ownFrames(frames []goja.StackFrame) []goja.StackFrame {
-	own := frames[:0]
-	for _, frame := range r.visibleFrames(frames, len(frames)) {
-		if frame.SrcName() == EntryName {
-			break
-		}
-		if !strings.HasPrefix(frame.SrcName(), "node:") {
-			own = append(own, frame)
-		}
-	}
-	return own
-}
-
-// SourceText returns the text of a file that has run, or "".
-func (r *Realm) SourceText(name string) string {
-	if source := r.sources[name]; source != nil {
-		return source.Text
-	}
-	return ""
-}
-
-// Callee returns the name, such as "fs.stat", that is being called at p, or "".
-func (p Position) Callee() string { return strings.TrimPrefix(p.callee, ".") }

@@ -49,14 +49,11 @@ func (m *module) start(j job, done outcome) {
 		}
 		done = m.unlessAborted(j.signal, done)
 	}
-	if j.turns > 1 {
-		done = m.noSoonerThan(r.Loop.Turns()+j.turns, done)
-	}
 	if j.script != nil {
 		j.script.start(j, done)
 		return
 	}
-	r.Submit(jsbind.Job{Work: j.work, Result: j.result}, done)
+	r.Submit(jsbind.Job{Work: j.work, Result: j.result, Turns: j.turns}, done)
 }
 
 func (m *module) unlessAborted(signal *jsbind.Object, done outcome) outcome {
@@ -65,22 +62,6 @@ func (m *module) unlessAborted(signal *jsbind.Object, done outcome) outcome {
 			failure = events.AbortError(m.r, signal)
 		}
 		done(failure, result)
-	}
-}
-
-// noSoonerThan holds a success back until the poll phase of the given turn.
-func (m *module) noSoonerThan(turn uint64, done outcome) outcome {
-	r := m.r
-	return func(failure, result value) {
-		if failure != nil || r.Loop.Turns() >= turn {
-			done(failure, result)
-			return
-		}
-		context := r.Context()
-		r.NoteWaiting(context, true)
-		r.Loop.PostInTurn(turn, func() {
-			r.Enter(context, func() { done(nil, result) })
-		})
 	}
 }
 

@@ -131,7 +131,7 @@ func (t *Tracer) callerSite() *site {
 	if len(t.sites) == maxSites {
 		clear(t.sites)
 	}
-	at := engine.Position(frame)
+	at := engine.CallerPosition(frame)
 	t.sites[frame] = &site{
 		file:   shortPath(t.realm.Host.Dir, at.File),
 		line:   at.Line,

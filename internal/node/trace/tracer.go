@@ -117,7 +117,8 @@ func (t *Tracer) send(e event) {
 // emit sends an event of the loop's goroutine, announcing its step first.
 func (t *Tracer) emit(e event) {
 	e.at, e.step = t.now(), t.current
-	e.ticks, e.microtasks = t.realm.Backlog()
+	ticks, microtasks := t.realm.Backlog()
+	e.ticks, e.microtasks = e.ticks+ticks, e.microtasks+microtasks
 	if s := t.current; s != nil && !s.announced {
 		s.announced = true
 		t.send(event{kind: stepBegan, at: s.start, step: s, ticks: s.ticks, microtasks: s.microtasks})
@@ -156,8 +157,7 @@ func (t *Tracer) Wait(note jsbind.Cause, waiting bool) {
 
 // Begin implements jsbind.Observer.
 func (t *Tracer) Begin(level jsbind.Step, note jsbind.Cause) {
-	// A callback that leads to ticks or microtasks has done something worth showing.
-	t.finishStep(level != jsbind.Callback)
+	t.finishStep(level)
 	c, _ := note.(*cause)
 	if level == jsbind.Callback {
 		t.lane = t.laneFor(c)
@@ -182,14 +182,22 @@ func (t *Tracer) Identify(note jsbind.Cause) {
 
 // End implements jsbind.Observer.
 func (t *Tracer) End() {
-	t.finishStep(false)
+	t.finishStep(jsbind.Callback)
 	t.watchdog.end()
 }
 
-// finishStep leaves out an internal callback in which nothing happened.
-func (t *Tracer) finishStep(always bool) {
-	if s := t.current; s != nil && (always || s.announced || s.level != jsbind.Callback) {
-		t.emit(event{kind: stepEnded})
+// finishStep leaves out an internal callback that did nothing and queued nothing.
+func (t *Tracer) finishStep(next jsbind.Step) {
+	// The next step has already left its queue, and is counted as still in it.
+	ended := event{kind: stepEnded}
+	switch next {
+	case jsbind.Tick:
+		ended.ticks = 1
+	case jsbind.Microtask:
+		ended.microtasks = 1
+	}
+	if s := t.current; s != nil && (s.announced || s.level != jsbind.Callback || next != jsbind.Callback) {
+		t.emit(ended)
 	}
 	t.current = nil
 }

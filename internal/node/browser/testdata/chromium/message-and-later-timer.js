@@ -1,4 +1,4 @@
-// The order of a message and a timer that is queued after it.
+// Nor does a timer overtake an earlier message.
 const { port1, port2 } = new MessageChannel();
 port1.onmessage = () => console.log('message');
 port2.postMessage(null);

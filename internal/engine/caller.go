@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/dop251/goja"
+)
+
+// Caller returns the innermost running frame that is not part of a built-in. While an
+// await is being set up, that is the frame of its function.
+func (r *Realm) Caller() (frame goja.StackFrame, found bool) {
+	const depth = 24
+	own := r.ownFrames(r.vm.CaptureCallStack(depth, nil))
+	if len(own) == 0 {
+		if suspended, found := suspendedFrame(r.vm); found {
+			own = r.ownFrames(append(own, suspended))
+		}
+	}
+	if len(own) == 0 {
+		return frame, false
+	}
+	return own[0], true
+}
+
+// ownFrames drops built-in frames, and the functions that only await the running one.
+func (r *Realm) ownFrames(frames []goja.StackFrame) []goja.StackFrame {
+	own := frames[:0]
+	for _, frame := range r.visibleFrames(frames, len(frames)) {
+		if frame.SrcName() == EntryName {
+			break
+		}
+		if !strings.HasPrefix(frame.SrcName(), "node:") {
+			own = append(own, frame)
+		}
+	}
+	return own
+}
+
+var literalAwait = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\bawait\s+(null\b|true\b|false\b|[0-9'"])`)
+})
+
+// CallerPosition is Position for a frame from Caller. goja has no position for an
+// await of a literal, and gives that of the code before it, so the text is searched.
+func (r *Realm) CallerPosition(frame goja.StackFrame) Position {
+	const maxLines = 20
+	at := r.Position(frame)
+	source, awaits := r.sources[at.File], literalAwaitsBefore(frame)
+	for line := at.Line; source != nil && awaits > 0 && line < at.Line+maxLines; line++ {
+		if awaits -= len(literalAwait().FindAllStringIndex(source.Line(line), -1)); awaits <= 0 {
+			return source.position(line, 0)
+		}
+	}
+	return at
+}
+
+// literalAwaitsBefore counts the awaits of literals in the unbroken run that a frame
+// has just executed.
+func literalAwaitsBefore(frame goja.StackFrame) (count int) {
+	previous := func() string {
+		*counterOf(&frame)--
+		name, _ := instructionOf(&frame)
+		return name
+	}
+	for previous() == "yieldMarker" {
+		if operand := previous(); operand != "loadVal" && operand != "_loadNil" {
+			break
+		}
+		if count++; previous() != "_pop" {
+			break
+		}
+	}
+	return count
+}
+
+// SourceText returns the text of a file that has run, or "".
+func (r *Realm) SourceText(name string) string {
+	if source := r.sources[name]; source != nil {
+		return source.Text
+	}
+	return ""
+}
+
+// Callee returns the name, such as "fs.stat", that is being called at p, or "".
+func (p Position) Callee() string { return strings.TrimPrefix(p.callee, ".") }
