@@ -80,6 +80,9 @@ func readFlags(r *jsbind.Realm, host *jsbind.Host, execArgv jsbind.Value) {
 	inherited := nodeOptions == r.Host.Env.Get("NODE_OPTIONS")
 	if execArgv.ToBoolean() {
 		host.ExecArgs = readWords(r, execArgv, "options.execArgv")
+		if end := slices.Index(host.ExecArgs, "--"); end >= 0 {
+			host.ExecArgs = host.ExecArgs[:end]
+		}
 		var err error
 		if host.Flags, err = parseFlags(host, host.ExecArgs); err != nil {
 			panic(r.Error("ERR_WORKER_INVALID_EXEC_ARGV", invalid, "execArgv flags", err))
