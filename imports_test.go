@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"jsbind"},
 	{"internal"},
 	{"internal/node"},
-	{"internal/convert"},
+	{"internal/convert", "internal/supervisor"},
 	{"."},
 	{"cmd", "examples", "bench"},
 }

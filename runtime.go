@@ -37,7 +37,10 @@ type Runtime struct {
 }
 
 // New makes a runtime. Close releases it.
-func New(config Config) (*Runtime, error) {
+func New(config Config) (*Runtime, error) { return newRuntime(config, func(*uv.Options) {}) }
+
+// newRuntime lets instrument add to the options of the loop.
+func newRuntime(config Config, instrument func(*uv.Options)) (*Runtime, error) {
 	host, err := config.host()
 	if err != nil {
 		return nil, err
@@ -46,6 +49,7 @@ func New(config Config) (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
+	instrument(&options)
 	own, err := node.NewThread(host, options)
 	if err != nil {
 		return nil, err

@@ -32,6 +32,10 @@ type Host struct {
 	// InCommand marks a worker of a realm that OwnsProcess. It may signal the
 	// process, and its child processes outlive it.
 	InCommand bool
+	// Supervised marks one of a command's several main scripts, which is also
+	// InCommand. It may do what an owner may, but has its own working directory,
+	// is cleaned up after, and leaves SIGTERM, SIGINT and SIGHUP to the supervisor.
+	Supervised bool
 
 	// Flags holds the values of Node's command-line options by their long name
 	// without dashes, such as "no-warnings". A switch has one empty value.

@@ -4,6 +4,7 @@ package threadpool
 // that queueing allocates nothing and cancelling takes constant time.
 type jobQueue struct {
 	first, last *Job
+	length      int
 }
 
 func (q *jobQueue) push(job *Job) {
@@ -14,6 +15,7 @@ func (q *jobQueue) push(job *Job) {
 		q.first = job
 	}
 	q.last = job
+	q.length++
 }
 
 func (q *jobQueue) remove(job *Job) {
@@ -28,4 +30,5 @@ func (q *jobQueue) remove(job *Job) {
 		q.last = job.prev
 	}
 	job.queue, job.prev, job.next = nil, nil, nil
+	q.length--
 }

@@ -78,6 +78,13 @@ func Shared() *Pool {
 // Size returns the most jobs that the pool runs at once.
 func (p *Pool) Size() int { return p.size }
 
+// Queued returns the number of jobs that are waiting for a worker.
+func (p *Pool) Queued() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.fast.length + p.slow.length
+}
+
 // Submit queues job. It never blocks.
 func (p *Pool) Submit(job *Job) {
 	p.mu.Lock()

@@ -51,8 +51,7 @@ func (s *Stream) listen(backlog int, accepted func(fd int, err error)) error {
 }
 
 func (ln *listener) accept() {
-	s := ln.stream
-	turn := s.loop.Turns()
+	turn := ln.stream.loop.Turns()
 	if turn != ln.lastTurn+1 {
 		ln.streak = 0
 	}
@@ -63,6 +62,11 @@ func (ln *listener) accept() {
 	if ln.streak > busyTurns {
 		budget = acceptBurst
 	}
+	ln.acceptUpTo(budget)
+}
+
+func (ln *listener) acceptUpTo(budget int) {
+	s := ln.stream
 	for ; budget > 0 && !s.closing; budget-- {
 		fd, errno := acceptNow(s.Fd())
 		switch errno {

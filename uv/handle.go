@@ -46,6 +46,11 @@ func (h *handle) setActive(active bool) { h.setState(active, h.unreferenced) }
 
 func (h *handle) setState(active, unreferenced bool) {
 	kept, keeps := h.active && !h.unreferenced, active && !unreferenced
+	if active && !h.active {
+		h.loop.activeHandles++
+	} else if h.active && !active {
+		h.loop.activeHandles--
+	}
 	h.active, h.unreferenced = active, unreferenced
 	if keeps == kept {
 		return

@@ -68,6 +68,8 @@ type Loop struct {
 	// readBuffer is lent to every read callback in turn.
 	readBuffer []byte
 
+	activeHandles int
+
 	working   int
 	holds     int
 	submitted bool
@@ -120,6 +122,9 @@ func (l *Loop) UpdateTime() { l.scheduler.UpdateTime() }
 
 // IdleTime returns the total time spent waiting for events.
 func (l *Loop) IdleTime() time.Duration { return l.idleTime }
+
+// ActiveHandles returns the number of handles that are waiting for events.
+func (l *Loop) ActiveHandles() int { return l.activeHandles }
 
 // Phase returns the phase in progress.
 func (l *Loop) Phase() phases.Phase { return l.scheduler.Phase() }

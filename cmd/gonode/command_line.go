@@ -54,7 +54,8 @@ func parseCommandLine(arguments []string, nodeOptions string) (commandLine, erro
 			return line, fmt.Errorf("--%s needs --permission", name)
 		}
 	}
-	return line, errors.Join(line.validate(), line.checkLoopOptions())
+	_, err = line.supervision()
+	return line, errors.Join(err, line.validate(), line.checkLoopOptions())
 }
 
 func (c commandLine) validate() error {

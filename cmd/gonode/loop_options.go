@@ -24,7 +24,7 @@ func isLoopOption(name string) bool {
 	}, name)
 }
 
-// inheritedArgs is process.execArgv: the options, without those of the loop.
+// inheritedArgs is process.execArgv: the options, without those of the loop and its supervisor.
 func (c commandLine) inheritedArgs() []string {
 	kept := []string{}
 	for i := 0; i < len(c.execArgs); i++ {
@@ -35,7 +35,7 @@ func (c commandLine) inheritedArgs() []string {
 			words = c.execArgs[i:min(i+2, len(c.execArgs))]
 			i++
 		}
-		if !isLoopOption(o.name) {
+		if !isLoopOption(o.name) && !isSupervisionOption(o.name) {
 			kept = append(kept, words...)
 		}
 	}

@@ -73,15 +73,19 @@ func runProgram(line commandLine) (err error) {
 	if err != nil {
 		return err
 	}
-	// The runtime is never closed: the process is about to end.
-	runtime, err := gonode.New(gonode.Config{
+	config := gonode.Config{
 		Args: line.args, Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Loop:        loop,
 		Permissions: line.permissions(hasScript),
 		Command: &gonode.Command{
 			ExecArgs: line.inheritedArgs(), Flags: line.flags, ParseFlags: parseWorkerFlags, AllowedFlags: environmentOptions,
 		},
-	})
+	}
+	if line.supervises() {
+		return supervise(line, config)
+	}
+	// The runtime is never closed: the process is about to end.
+	runtime, err := gonode.New(config)
 	if err != nil {
 		return err
 	}

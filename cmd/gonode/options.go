@@ -52,6 +52,15 @@ var optionGroups = []optionGroup{
 		{"test-reporter", "", "NAME", "spec or tap"},
 		{"test-concurrency", "", "FILES", ""}, {"test-timeout", "", "MS", ""}, {"test-force-exit", "", "", ""},
 	}},
+	{supervisionGroup, []option{
+		{"supervise", "", "", "restart after a crash, reload on SIGHUP, drain on SIGTERM"},
+		{"loops", "", "N|auto", "supervise N copies of the script, which share its ports"},
+		{"watch", "", "", "reload when a file that was loaded changes"},
+		{"metrics", "", "[HOST:]PORT", "supervise, and serve /metrics, /healthz and /readyz"},
+		{"drain-timeout", "", "TIME", "limit the wait for requests in flight (30s)"},
+		{"start-timeout", "", "TIME", "limit the wait for a new loop to listen (30s)"},
+		{"watch-preserve-output", "", "", ""},
+	}},
 	{"Network", []option{
 		{"max-http-header-size", "", "BYTES", "limit the head of an HTTP message (16384)"},
 		{"insecure-http-parser", "", "", "accept malformed HTTP"},

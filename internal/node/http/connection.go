@@ -33,6 +33,7 @@ type connection struct {
 	paused     bool
 	broken     bool
 	handedOver bool
+	wasQuiet   bool // nothing has arrived since a drain found it unused
 	resume     func()
 }
 
@@ -90,6 +91,7 @@ func (c *connection) received(packet []byte, direct bool) {
 // noteActivity swaps the keep-alive timeout for those of a request. Blank lines
 // between requests do not count.
 func (c *connection) noteActivity() {
+	c.wasQuiet = false
 	if c.began < 0 {
 		c.began = c.server.Realm.Loop.Now()
 	}
@@ -149,6 +151,9 @@ func (c *connection) startRequest(rest []byte) {
 	res.incoming, res.connection = in, c
 	res.fields.unique, res.rejectBodies = s.uniqueHeaders, s.rejectBodies
 	res.framing.keepAlive = in.head.KeepAlive
+	if s.draining && (len(rest) == 0 || c.parser.ExpectsBody()) { // or else another request follows
+		res.framing.makeFinal()
+	}
 	if timeout := s.setting("keepAliveTimeout"); timeout > 0 {
 		res.framing.keepAliveSeconds = timeout / 1000
 	}

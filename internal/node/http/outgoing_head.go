@@ -18,6 +18,7 @@ type framing struct {
 	chunksByDefault  bool // whether the peer is expected to understand chunks
 	keepAlive        bool
 	last             bool // the connection closes after this message
+	final            bool // it must, whatever the script says
 	pooled           bool // a request through an agent
 	sendDate         bool
 
@@ -65,6 +66,9 @@ func (h *headWriter) addField(name string, value jsbind.Value) {
 }
 
 func (h *headWriter) add(name, value string) {
+	if h.message.framing.final && sameName(name, "connection") {
+		value = "close"
+	}
 	h.line(name, value)
 	switch f := &h.message.framing; {
 	case sameName(name, "connection"):

@@ -21,6 +21,8 @@ type server struct {
 	module      *module
 	connections map[*connection]struct{}
 	sweeper     *timers.Timer
+	draining    bool
+	drainBegan  time.Duration
 
 	incomingClass, responseClass *jsbind.Object
 	uniqueHeaders                []string
@@ -137,7 +139,7 @@ func (s *server) sweep() {
 
 func (s *server) closeConnections(onlyIdle bool) {
 	for _, c := range s.snapshot() {
-		if !onlyIdle || c.idle() {
+		if !onlyIdle || c.idle() && !s.draining {
 			c.wire.destroy(nil)
 		}
 	}

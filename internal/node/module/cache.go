@@ -3,6 +3,7 @@ package module
 import (
 	"sync"
 
+	"github.com/gonode/gonode/internal/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -19,6 +20,9 @@ type cachedFile struct {
 
 // SetCache makes a realm use a Cache. Call it before any module is loaded.
 func SetCache(r *jsbind.Realm, cache *Cache) { loaderOf(r).shared = cache }
+
+// FileSystem returns where a realm's modules come from.
+func FileSystem(r *jsbind.Realm) resolve.FileSystem { return loaderOf(r).resolver.Files }
 
 // Inherit makes a realm that has not started load modules from where its parent
 // does, and share compiled code with it. It is for the parent's goroutine.

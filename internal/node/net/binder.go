@@ -27,6 +27,9 @@ func SetDescriptorBinder(r *jsbind.Realm, binder DescriptorBinder) {
 	*jsbind.Shared(r, func(*DescriptorBinder, *jsbind.Realm) {}) = binder
 }
 
+// Loaded reports whether a realm has node:net, on which every server is built.
+func Loaded(r *jsbind.Realm) bool { return jsbind.Existing[module](r) != nil }
+
 // A BindRequest is one call of listen.
 type BindRequest struct {
 	Server   *Server

@@ -53,7 +53,7 @@ func (s *Server) listen(c jsbind.Call) {
 	}
 	switch {
 	case goja.IsNumber(fd) && fd.ToFloat() >= 0:
-		if binder := jsbind.Existing[DescriptorBinder](r); binder != nil && !s.exclusive {
+		if binder := jsbind.Existing[DescriptorBinder](r); binder != nil && (!s.exclusive || r.Host.Supervised) {
 			(*binder)(s.newBindRequest(backlog, Endpoint{}), int(fd.ToInteger()))
 		} else if handle, err := OpenDescriptor(r, int(fd.ToInteger())); err != nil {
 			s.failToListen(invalidUnlessRefused(err), Endpoint{})
@@ -137,11 +137,16 @@ func (s *Server) open(backlog int, endpoint Endpoint) {
 
 // Bind makes a handle that is bound to an endpoint, and fills in its Address.
 func Bind(r *jsbind.Realm, endpoint *Endpoint) (Transport, error) {
+	return BindOn(r.Loop, r, endpoint)
+}
+
+// BindOn is Bind for a handle on another loop. It reads only the realm's Host.
+func BindOn(loop *uv.Loop, r *jsbind.Realm, endpoint *Endpoint) (Transport, error) {
 	if endpoint.Path != "" {
 		if err := permitSocket(r, jsbind.Listen, endpoint.Path); err != nil {
 			return nil, err
 		}
-		pipe := r.Loop.NewPipe()
+		pipe := loop.NewPipe()
 		err := pipe.Bind(SocketPath(r, endpoint.Path))
 		if err == nil && (endpoint.ReadableAll || endpoint.WritableAll) {
 			err = pipe.Share(endpoint.ReadableAll, endpoint.WritableAll)
@@ -150,7 +155,7 @@ func Bind(r *jsbind.Realm, endpoint *Endpoint) (Transport, error) {
 	}
 	if !endpoint.Address.IsValid() {
 		endpoint.Address = netip.IPv6Unspecified()
-		if handle, err := Bind(r, endpoint); err == nil || errors.Is(err, syscall.EADDRINUSE) {
+		if handle, err := BindOn(loop, r, endpoint); err == nil || errors.Is(err, syscall.EADDRINUSE) {
 			return handle, err
 		}
 		endpoint.Address, endpoint.IPv6Only = netip.IPv4Unspecified(), false
@@ -159,7 +164,7 @@ func Bind(r *jsbind.Realm, endpoint *Endpoint) (Transport, error) {
 	if err := r.Host.PermitAddress(jsbind.Listen, address); err != nil {
 		return nil, err
 	}
-	tcp := r.Loop.NewTCP()
+	tcp := loop.NewTCP()
 	return closeIfFailed(tcp, tcp.Bind(address, endpoint.BindOptions))
 }
 

@@ -57,6 +57,9 @@ func (s *Server) SetNoDelay(enable bool) { s.settings.noDelay = enable }
 // Listening reports whether the server has a handle.
 func (s *Server) Listening() bool { return s.handle != nil }
 
+// Connections returns the number of accepted connections that are still open.
+func (s *Server) Connections() int { return s.connections }
+
 // Accept takes in a connection as if the server's own handle had accepted it.
 func (s *Server) Accept(handle Transport) {
 	r := s.Realm

@@ -83,7 +83,7 @@ func (e environment) Keys() []string { return e.realm.Host.Env.Names() }
 
 // changed makes Date follow TZ. goja knows only the zone of the whole process.
 func (e environment) changed(name string) {
-	if name != "TZ" || !e.realm.Host.OwnsProcess {
+	if host := e.realm.Host; name != "TZ" || !host.OwnsProcess && !host.Supervised {
 		return
 	}
 	zone, set := e.realm.Host.Env.Lookup("TZ")

@@ -111,7 +111,7 @@ func (p *process) define(name string, value jsbind.Value) { jsbind.Define(p.Obje
 
 // requireOwnership guards what would affect other runtimes in the process.
 func (p *process) requireOwnership(what string) {
-	if !p.Realm.Host.OwnsProcess {
+	if host := p.Realm.Host; !host.OwnsProcess && !host.Supervised {
 		panic(p.Realm.TypeError("ERR_WORKER_UNSUPPORTED_OPERATION", "process.%s() is not supported in workers or embedded runtimes", what))
 	}
 }

@@ -16,7 +16,7 @@ import (
 // ListenerAdded starts watching a signal when it gains a listener.
 func (p *process) ListenerAdded(name string, _ bool) {
 	r := p.Realm
-	if !strings.HasPrefix(name, "SIG") || !r.Host.OwnsProcess || p.signals[name] != nil {
+	if !strings.HasPrefix(name, "SIG") || !p.mayWatch(name) || p.signals[name] != nil {
 		return
 	}
 	number := unix.SignalNum(name)
@@ -51,6 +51,9 @@ func (p *process) kill(pid int, number syscall.Signal) error {
 	if pid == os.Getpid() && p.signals[name] != nil {
 		p.Realm.Loop.Post(func() { p.emitSignal(name, number) })
 		return nil
+	}
+	if pid == os.Getpid() && p.raisesAgain(number) {
+		p.Realm.Halt(&Exit{})
 	}
 	err := syscall.Kill(pid, number)
 	if pid == os.Getpid() && p.Realm.Host.OwnsProcess && (number == syscall.SIGTERM || number == syscall.SIGINT || number == syscall.SIGHUP) {

@@ -1,0 +1,92 @@
+package gonode
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/gonode/gonode/internal/node/thread"
+	"github.com/gonode/gonode/internal/supervisor"
+	"github.com/gonode/gonode/uv"
+)
+
+// Supervision says how [Supervise] keeps a script running.
+type Supervision struct {
+	// Loops is the number of copies, each with its own JavaScript state. The default is 1.
+	Loops int
+	// Watch reloads when a file that was loaded from disk changes. A script that has
+	// ended then waits for a change.
+	Watch bool
+	// NoRestart leaves a loop that has crashed alone, and SIGHUP to its default.
+	NoRestart bool
+	// StartTimeout limits the wait for a new loop to listen, and DrainTimeout that
+	// for an old one to finish. Both default to 30 seconds.
+	StartTimeout, DrainTimeout time.Duration
+	// Metrics, if set, is the host:port that serves /metrics, /healthz and /readyz.
+	Metrics string
+}
+
+const defaultTimeout = 30 * time.Second
+
+// Supervise runs copies of a file that share their listening sockets, and restarts
+// those that crash. Cancelling ctx drains them. With a Config.Command it also handles
+// SIGTERM, SIGINT and SIGHUP, and talks to systemd. Stdout and Stderr must be safe
+// for concurrent use.
+//
+// It returns once the script has finished or been drained. The result is an
+// [*ExitError] if the script cannot start, or its draining fails or is cut short.
+func Supervise(ctx context.Context, config Config, path string, how Supervision) error {
+	switch loop := config.Loop; {
+	case how.Loops < 0 || how.StartTimeout < 0 || how.DrainTimeout < 0:
+		return errors.New("gonode: a Supervision cannot have a negative count or timeout")
+	case loop.VirtualTime || loop.Replay != "" || loop.writesFiles() || loop.WhyAlive:
+		return errors.New("gonode: virtual time, replays, trace files and why-alive cannot be supervised")
+	}
+	host, err := config.host()
+	if err != nil {
+		return err
+	}
+	script := host.Abs(path)
+	name, err := filepath.Rel(host.Dir, script)
+	if err != nil {
+		name = script
+	}
+	code, err := supervisor.Run(ctx, supervisor.Options{
+		Script: script, Name: name, NewThread: config.newSupervised,
+		Loops: max(how.Loops, 1), Watch: how.Watch, NoRestart: how.NoRestart, Metrics: how.Metrics,
+		StartTimeout: cmp.Or(how.StartTimeout, defaultTimeout), DrainTimeout: cmp.Or(how.DrainTimeout, defaultTimeout),
+		OwnsProcess: host.OwnsProcess, Stdout: host.Stdout, Stderr: host.Stderr,
+	})
+	if err != nil {
+		return fmt.Errorf("gonode: %w", err)
+	}
+	if code != 0 {
+		return &ExitError{Code: code}
+	}
+	return nil
+}
+
+func (c Config) newSupervised(index int, instrument func(*uv.Options)) (*thread.Thread, error) {
+	if index > 0 {
+		c.Stdin = io.MultiReader() // Several readers would each get a random part.
+	}
+	rt, err := newRuntime(c, instrument)
+	if err != nil {
+		return nil, err
+	}
+	rt.release()
+	rt.thread.Explain = nil
+
+	host := rt.realm.Host
+	host.OwnsProcess, host.InCommand, host.Supervised = false, host.OwnsProcess, host.OwnsProcess
+	host.Env.Set("GONODE_LOOP", strconv.Itoa(index))
+	for _, name := range []string{"NOTIFY_SOCKET", "WATCHDOG_USEC", "WATCHDOG_PID"} {
+		host.Env.Unset(name) // The supervisor speaks for the service.
+	}
+	return rt.thread, nil
+}
