@@ -24,6 +24,9 @@ const (
 
 	// LastMatch is RegExp.$1 and its kin.
 	LastMatch
+
+	// NewTarget is newTarget(target, this), which drops a caller's new.target.
+	NewTarget
 )
 
 // A Script is a compiled program with what it takes to run it. It is immutable,
@@ -109,7 +112,23 @@ func (r *Realm) install(needs Support) {
 	if missing&LastMatch != 0 {
 		r.trackLastMatch()
 	}
+	if missing&NewTarget != 0 {
+		r.defineMethod(state.functions, "newTarget", 2, ownNewTarget)
+	}
 	state.installed |= missing
+}
+
+// ownNewTarget(target, this) gives target if this was made for it, and else undefined.
+func ownNewTarget(call goja.FunctionCall) goja.Value {
+	target, hasTarget := call.Argument(0).(*goja.Object)
+	this, hasThis := call.Argument(1).(*goja.Object)
+	if !hasTarget || !hasThis {
+		return goja.Undefined()
+	}
+	if prototype, ok := target.Get("prototype").(*goja.Object); ok && prototype != this.Prototype() {
+		return goja.Undefined()
+	}
+	return target
 }
 
 // later(f, value) calls f in a promise job without the cost of making a promise.

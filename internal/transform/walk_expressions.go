@@ -43,6 +43,8 @@ func (w *walker) visit(slot *ast.Expression) {
 			w.visit(&e.Operand)
 			*slot = w.contextTypeof(e)
 		}
+	case *ast.MetaProperty:
+		*slot = w.newTarget(e)
 	case *ast.ThisExpression:
 		*slot = w.contextThis(e)
 	case *ast.ConditionalExpression:
@@ -161,7 +163,9 @@ func (w *walker) function(literal *ast.FunctionLiteral, label engine.Function) b
 
 	w.restoreImport(&literal.Source)
 	w.shadowing(ownName(literal.Name), func() {
-		w.functionBody(kind, literal.ParameterList, &literal.Body.List, &literal.DeclarationList)
+		w.withNewTarget(literal, func() {
+			w.functionBody(kind, literal.ParameterList, &literal.Body.List, &literal.DeclarationList)
+		})
 	})
 	return kind == asyncGenerator
 }
@@ -231,6 +235,9 @@ func (w *walker) class(class *ast.ClassLiteral) {
 			switch e := element.(type) {
 			case *ast.MethodDefinition:
 				w.key(&e.Key, e.Computed)
+				if key, named := e.Key.(*ast.StringLiteral); named && key.Value == "constructor" && !e.Static && !e.Computed {
+					w.constructor = e.Body
+				}
 				if w.function(e.Body, methodLabel(class, e)) {
 					asyncGenerators = append(asyncGenerators, e)
 				}

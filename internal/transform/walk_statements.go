@@ -26,6 +26,11 @@ type walker struct {
 
 	// inContext is set for a script that runs in a vm context.
 	inContext bool
+
+	// targetScope is the owner of new.target here, and constructor is that of the
+	// class being walked.
+	targetScope *targetScope
+	constructor *ast.FunctionLiteral
 }
 
 type functionKind uint8

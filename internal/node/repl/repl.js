@@ -16,7 +16,7 @@ function describeThrown(thrown, writer) {
   if (!types.isNativeError(thrown) || typeof thrown.stack !== 'string') return writer(thrown);
   const lines = thrown.stack.replace(/^REPL\d+:\d+\n(.*\n.*\n)\n/, '').split('\n');
   const typed = lines.findLastIndex((line) => /^\s+at .*REPL\d+:\d+/.test(line));
-  const stack = lines.filter((line, i) => i < typed || !/^\s+at /.test(line)).join('\n');
+  const stack = lines.filter((line, i) => !/^\s+at /.test(line) || (i < typed && !line.includes('node:internal/vm'))).join('\n');
   Reflect.set(thrown, 'stack', stack);
   return writer(thrown).replace(`[${stack}]`, () => stack);
 }

@@ -11,10 +11,15 @@ const usualPlaces = [`**/{test,test-*,*.test,*-test,*_test}.${extensions}`, `**/
 const isInstalled = (entry) => path.basename(entry.name ?? entry) === 'node_modules';
 const glob = (patterns) => fs.globSync(patterns, { exclude: isInstalled });
 
+function placesIn(directory) {
+  const places = path.basename(directory) === 'test' ? [`**/*.${extensions}`] : usualPlaces;
+  return places.map((place) => path.join(directory, place));
+}
+
 function filesOf(pattern) {
   const stats = fs.statSync(pattern, { throwIfNoEntry: false });
   if (stats?.isFile()) return [pattern];
-  const found = glob(stats ? usualPlaces.map((place) => path.join(pattern, place)) : pattern);
+  const found = glob(stats ? placesIn(pattern) : pattern);
   if (found.length === 0 && !/[*?[{(]/.test(pattern)) {
     console.error(`Could not find '${pattern}'`);
     process.exit(1);

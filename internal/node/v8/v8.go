@@ -1,4 +1,5 @@
-// Package v8 owns the part of node:v8 that needs no V8: its serialization format.
+// Package v8 owns the part of node:v8 that needs no V8: its serialization format,
+// and the size of the heap.
 package v8
 
 import (
@@ -17,8 +18,9 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	r.Method(exports, "deserialize", 1, func(c jsbind.Call) jsbind.Value {
 		return clone.Deserialize(r, r.CheckBytes(c.Argument(0), "buffer"), clone.Stored)
 	})
+	r.Method(exports, "getHeapStatistics", 0, func(jsbind.Call) jsbind.Value { return heapStatistics(r) })
 	unsupported.Add(r, exports, "v8", `Serializer Deserializer DefaultSerializer DefaultDeserializer GCProfiler
-		cachedDataVersionTag getHeapSnapshot getHeapStatistics getHeapSpaceStatistics getHeapCodeStatistics
+		cachedDataVersionTag getHeapSnapshot getHeapSpaceStatistics getHeapCodeStatistics
 		queryObjects setFlagsFromString setHeapSnapshotNearHeapLimit stopCoverage takeCoverage writeHeapSnapshot`)
 
 	snapshot, hooks := r.VM.NewObject(), r.VM.NewObject()

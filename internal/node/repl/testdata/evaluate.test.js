@@ -15,12 +15,19 @@ const exchanges = [
   ['`a\nb`', "| 'a\\nb'"],
   ['.greet you', 'hello you'],
   ['missing', 'Uncaught ReferenceError: missing is not defined'],
-  ['const x = await Promise.resolve(1), { y } = { y: 2 }; class K {} function f() { return x + y; }\nf()', '3'],
+  ['const x = await Promise.resolve(1), { y } = { y: 2 }; class K {}; function f() { return x + y; } f()', '3'],
   ['(await Promise.resolve(K)).name', "'K'"],
   ['await (x)', '1'],
 ];
 
 let shown = '';
-output.on('data', (text) => { shown += text; });
-input.end(exchanges.map(([typed]) => `${typed}\n`).join(''));
-process.on('exit', () => assert.strictEqual(shown, exchanges.map(([, reply]) => `${reply}\n`).join('')));
+output.on('data', (text) => {
+  shown += text;
+  if (!shown.endsWith('\n')) return;
+  assert.strictEqual(shown, `${exchanges.shift()[1]}\n`);
+  shown = '';
+  if (exchanges.length > 0) setImmediate(type);
+});
+const type = () => input.write(`${exchanges[0][0]}\n`);
+type();
+process.on('exit', () => assert.deepStrictEqual(exchanges, []));

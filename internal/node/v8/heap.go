@@ -1,0 +1,31 @@
+package v8
+
+import (
+	"runtime"
+	"runtime/debug"
+
+	"github.com/gonode/gonode/jsbind"
+)
+
+// heapStatistics describes Go's heap. Programs, npm among them, size caches by its
+// limit, which is GOMEMLIMIT or else what Node usually has.
+func heapStatistics(r *jsbind.Realm) jsbind.Value {
+	const usualLimit = 4 << 30
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	limit := uint64(debug.SetMemoryLimit(-1))
+	if limit > jsbind.MaxSafeInteger {
+		limit = max(usualLimit, 2*stats.HeapAlloc)
+	}
+
+	result := r.VM.NewObject()
+	add := func(name string, bytes uint64) { jsbind.Define(result, name, r.Number(float64(bytes))) }
+	add("total_heap_size", stats.HeapSys-stats.HeapReleased)
+	add("total_heap_size_executable", 0)
+	add("total_physical_size", stats.HeapInuse)
+	add("total_available_size", limit-min(limit, stats.HeapAlloc))
+	add("used_heap_size", stats.HeapAlloc)
+	add("heap_size_limit", limit)
+	add("external_memory", stats.Sys-stats.HeapSys)
+	return result
+}
