@@ -112,8 +112,10 @@ func suggestion(spelling string) string {
 		return " (gonode has no debugger)"
 	case typed == "loader", typed == "experimental-loader":
 		return " (gonode has no loader hooks, and runs TypeScript without one)"
+	case typed == "experimental-vm-modules":
+		return " (gonode has no vm.Module)"
 	}
-	best, least := "", min(len(typed)/3, 3)+1
+	best, least := "", min(len(typed)/3, 2)+1
 	for _, name := range optionNames() {
 		// A near miss that means the reverse is no help.
 		if distance := editDistance(typed, name); distance < least && name != opposite(typed) {
