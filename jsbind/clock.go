@@ -27,11 +27,11 @@ func (r *Realm) Now() time.Time {
 	return time.Now()
 }
 
-// Uptime is the time since the loop was made, as a script sees it.
+// Uptime is the time since the main thread's loop was made, as a script sees it.
 func (r *Realm) Uptime() time.Duration {
 	if r.clock != nil {
 		r.clock.Read()
 	}
 	r.Loop.UpdateTime()
-	return r.Loop.Now()
+	return r.Host.Age + r.Loop.Now()
 }

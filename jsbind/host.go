@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"time"
 )
 
 // Host is what a realm knows of the world outside it. Many realms share one
@@ -36,6 +37,9 @@ type Host struct {
 	// InCommand. It may do what an owner may, but has its own working directory,
 	// is cleaned up after, and leaves SIGTERM, SIGINT and SIGHUP to the supervisor.
 	Supervised bool
+	// Age is the uptime of a worker's parent when the worker's loop was made, so
+	// that their clocks can be compared.
+	Age time.Duration
 
 	// Flags holds the values of Node's command-line options by their long name
 	// without dashes, such as "no-warnings". A switch has one empty value.

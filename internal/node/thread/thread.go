@@ -70,6 +70,7 @@ func Spawn(r *jsbind.Realm, host *jsbind.Host, finished func()) (*Thread, error)
 	if err != nil {
 		return nil, err
 	}
+	host.Age = r.Uptime() - child.Realm.Uptime()
 	module.Inherit(child.Realm, r)
 	if parent.callbackLimit > 0 {
 		child.LimitCallbacks(parent.callbackLimit, parent.limitReason)

@@ -71,6 +71,11 @@ test('a worker follows chdir', async () => {
   assert.strictEqual(await reply(worker), process.cwd());
 });
 
+test('threads read one clock', async () => {
+  const before = process.hrtime.bigint();
+  assert.ok(await reply(start('parentPort.postMessage(process.hrtime.bigint())')) > before);
+});
+
 test('standard streams can be captured', async () => {
   const worker = start('process.stdin.pipe(process.stdout); console.error("aside")', { stdin: true, stdout: true, stderr: true });
   const input = 'abc'.repeat(100_000);
