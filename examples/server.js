@@ -12,6 +12,7 @@ const server = http.createServer((req, res) => {
   }
 });
 
-server.listen(Number(process.env.PORT ?? 3000), '127.0.0.1', () => {
-  console.log(`Listening on http://127.0.0.1:${server.address().port}`);
+const host = process.env.LISTEN_HOST ?? '127.0.0.1';
+server.listen(Number(process.env.PORT ?? 3000), host, () => {
+  console.log(`Listening on http://${host}:${server.address().port}`);
 });

@@ -284,9 +284,9 @@ func TestWatchReloadsAServer(t *testing.T) {
 
 func TestWatchRerunsAScript(t *testing.T) {
 	s := newService(t, "", "--watch")
-	s.write("server.js", "throw 1")
+	s.write("server.js", "require('./later')")
 	s.start().await("Failed running 'server.js'. Waiting for file changes")
-	s.write("server.js", "console.log('spinning'); for (;;);")
+	s.write("later.js", "console.log('spinning'); for (;;);")
 	s.await("spinning")
 	s.write("server.js", "console.log('version', require('./version.json'))")
 	s.await("version 1")

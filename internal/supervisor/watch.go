@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -87,4 +89,13 @@ type watchedFiles struct {
 func (f watchedFiles) ReadFile(name string) ([]byte, error) {
 	f.watcher.add(name)
 	return f.FileSystem.ReadFile(name)
+}
+
+// Stat adds a module that is missing, so that creating it counts as a change.
+func (f watchedFiles) Stat(name string) (fs.FileInfo, error) {
+	info, err := f.FileSystem.Stat(name)
+	if err != nil && filepath.Ext(name) != "" && !strings.Contains(name, "/node_modules/") {
+		f.watcher.add(name)
+	}
+	return info, err
 }
