@@ -213,3 +213,17 @@ func TestWarnBlockedReportsWhileItHappens(t *testing.T) {
 		}
 	}
 }
+
+func TestLoopToolsServeCallsFromGo(t *testing.T) {
+	rt := startLoop(t, programConfig(`exports.nap = () => new Promise((resolve) => setTimeout(resolve, 864e5, 'awake'));
+		exports.listen = () => { require('net').createServer().listen(0, '127.0.0.1'); };`,
+		gonode.LoopConfig{VirtualTime: true, WhyAlive: true}))
+	mod, err := rt.Import(t.Context(), "/main.js")
+	check(t, err)
+	expectCall(t, mod, "nap", "awake")
+
+	check(t, mod.Call(t.Context(), "listen", nil))
+	if report, err := rt.WhyAlive(t.Context()); err != nil || !strings.Contains(report, "main.js:2") {
+		t.Errorf("%q, %v", report, err)
+	}
+}

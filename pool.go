@@ -40,6 +40,9 @@ type poolMember struct {
 // NewPool starts size runtimes and imports a module into each. They share the
 // config's Stdout and Stderr, which must be safe for concurrent use.
 func NewPool(ctx context.Context, config Config, specifier string, size int) (*Pool, error) {
+	if config.Loop.TracePhases != nil || config.Loop.writesFiles() {
+		return nil, errors.New("gonode: the runtimes of a pool cannot share a trace")
+	}
 	if size < 1 {
 		return nil, fmt.Errorf("gonode: a pool needs at least one runtime, not %d", size)
 	}
