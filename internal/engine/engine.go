@@ -54,6 +54,7 @@ func Repair(vm *goja.Runtime) *Realm {
 	r.repairJSON()
 	r.repairShift()
 	r.repairLimits()
+	r.repairProxy()
 	r.repairRegExp()
 	r.repairLocalTime()
 	r.addMissingBuiltins()

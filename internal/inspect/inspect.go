@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -101,7 +102,7 @@ func (p *printer) proxy(proxy goja.Proxy, depth int) string {
 	if p.tooDeep(depth) {
 		return p.style("Proxy [Array]", "special")
 	}
-	entries := []string{p.nested(proxy.Target(), depth+1, 2), p.nested(proxy.Handler(), depth+1, 2)}
+	entries := []string{p.nested(proxy.Target(), depth+1, 2), p.nested(engine.HandlerOf(proxy), depth+1, 2)}
 	return p.arrange(&outline{open: "Proxy [", close: "]"}, entries, depth+1)
 }
 
