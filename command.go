@@ -6,6 +6,7 @@ import (
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/repl"
 	"github.com/gonode/gonode/internal/node/test"
+	"github.com/gonode/gonode/jsbind"
 )
 
 // RunREPL is Run for a read-eval-print loop on the standard streams, as node -i.
@@ -28,4 +29,20 @@ func (rt *Runtime) Check(ctx context.Context, path string) error {
 // CheckSource is Check for source text.
 func (rt *Runtime) CheckSource(ctx context.Context, name, source string) error {
 	return rt.runProgram(ctx, func() { module.CheckSource(rt.realm, name, source) })
+}
+
+// printAtEnd prints the value of -p once the program has run, so that a promise
+// shows its outcome.
+func printAtEnd(r *jsbind.Realm, value jsbind.Value) {
+	printed := false
+	listener := r.NewFunc(func(jsbind.Call) jsbind.Value {
+		if !printed {
+			printed = true
+			r.Invoke(r.Require("console").(*jsbind.Object), "log", value)
+		}
+		return nil
+	})
+	for _, event := range []string{"beforeExit", "exit"} {
+		r.Invoke(r.Require("process").(*jsbind.Object), "once", r.String(event), listener.Object)
+	}
 }

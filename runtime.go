@@ -112,7 +112,7 @@ func (rt *Runtime) RunSource(ctx context.Context, name, source string) error {
 	return rt.runProgram(ctx, func() {
 		module.RunSource(r, name, source, func(value jsbind.Value) {
 			if r.Host.HasFlag("print") {
-				r.Invoke(r.Require("console").(*jsbind.Object), "log", value)
+				printAtEnd(r, value)
 			}
 		})
 	})

@@ -48,6 +48,8 @@ func TestFlags(t *testing.T) {
 		{args: "-c good.mjs"},
 		{args: "-c bad.js", stderr: "SyntaxError", code: 1},
 		{args: "-c --input-type=commonjs", stdin: "export {}", stderr: "SyntaxError", code: 1},
+		{args: "-p Promise.resolve().then(()=>42)", stdout: "Promise { 42 }"},
+		{args: "-c --input-type=module", stdin: "export let let", stderr: "[stdin]:1", code: 1},
 		{args: "-c -e 1", stderr: "not both", code: exitUsage},
 		{args: "--input-type=module", stdin: "console.log(typeof require)", stdout: "undefined"},
 		{args: "--input-type=esm", stderr: "use one of commonjs, module", code: exitUsage},

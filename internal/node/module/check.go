@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/gonode/gonode/internal/resolve"
+	"github.com/gonode/gonode/internal/transform"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -28,5 +29,12 @@ func CheckSource(r *jsbind.Realm, name, text string) {
 	if typed {
 		name += ".ts"
 	}
-	l.preload(func() { l.check(source{name, text, format(inputType)}.compile().err) })
+	l.preload(func() {
+		if format(inputType) != moduleFormat {
+			l.check(source{name, text, format(inputType)}.compile().err)
+			return
+		}
+		_, err := transform.ESModule(transform.File{Name: name, Text: text, TypeScript: typed})
+		l.check(err)
+	})
 }
