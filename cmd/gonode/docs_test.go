@@ -12,8 +12,10 @@ import (
 
 // TestDocExamples checks the fenced blocks of the README and the docs. One in js,
 // mjs, cjs or ts runs in an empty directory and must exit with 0, printing the
-// "text output" block that follows it, if one does. One in go must parse. Any
-// further word after the language, as in "js fragment", exempts a block.
+// "text output" block that follows it, if one does. If the next block starts with
+// "$ gonode OPTIONS FILE", that is how it runs, and it may fail if it prints just
+// what is shown. One in go must parse. Any further word
+// after the language, as in "js fragment", exempts a block.
 func TestDocExamples(t *testing.T) {
 	top, _ := filepath.Glob("../../*.md")
 	docs, _ := filepath.Glob("../../docs/*.md")
@@ -35,12 +37,22 @@ func TestDocExamples(t *testing.T) {
 			case "js", "mjs", "cjs", "ts":
 				t.Run(name, func(t *testing.T) {
 					t.Parallel()
-					files := map[string]string{"example." + language: code}
-					if i+1 < len(blocks) && strings.TrimSpace(blocks[i+1][1]) == "text output" {
-						files["example.out"] = blocks[i+1][2]
+					nextKind, next := "", ""
+					if i+1 < len(blocks) {
+						nextKind, next = blocks[i+1][1], blocks[i+1][2]
 					}
-					dir := project(t, files)
-					checkScript(t, filepath.Join(dir, "example."+language), filepath.Join(dir, "example.out"))
+					args := []string{"example." + language}
+					if typed, shown := strings.CutPrefix(next, "$ gonode "); shown {
+						typed, _, _ = strings.Cut(typed, "\n")
+						args = strings.Fields(typed)
+					}
+					cmd := command(t, gonodePath, args...)
+					cmd.Dir = project(t, map[string]string{args[len(args)-1]: code})
+					got := finish(t, cmd)
+					failsAsShown := got.stdout != "" && strings.HasSuffix(next, "\n"+got.stdout)
+					if got.code != 0 && !failsAsShown || nextKind == "text output" && got.stdout != next {
+						t.Errorf("gonode %q: %+v", args, got)
+					}
 				})
 			}
 		}
