@@ -59,7 +59,7 @@ func onBaseline(b *testing.B, source string, round func(vm *goja.Runtime, f goja
 func BenchmarkCall(b *testing.B) {
 	const double = "(n) => 2 * n"
 	b.Run("gonode", func(b *testing.B) {
-		_, mod := load(b, "export const double = "+double, nil)
+		mod := load(b, "export const double = "+double, nil)
 		var result int
 		for b.Loop() {
 			if err := mod.Call(context.Background(), "double", &result, 21); err != nil {
@@ -78,7 +78,7 @@ func BenchmarkCall(b *testing.B) {
 func BenchmarkTenThousandTimers(b *testing.B) {
 	const timers = "(done) => { let left = 1e4; for (let i = 0; i < 1e4; i++) setTimeout(() => --left || done(), 1) }"
 	b.Run("gonode", func(b *testing.B) {
-		_, mod := load(b, "export const run = () => new Promise("+timers+")", nil)
+		mod := load(b, "export const run = () => new Promise("+timers+")", nil)
 		for b.Loop() {
 			check(b, mod.Call(context.Background(), "run", nil))
 		}

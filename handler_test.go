@@ -13,7 +13,7 @@ import (
 
 func serve(t *testing.T, text string, host gonode.Exports) string {
 	t.Helper()
-	_, mod := load(t, text, host)
+	mod := load(t, text, host)
 	handler, err := mod.Handler(t.Context(), "default")
 	check(t, err)
 	server := httptest.NewServer(handler)

@@ -44,7 +44,7 @@ func TestZeroConfigReachesNothing(t *testing.T) {
 	walker, err := os.ReadFile("testdata/walk.mjs")
 	check(t, err)
 
-	_, mod := load(t, string(walker), nil)
+	mod := load(t, string(walker), nil)
 	var report struct {
 		Calls int
 		Seen  string

@@ -33,12 +33,12 @@ func start(t testing.TB, config gonode.Config) *gonode.Runtime {
 }
 
 // load imports a module that can itself import the exports as "host".
-func load(t testing.TB, text string, host gonode.Exports) (*gonode.Runtime, *gonode.Module) {
+func load(t testing.TB, text string, host gonode.Exports) *gonode.Module {
 	t.Helper()
 	rt := start(t, gonode.Config{Source: source(text), Modules: map[string]gonode.HostModule{"host": host}})
 	mod, err := rt.Import(t.Context(), "./app.mjs")
 	check(t, err)
-	return rt, mod
+	return mod
 }
 
 func check(t testing.TB, err error) {
@@ -74,7 +74,7 @@ type (
 )
 
 func TestValuesCrossByTheirTags(t *testing.T) {
-	_, mod := load(t, `export const same = async (x) => x;
+	mod := load(t, `export const same = async (x) => x;
 		export const kinds = (x) => Object.entries(x).map(([key, value]) => key + ":" + value.constructor.name).join(" ");`, nil)
 	sent := order{
 		audit: audit{time.UnixMilli(1700000000123)}, ID: math.MaxInt64, Serial: 7, Scan: []byte{1, 2},
@@ -102,7 +102,7 @@ func TestValuesThatDoNotFitAreErrors(t *testing.T) {
 }
 
 func TestErrorsCrossBothWays(t *testing.T) {
-	_, mod := load(t, `import { fail, crash } from "host";
+	mod := load(t, `import { fail, crash } from "host";
 		export async function rejects() { throw Object.assign(new RangeError("far"), { code: "FAR" }); }
 		export const passesOn = () => fail();
 		export function catches() { try { crash(); } catch (error) { return error.message; } }`,
@@ -124,8 +124,8 @@ func TestErrorsCrossBothWays(t *testing.T) {
 func TestExitEndsOnlyItsRuntime(t *testing.T) {
 	const text = `export const quit = () => process.exit(3);
 		export const crash = () => new Promise(() => setImmediate(() => { throw new Error("late"); }));`
-	_, first := load(t, text, nil)
-	_, second := load(t, text, nil)
+	first := load(t, text, nil)
+	second := load(t, text, nil)
 	for range 2 {
 		if exit, ok := errors.AsType[*gonode.ExitError](first.Call(t.Context(), "quit", nil)); !ok || exit.Code != 3 {
 			t.Errorf("got %v", exit)
@@ -151,7 +151,7 @@ func TestRunHasItsOwnWorld(t *testing.T) {
 
 func TestHostStreamsAndChannels(t *testing.T) {
 	var sink strings.Builder
-	_, mod := load(t, `import { open, sink, count } from "host";
+	mod := load(t, `import { open, sink, count } from "host";
 		import { pipeline } from "node:stream/promises";
 		export const copy = () => pipeline(open(), sink);
 		export async function sum() { let total = 0; for await (const n of await count(4)) total += n; return total; }`,
@@ -178,7 +178,7 @@ func TestCallingBackNeverDeadlocks(t *testing.T) {
 		err = f.Call(context.Background(), &n)
 		return n, err
 	}
-	_, mod := load(t, `import { apply, applyAsync, applyAside } from "host";
+	mod := load(t, `import { apply, applyAsync, applyAside } from "host";
 		const later = () => new Promise((resolve) => setImmediate(resolve, 2));
 		export const now = () => apply(() => 1), fromAsync = () => applyAsync(later);
 		export const waits = () => apply(later), aside = () => applyAside(() => 3);`,
@@ -223,7 +223,7 @@ func TestRunawayScriptsStop(t *testing.T) {
 	} {
 		t.Run(runaway, func(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
-			_, mod := load(t, `import { begun } from "host"; export async function spin() { begun(); `+runaway+`}`, gonode.Exports{"begun": func() { cancel() }})
+			mod := load(t, `import { begun } from "host"; export async function spin() { begun(); `+runaway+`}`, gonode.Exports{"begun": func() { cancel() }})
 			if err := mod.Call(ctx, "spin", nil); !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)
 			}
@@ -240,7 +240,7 @@ func TestCallbackTimeout(t *testing.T) {
 
 func TestManyGoroutinesShareARuntimeAndAPool(t *testing.T) {
 	const text = `export const double = async (n) => 2 * n; export const quit = () => process.exit()`
-	_, mod := load(t, text, nil)
+	mod := load(t, text, nil)
 	pool, err := gonode.NewPool(t.Context(), gonode.Config{Source: source(text)}, "./app.mjs", 3)
 	check(t, err)
 	if _, exited := errors.AsType[*gonode.ExitError](pool.Call(t.Context(), "quit", nil)); !exited {
