@@ -18,10 +18,6 @@ func (r *Realm) newClass(name string, length int, initialize func(this *goja.Obj
 	return class, member(class, "prototype")
 }
 
-func (r *Realm) defineTag(object *goja.Object, tag string) {
-	throwIf(object.DefineDataPropertySymbol(goja.SymToStringTag, r.vm.ToValue(tag), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-}
-
 // newArray makes an array that takes over elements.
 func (r *Realm) newArray(elements []goja.Value) *goja.Object {
 	array := r.vm.NewArray()

@@ -68,14 +68,14 @@ func (r *Realm) limitNesting(call goja.FunctionCall, original native) goja.Value
 	return original(call)
 }
 
-// numberArgument converts an argument once, in place of the built-in, so that
+// numberArgument converts the first argument once, in place of the built-in, so that
 // a valueOf method cannot give the check and the built-in different answers.
-func numberArgument(call goja.FunctionCall, index int) float64 {
-	if index >= len(call.Arguments) {
+func numberArgument(call goja.FunctionCall) float64 {
+	if len(call.Arguments) == 0 {
 		return 0
 	}
-	call.Arguments[index] = call.Arguments[index].ToNumber()
-	return call.Arguments[index].ToFloat()
+	call.Arguments[0] = call.Arguments[0].ToNumber()
+	return call.Arguments[0].ToFloat()
 }
 
 func toString(vm *goja.Runtime, value goja.Value) goja.String {
@@ -95,7 +95,7 @@ func (r *Realm) limitRepeat(call goja.FunctionCall, original native) goja.Value 
 	if !isNullish(call.This) {
 		text := toString(r.vm, call.This)
 		call.This = text
-		count := numberArgument(call, 0)
+		count := numberArgument(call)
 		if count <= -1 || goja.IsInfinity(call.Argument(0)) {
 			panic(r.newError("RangeError", "Invalid count value: %s", call.Argument(0)))
 		}
@@ -120,7 +120,7 @@ func totalLength(values []goja.Value) (length float64) {
 }
 
 func (r *Realm) limitPadding(call goja.FunctionCall, original native) goja.Value {
-	if length := numberArgument(call, 0); length > MaxStringLength && call.Argument(1).String() != "" {
+	if length := numberArgument(call); length > MaxStringLength && call.Argument(1).String() != "" {
 		r.checkStringLength(length)
 	}
 	return original(call)
@@ -141,7 +141,7 @@ func (r *Realm) limitJoin(call goja.FunctionCall, original native) goja.Value {
 // limitFlat refuses to flatten arrays nested deeper than maxNesting, as a
 // cyclic one is.
 func (r *Realm) limitFlat(call goja.FunctionCall, original native) goja.Value {
-	if !goja.IsUndefined(call.Argument(0)) && numberArgument(call, 0) > maxNesting {
+	if !goja.IsUndefined(call.Argument(0)) && numberArgument(call) > maxNesting {
 		r.checkArrayDepth(call.This.ToObject(r.vm), 0)
 		call.Arguments[0] = r.vm.ToValue(maxNesting)
 	}
@@ -176,7 +176,7 @@ func (r *Realm) checkBufferLength(length float64) {
 
 func (r *Realm) limitTransfer(call goja.FunctionCall, original native) goja.Value {
 	if !goja.IsUndefined(call.Argument(0)) {
-		r.checkBufferLength(numberArgument(call, 0))
+		r.checkBufferLength(numberArgument(call))
 	}
 	return original(call)
 }

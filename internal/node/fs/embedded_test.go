@@ -15,12 +15,12 @@ import (
 func run(t *testing.T, config gonode.Config, source string) string {
 	t.Helper()
 	var output strings.Builder
-	config.Stdout = &output
+	config.Stdout, config.Permissions = &output, gonode.AllowAll()
 	runtime, err := gonode.New(config)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := runtime.RunSource("test.js", source, false); err != nil {
+	if err := runtime.RunSource(t.Context(), "test.js", source); err != nil {
 		t.Fatal(err)
 	}
 	if err := runtime.Close(); err != nil {
