@@ -36,6 +36,9 @@ type Realm struct {
 	regExps     regExpState
 	support     supportState
 
+	functionPrototype      *goja.Object
+	asyncFunctionPrototype *goja.Object // Found on first use.
+
 	// disposal holds the classes of disposable_stack.js once it has run.
 	disposal *goja.Object
 
@@ -55,6 +58,8 @@ func Repair(vm *goja.Runtime) *Realm {
 	r.repairShift()
 	r.repairLimits()
 	r.repairProxy()
+	r.repairInstanceof()
+	r.repairAsyncMethods()
 	r.repairRegExp()
 	r.repairLocalTime()
 	r.addMissingBuiltins()

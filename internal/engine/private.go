@@ -60,9 +60,10 @@ type nativeFields struct {
 }
 
 type privateFields struct {
-	plainKind, arrayKind, errorKind unsafe.Pointer
+	plainKind, arrayKind, errorKind, asyncMethodKind unsafe.Pointer
 
 	descriptorType reflect.Type
+	getter         field[*goja.Object]
 
 	extensible field[bool]
 	values     field[map[unistring.String]goja.Value]
@@ -116,6 +117,11 @@ var findPrivateFields = sync.OnceValue(func() *privateFields {
 	p.descriptorType = reflect.PointerTo(lengthProperty.Type)
 	p.lengthWritable = field[bool](lengthProperty.Offset)
 	p.lengthWritable.locate(lengthProperty.Type, "writable")
+	p.getter.locate(lengthProperty.Type, "getterFunc")
+
+	method, err := vm.RunString("({ async method() {} }).method")
+	throwIf(err)
+	sample(method.(*goja.Object), &p.asyncMethodKind)
 
 	failure := sample(vm.NewTypeError(), &p.errorKind)
 	p.frames.locate(failure, "stack")
@@ -166,6 +172,24 @@ func (p *privateFields) properties(object *goja.Object) (propertyTable, bool) {
 // isData reports whether a value from a propertyTable is plain data.
 func (p *privateFields) isData(value goja.Value) bool {
 	return reflect.TypeOf(value) != p.descriptorType
+}
+
+// interceptReads makes reads of a hidden property of a built-in call get. It
+// remains a data property, and redefining it removes get.
+func (p *privateFields) interceptReads(object *goja.Object, name string, get *goja.Object) {
+	defineHidden(object, name, object.Get(name)) // goja makes built-in properties on first use.
+
+	var values field[map[unistring.String]goja.Value]
+	values.locate(typeOfImplementation(object), "values")
+	descriptor := (*values.in(implementationOf(object).data))[unistring.String(name)]
+	if p.isData(descriptor) {
+		panic("engine: goja no longer keeps a descriptor for a hidden property")
+	}
+	*p.getter.in(reflect.ValueOf(descriptor).UnsafePointer()) = get
+}
+
+func (p *privateFields) isAsyncMethod(object *goja.Object) bool {
+	return implementationOf(object).kind == p.asyncMethodKind
 }
 
 // denseElements returns the storage of an array that has no holes and no

@@ -18,9 +18,10 @@ type identity struct {
 }
 
 func (p *printer) identify(o *goja.Object, depth int) identity {
-	id := identity{constructor: p.constructorName(o, depth), builtin: "Object"}
+	// The tag comes first, because reading it corrects an async method's prototype.
 	var tag string
 	p.realm.Try(func() { tag = brand.Tag(o) }) // a getter may throw
+	id := identity{constructor: p.constructorName(o, depth), builtin: "Object"}
 	if tag != "" && tag != id.constructor {
 		// An own tag that is about to be listed as a property is not repeated.
 		if own, ok := p.read.Own(o, goja.SymToStringTag); !ok || !own.Enumerable && !p.ShowHidden {

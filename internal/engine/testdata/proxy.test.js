@@ -31,4 +31,12 @@ assert.strictEqual(double.anything, 'anything');
 late.apply = 1;
 assert.throws(() => double(2), TypeError);
 
+class Shape {}
+const Wrapped = new Proxy(Shape, {});
+class Circle extends Wrapped {}
+assert(new Shape() instanceof Wrapped);
+assert(new Circle() instanceof Wrapped.bind());
+assert(!({} instanceof Wrapped) && !(1 instanceof Wrapped));
+assert.throws(() => ({}) instanceof new Proxy(() => {}, {}), /non-object prototype 'undefined'/);
+
 assert.match(inspect(new Proxy(() => {}, { mine: 1 }), { showProxy: true }), /\{ mine: 1 \}/);
