@@ -128,17 +128,3 @@ func (m *module) addValidators() {
 		return jsbind.Undefined
 	})
 }
-
-// Common builds _http_common, of which packages use the two checks.
-func Common(r *jsbind.Realm) jsbind.Value {
-	exports := r.VM.NewObject()
-	jsbind.Define(exports, "methods", r.Strings(httpparser.Methods))
-	r.Method(exports, "_checkIsHttpToken", 1, func(c jsbind.Call) jsbind.Value {
-		return r.Bool(httpparser.IsToken(c.Argument(0).String()))
-	})
-	r.Method(exports, "_checkInvalidHeaderChar", 1, func(c jsbind.Call) jsbind.Value {
-		_, valid := toWire(c.Argument(0))
-		return r.Bool(!valid)
-	})
-	return exports
-}

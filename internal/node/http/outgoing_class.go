@@ -27,6 +27,11 @@ func (m *module) defineOutgoing() {
 	class := jsbind.NewClass[outgoing](r, jsbind.ClassSpec{
 		Name: "OutgoingMessage", Length: 1, Style: jsbind.Mixin, Parent: stream.Class(r, "Stream"),
 		Init: func(this *jsbind.Object, c jsbind.Call) {
+			// Mocking libraries derive from ClientRequest, but skip its constructor, which would connect.
+			if r.VM.InstanceOf(this, m.request.Constructor) {
+				m.attachRequest(this)
+				return
+			}
 			o := new(outgoing)
 			o.init(m, this, nil)
 			o.highWaterMark = r.IntOption(c.Argument(0), "highWaterMark", o.highWaterMark, 0, jsbind.MaxSafeInteger)

@@ -63,12 +63,16 @@ func firstTruthy(values ...jsbind.Value) jsbind.Value {
 	return jsbind.Undefined
 }
 
-func (m *module) initRequest(object *jsbind.Object, options *jsbind.Object, callback jsbind.Func) {
-	r := m.realm
-	req := &clientRequest{context: r.Context()}
+// attachRequest makes object a request that has no target yet.
+func (m *module) attachRequest(object *jsbind.Object) *clientRequest {
+	req := &clientRequest{context: m.realm.Context(), agent: jsbind.Undefined, host: jsbind.Undefined, protocol: jsbind.Undefined}
 	req.init(m, object, req)
 	jsbind.Attach(object, &req.Emitter, &req.outgoing, req)
+	return req
+}
 
+func (m *module) initRequest(object *jsbind.Object, options *jsbind.Object, callback jsbind.Func) {
+	r, req := m.realm, m.attachRequest(object)
 	req.chooseAgent(options)
 	req.readTarget(options)
 	defaultPort := firstTruthy(options.Get("defaultPort"), jsbind.Get(req.agent, "defaultPort"))
@@ -291,6 +295,10 @@ func (m *module) addRequestProperties() {
 	})
 	class.Accessor("method",
 		func(req *clientRequest) jsbind.Value { return r.String(req.method) },
-		func(req *clientRequest, v jsbind.Value) { req.method = checkToken(r, v, "Method") })
+		func(req *clientRequest, v jsbind.Value) {
+			if !jsbind.IsUndefined(v) {
+				req.method = checkToken(r, v, "Method")
+			}
+		})
 	class.Accessor("path", func(req *clientRequest) jsbind.Value { return fromWire(r, req.path) }, (*clientRequest).setPath)
 }
