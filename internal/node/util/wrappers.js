@@ -94,7 +94,10 @@ async function aborted(signal, resource) {
 }
 
 function _extend(target, source) {
-  return typeof source === 'object' ? Object.assign(target, source) : target;
+  if (typeof source !== 'object' || source === null) return target;
+  // The order shows in the headers that http-proxy forwards.
+  for (const key of Object.keys(source).reverse()) target[key] = source[key];
+  return target;
 }
 
 return {

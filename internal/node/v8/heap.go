@@ -29,3 +29,16 @@ func heapStatistics(r *jsbind.Realm) jsbind.Value {
 	add("external_memory", stats.Sys-stats.HeapSys)
 	return result
 }
+
+// heapSpaceStatistics presents Go's heap, which has no generations, as one space.
+// prom-client's default metrics read it.
+func heapSpaceStatistics(r *jsbind.Realm) jsbind.Value {
+	heap, space := heapStatistics(r), r.VM.NewObject()
+	size, used := jsbind.Get(heap, "total_heap_size"), jsbind.Get(heap, "used_heap_size")
+	jsbind.Define(space, "space_name", r.String("old_space"))
+	jsbind.Define(space, "space_size", size)
+	jsbind.Define(space, "space_used_size", used)
+	jsbind.Define(space, "space_available_size", r.Number(size.ToFloat()-used.ToFloat()))
+	jsbind.Define(space, "physical_space_size", jsbind.Get(heap, "total_physical_size"))
+	return r.VM.NewArray(space)
+}

@@ -19,8 +19,9 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		return clone.Deserialize(r, r.CheckBytes(c.Argument(0), "buffer"), clone.Stored)
 	})
 	r.Method(exports, "getHeapStatistics", 0, func(jsbind.Call) jsbind.Value { return heapStatistics(r) })
+	r.Method(exports, "getHeapSpaceStatistics", 0, func(jsbind.Call) jsbind.Value { return heapSpaceStatistics(r) })
 	unsupported.Add(r, exports, "v8", `Serializer Deserializer DefaultSerializer DefaultDeserializer GCProfiler
-		cachedDataVersionTag getHeapSnapshot getHeapSpaceStatistics getHeapCodeStatistics
+		cachedDataVersionTag getHeapSnapshot getHeapCodeStatistics
 		queryObjects setFlagsFromString setHeapSnapshotNearHeapLimit stopCoverage takeCoverage writeHeapSnapshot`)
 
 	snapshot, hooks := r.VM.NewObject(), r.VM.NewObject()
