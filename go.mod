@@ -2,6 +2,9 @@ module github.com/gonode/gonode
 
 go 1.26.0
 
+// Some npm packages carry Go files.
+ignore node_modules
+
 require (
 	github.com/andybalholm/brotli v1.3.0
 	github.com/cloudflare/circl v1.6.5
