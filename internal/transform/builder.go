@@ -59,9 +59,19 @@ func (b builder) parameters(names ...string) *ast.ParameterList {
 	return list
 }
 
+// arrow makes `() => value`.
+func (b builder) arrow(value ast.Expression) ast.Expression {
+	return &ast.ArrowFunctionLiteral{Start: b.at, End: b.at, ParameterList: b.parameters(), Body: &ast.ExpressionBody{Expression: value}}
+}
+
 // getter makes `() => name`.
 func (b builder) getter(name string) ast.Expression {
-	return &ast.ArrowFunctionLiteral{Start: b.at, End: b.at, ParameterList: b.parameters(), Body: &ast.ExpressionBody{Expression: b.name(name)}}
+	return b.arrow(b.name(name))
+}
+
+// inArrow makes `(() => value)()`.
+func (b builder) inArrow(value ast.Expression) ast.Expression {
+	return b.call(b.arrow(value))
 }
 
 func (b builder) statement(expression ast.Expression) ast.Statement {

@@ -37,14 +37,19 @@ func (w *walker) visit(slot *ast.Expression) {
 		w.visit(&e.Left)
 		w.visit(&e.Right)
 	case *ast.UnaryExpression:
-		if e.Operator == gojatoken.INCREMENT || e.Operator == gojatoken.DECREMENT {
+		switch e.Operator {
+		case gojatoken.INCREMENT, gojatoken.DECREMENT:
 			w.target(e.Operand)
-		} else {
+		case gojatoken.DELETE:
+			w.visitReference(&e.Operand)
+		default:
 			w.visit(&e.Operand)
 			*slot = w.contextTypeof(e)
 		}
 	case *ast.MetaProperty:
 		*slot = w.newTarget(e)
+	case *ast.SuperExpression:
+		w.current.superUses++
 	case *ast.ThisExpression:
 		*slot = w.contextThis(e)
 	case *ast.ConditionalExpression:
@@ -62,7 +67,7 @@ func (w *walker) visit(slot *ast.Expression) {
 	case *ast.Optional:
 		w.visit(&e.Expression)
 	case *ast.OptionalChain:
-		w.visit(&e.Expression)
+		*slot = w.optionalChain(e)
 	case *ast.TemplateLiteral:
 		w.visit(&e.Tag)
 		w.visitAll(e.Expressions)
@@ -73,11 +78,13 @@ func (w *walker) visit(slot *ast.Expression) {
 	case *ast.ClassLiteral:
 		w.class(e)
 	case *ast.AwaitExpression:
+		w.current.suspensions++
 		w.visit(&e.Argument)
 		if w.lowersAwait() {
 			*slot = w.lowerAwait(e.Await, e.Argument)
 		}
 	case *ast.YieldExpression:
+		w.current.suspensions++
 		w.visit(&e.Argument)
 		if e.Delegate && w.current.kind == asyncGenerator {
 			e.Argument = builder{e.Yield}.support("delegate", e.Argument)
@@ -95,7 +102,7 @@ func (w *walker) call(call *ast.CallExpression) {
 
 	// A direct eval is one only while its callee is the bare name.
 	if !named || name.Name != "eval" {
-		w.visit(&call.Callee)
+		w.visitReference(&call.Callee)
 	}
 	w.visitAll(call.ArgumentList)
 }
@@ -243,7 +250,7 @@ func (w *walker) class(class *ast.ClassLiteral) {
 				}
 			case *ast.FieldDefinition:
 				w.key(&e.Key, e.Computed)
-				e.Initializer = w.namedValue(literalKey(e.Key, e.Computed), e.Initializer)
+				w.field(e)
 			case *ast.ClassStaticBlock:
 				w.functionBody(ordinaryFunction, &ast.ParameterList{}, &e.Block.List, &e.DeclarationList)
 			}
@@ -252,6 +259,15 @@ func (w *walker) class(class *ast.ClassLiteral) {
 
 	markClass(class, asyncGenerators)
 	w.current.strict = wasStrict
+}
+
+// field walks an initializer. goja accepts super there only inside an arrow function.
+func (w *walker) field(field *ast.FieldDefinition) {
+	uses := w.current.superUses
+	field.Initializer = w.namedValue(literalKey(field.Key, field.Computed), field.Initializer)
+	if w.current.superUses != uses {
+		field.Initializer = builder{field.Idx}.inArrow(field.Initializer)
+	}
 }
 
 // regExp leaves a literal that goja would get wrong to the repaired constructor.

@@ -53,6 +53,9 @@ type function struct {
 	// variables and setters are added for functions hoisted out of blocks.
 	variables []*ast.VariableDeclaration
 	setters   []ast.Statement
+
+	// These count the await and yield expressions, and the uses of super, walked so far.
+	suspensions, superUses int
 }
 
 func newWalker(u *unit) *walker {
