@@ -65,6 +65,10 @@ func (w *walker) visit(slot *ast.Expression) {
 	case *ast.SpreadElement:
 		w.visit(&e.Expression)
 	case *ast.Optional:
+		// `(a?.b)?.()` means the same as `a?.b?.()`, and goja miscompiles the first.
+		if inner, ok := e.Expression.(*ast.OptionalChain); ok {
+			e.Expression = inner.Expression
+		}
 		w.visit(&e.Expression)
 	case *ast.OptionalChain:
 		*slot = w.optionalChain(e)

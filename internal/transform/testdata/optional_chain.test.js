@@ -16,6 +16,7 @@ assert.deepStrictEqual(list(1, object.absent?.(...[2]), 3), [1, undefined, 3]);
 assert.deepStrictEqual(list(...[1], none?.a(...[2]).b(...[3])), [1, undefined]);
 assert.deepStrictEqual({ value: none?.a()() }, { value: undefined });
 assert.deepStrictEqual([1, none?.a()?.()], [1, undefined]);
+assert.deepStrictEqual([1, (none?.a)?.(), (object?.self)?.()], [1, undefined, object]);
 assert.strictEqual('is ' + none?.[0](...[]), 'is undefined');
 
 // One that goes on sees what surrounds it.
