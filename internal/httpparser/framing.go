@@ -117,7 +117,7 @@ func (p *Parser) startBody() {
 const maxChunkLine = 16<<10 + len("ffffffffffffffff;=\r\n")
 
 func (p *Parser) parseChunkSize(line []byte) error {
-	digits, extensions, _ := bytes.Cut(line, []byte{';'})
+	digits, extensions, extended := bytes.Cut(line, []byte{';'})
 	if p.Lenient {
 		digits = bytes.TrimRight(digits, " \t")
 	}
@@ -125,7 +125,7 @@ func (p *Parser) parseChunkSize(line []byte) error {
 	if err != nil {
 		return failure("INVALID_CHUNK_SIZE", "Invalid character in chunk size")
 	}
-	if !IsFieldValue(extensions) {
+	if extended && !validExtensions(extensions) {
 		return failure("STRICT", "Invalid character in chunk extensions")
 	}
 	if p.remaining = size; size > 0 {
@@ -134,4 +134,49 @@ func (p *Parser) parseChunkSize(line []byte) error {
 		p.enter(inTrailers)
 	}
 	return nil
+}
+
+// validExtensions checks what follows the first semicolon of a chunk's size line. A
+// proxy could disagree with us on where a quote that is left open ends.
+func validExtensions(text []byte) bool {
+	for len(text) > 0 {
+		text = skipToken(text)
+		if value, ok := bytes.CutPrefix(text, []byte{'='}); ok {
+			text = skipQuoted(skipToken(value))
+		}
+		if len(text) == 0 {
+			return true
+		}
+		if text[0] != ';' {
+			return false
+		}
+		text = text[1:]
+	}
+	return false
+}
+
+func skipToken(text []byte) []byte {
+	for len(text) > 0 && IsToken(text[:1]) {
+		text = text[1:]
+	}
+	return text
+}
+
+// skipQuoted skips a quoted string, if text starts with a whole and valid one.
+func skipQuoted(text []byte) []byte {
+	if len(text) == 0 || text[0] != '"' {
+		return text
+	}
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			if !IsFieldValue(text[:i]) {
+				return text
+			}
+			return text[i+1:]
+		}
+	}
+	return text
 }

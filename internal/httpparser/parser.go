@@ -196,7 +196,8 @@ func (p *Parser) readLine(data []byte) (event Event, rest []byte) {
 	}
 
 	line, hasReturn := bytes.CutSuffix(line[:len(line)-1], []byte{'\r'})
-	switch p.state {
+	state := p.state
+	switch state {
 	case inStartLine:
 		p.err = p.parseStartLine(line)
 	case inChunkSize:
@@ -211,7 +212,7 @@ func (p *Parser) readLine(data []byte) (event Event, rest []byte) {
 		}
 	}
 	if p.err == nil && !hasReturn && !p.Lenient {
-		p.err = failure("CR_EXPECTED", "Missing expected CR")
+		p.err = p.bareLineFeed(state, line)
 	}
 	if p.lineStart = len(p.text); p.err != nil {
 		return NeedMore, rest
@@ -219,12 +220,23 @@ func (p *Parser) readLine(data []byte) (event Event, rest []byte) {
 	return event, rest
 }
 
+// bareLineFeed is the error for a line that is valid but for its ending.
+func (p *Parser) bareLineFeed(in state, line []byte) error {
+	switch {
+	case in == inStartLine && !p.Responses:
+		return failure("INVALID_VERSION", "Expected CRLF after version")
+	case (in == inFields || in == inTrailers) && len(line) == 0:
+		return failure("INVALID_HEADER_TOKEN", "Invalid header field char")
+	}
+	return failure("CR_EXPECTED", "Missing expected CR")
+}
+
 // checkPartial finds the faults that need not wait for the end of the line: a peer
 // that does not speak HTTP may never send one. The first bytes have been checked.
 func (p *Parser) checkPartial(line []byte, checked int) error {
 	switch p.state {
 	case afterChunk:
-		if !bytes.HasPrefix([]byte("\r\n"), line) && (!p.Lenient || line[0] != '\n') {
+		if !bytes.HasPrefix([]byte("\r\n"), line) && line[0] != '\n' {
 			return failure("STRICT", "Expected LF after chunk data")
 		}
 		return nil
