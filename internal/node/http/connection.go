@@ -169,19 +169,23 @@ func (c *connection) startRequest(rest []byte) {
 	c.dispatch(in, res)
 }
 
-// maxPipelined limits the requests that a client can leave unanswered before the
-// server stops reading from it.
-const maxPipelined = 1024
+// The server stops reading from a client that has this many requests unanswered, or
+// this many bytes unread in the bodies before its latest.
+const (
+	maxPipelined      = 1024
+	maxPipelinedBytes = 1 << 20
+)
 
 func (c *connection) isCongested() bool {
 	if len(c.responses) > maxPipelined {
 		return true
 	}
-	waiting := 0
+	waiting, unread := 0, 0
 	for _, res := range c.responses {
-		if waiting += res.backlogSize; waiting >= res.highWaterMark {
+		if waiting += res.backlogSize; waiting >= res.highWaterMark || unread > maxPipelinedBytes {
 			return true
 		}
+		unread += res.incoming.Readable.Length()
 	}
 	return len(c.responses) > 1 && c.wire.needsDrain()
 }
