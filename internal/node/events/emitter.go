@@ -175,15 +175,8 @@ func (e *Emitter) add(k key, l *Listener, prepend bool) {
 	if e.Count("newListener") > 0 {
 		e.Emit("newListener", k.value(e.Realm), l.original(e.Realm))
 	}
-	listeners := e.load(k)
-	if prepend {
-		listeners = append([]*Listener{l}, listeners...)
-	} else {
-		listeners = append(listeners, l)
-	}
-	e.store(k, listeners)
-	if len(listeners) > 1 {
-		e.warnOfLeak(k, len(listeners))
+	if count := e.insert(k, l, prepend); count > 1 {
+		e.warnOfLeak(k, count)
 	}
 	if e.Watcher != nil && k.symbol == nil {
 		e.Watcher.ListenerAdded(k.name, prepend)
@@ -194,21 +187,33 @@ func (e *Emitter) add(k key, l *Listener, prepend bool) {
 func (e *Emitter) remove(k key, matches func(*Listener) bool) {
 	listeners := e.load(k)
 	for i, l := range slices.Backward(listeners) {
-		if !matches(l) {
-			continue
+		if matches(l) {
+			e.removeAt(k, listeners, i)
+			return
 		}
-		if i == 0 {
-			e.store(k, listeners[1:])
-		} else {
-			e.store(k, append(listeners[:i:i], listeners[i+1:]...))
-		}
-		if e.Count("removeListener") > 0 {
-			e.Emit("removeListener", k.value(e.Realm), l.original(e.Realm))
-		}
-		if e.Watcher != nil && k.symbol == nil {
-			e.Watcher.ListenerRemoved(k.name)
-		}
-		return
+	}
+}
+
+// removeFired takes out a once listener. They fire oldest first, so a search from the
+// newest would make one emit quadratic.
+func (e *Emitter) removeFired(k key, l *Listener) {
+	listeners := e.load(k)
+	if i := slices.IndexFunc(listeners, l.same); i >= 0 {
+		e.removeAt(k, listeners, i)
+	}
+}
+
+func (e *Emitter) removeAt(k key, listeners []*Listener, i int) {
+	if i == 0 {
+		e.store(k, listeners[1:])
+	} else {
+		e.store(k, append(listeners[:i:i], listeners[i+1:]...))
+	}
+	if e.Count("removeListener") > 0 {
+		e.Emit("removeListener", k.value(e.Realm), listeners[i].original(e.Realm))
+	}
+	if e.Watcher != nil && k.symbol == nil {
+		e.Watcher.ListenerRemoved(k.name)
 	}
 }
 

@@ -35,7 +35,7 @@ func (l *Listener) fire(e *Emitter, this jsbind.Value, k key, args []jsbind.Valu
 		}
 		l.fired = true
 		if e.Object.Get("removeListener") == jsbind.Value(e.module.removeListener) {
-			e.remove(k, l.same)
+			e.removeFired(k, l)
 		} else {
 			e.Realm.Invoke(e.Object, "removeListener", k.value(e.Realm), l.raw(e, k))
 		}

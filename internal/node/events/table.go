@@ -52,6 +52,23 @@ func (e *Emitter) store(k key, listeners []*Listener) {
 	}
 }
 
+// insert adds a listener, and returns how many the event then has.
+func (e *Emitter) insert(k key, l *Listener, prepend bool) int {
+	if e.exposed && !prepend {
+		if list, ok := e.exposedValue(k).(*jsbind.Object); ok && jsbind.IsArray(list) {
+			return int(e.Realm.Invoke(list, "push", l.raw(e, k)).ToInteger())
+		}
+	}
+	listeners := e.load(k)
+	if prepend {
+		listeners = append([]*Listener{l}, listeners...)
+	} else {
+		listeners = append(listeners, l)
+	}
+	e.store(k, listeners)
+	return len(listeners)
+}
+
 // markWarned reports whether this is the first leak warning for the event.
 func (e *Emitter) markWarned(k key) (first bool) {
 	if !e.exposed {

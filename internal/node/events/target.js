@@ -126,33 +126,44 @@ function listenerOptions(options) {
   return { once: Boolean(once), capture: Boolean(capture), passive: Boolean(passive), signal };
 }
 
+// The listeners of a type are a Map, in which a callback may appear once for each phase.
+const captureKeys = new WeakMap();
+
+function keyOf(callback, capture) {
+  if (!capture) return callback;
+  if (!captureKeys.has(callback)) captureKeys.set(callback, {});
+  return captureKeys.get(callback);
+}
+
 function addListener(target, type, listener) {
   const state = targetState(target);
   state.listeners ??= new Map();
-  const list = state.listeners.get(type) ?? [];
-  if (list.some((other) => other.callback === listener.callback && other.capture === listener.capture)) return;
-  state.listeners.set(type, [...list, listener]);
+  const list = state.listeners.get(type) ?? new Map();
+  listener.key = keyOf(listener.callback, listener.capture);
+  if (list.has(listener.key)) return;
+  state.listeners.set(type, list.set(listener.key, listener));
+  const count = list.size;
   if (listener.signal) listener.release = onAbort(listener.signal, () => removeListener(target, type, listener));
 
   const limit = state.maxListeners ?? policy.maxListeners ?? require('events').defaultMaxListeners;
-  if (limit > 0 && list.length >= limit && !state.warned) {
+  if (limit > 0 && count > limit && !state.warned) {
     state.warned = true;
-    const count = list.length + 1;
     warn(`Possible EventTarget memory leak detected. ${count} ${type} listeners added to ${target.constructor.name}. ` +
       `MaxListeners is ${limit}. Use events.setMaxListeners() to increase limit`, 'MaxListenersExceededWarning', { target, type, count });
   }
-  state.changed?.(type, list.length + 1);
+  state.changed?.(type, count);
 }
 
 function removeListener(target, type, listener) {
   if (!listener || listener.removed) return;
   const state = targetState(target);
-  const list = state.listeners.get(type).filter((other) => other !== listener);
-  if (list.length > 0) state.listeners.set(type, list);
-  else state.listeners.delete(type);
+  const list = state.listeners.get(type);
+  if (list?.get(listener.key) !== listener) return; // it was a duplicate, and never added
+  list.delete(listener.key);
+  if (list.size === 0) state.listeners.delete(type);
   listener.removed = true;
   listener.release?.();
-  state.changed?.(type, list.length);
+  state.changed?.(type, list.size);
 }
 
 function rethrowLater(error) {
@@ -185,7 +196,8 @@ function dispatch(target, event, plainValue, afterListener) {
 }
 
 function listenersOf(target, type) {
-  return targetState(target).listeners?.get(type) ?? [];
+  const list = targetState(target).listeners?.get(type);
+  return list ? [...list.values()] : [];
 }
 
 // A symbol, unlike a private field, is found through a proxy.
@@ -218,7 +230,7 @@ class EventTarget {
     if (arguments.length < 2) throw errors.missingArgs('type', 'listener');
     if (!acceptsListener(callback)) return;
     const capture = options === true || options?.capture === true;
-    const found = listenersOf(this, `${type}`).find((other) => other.callback === callback && other.capture === capture);
+    const found = targetState(this).listeners?.get(`${type}`)?.get(keyOf(callback, capture));
     removeListener(this, `${type}`, found);
   }
 

@@ -16,7 +16,8 @@ type field = httpparser.Field
 // headers is a header list. Names keep their case, and values are Latin-1 bytes.
 type headers struct {
 	fields    []field
-	sorted    []field // as iteration shows them; nil after a change
+	sorted    []field             // as iteration shows them; nil after a change
+	index     map[string][]string // values by lower-case name, once there are many
 	immutable bool
 	object    *jsbind.Object
 }
@@ -25,7 +26,24 @@ func (h *headers) clone() *headers {
 	return &headers{fields: slices.Clone(h.fields), immutable: h.immutable}
 }
 
+// manyFields is the number of fields above which hashing beats searching.
+const manyFields = 32
+
+func (h *headers) addToIndex(f field) {
+	key := strings.ToLower(f.Name)
+	h.index[key] = append(h.index[key], f.Value)
+}
+
 func (h *headers) all(name string) (values []string) {
+	if h.index == nil && len(h.fields) > manyFields {
+		h.index = make(map[string][]string, len(h.fields))
+		for _, f := range h.fields {
+			h.addToIndex(f)
+		}
+	}
+	if h.index != nil {
+		return h.index[strings.ToLower(name)]
+	}
 	for _, f := range h.fields {
 		if strings.EqualFold(f.Name, name) {
 			values = append(values, f.Value)
@@ -34,9 +52,7 @@ func (h *headers) all(name string) (values []string) {
 	return values
 }
 
-func (h *headers) has(name string) bool {
-	return slices.ContainsFunc(h.fields, func(f field) bool { return strings.EqualFold(f.Name, name) })
-}
+func (h *headers) has(name string) bool { return len(h.all(name)) > 0 }
 
 func (h *headers) get(name string) string { return joinValues(name, h.all(name)) }
 
@@ -49,6 +65,9 @@ func joinValues(name string, values []string) string {
 
 func (h *headers) add(name, value string) {
 	h.fields, h.sorted = append(h.fields, field{Name: name, Value: value}), nil
+	if h.index != nil {
+		h.addToIndex(h.fields[len(h.fields)-1])
+	}
 }
 
 func (h *headers) addDefault(name, value string) {
@@ -59,7 +78,10 @@ func (h *headers) addDefault(name, value string) {
 
 func (h *headers) remove(names ...string) {
 	for _, name := range names {
-		h.fields = slices.DeleteFunc(h.fields, func(f field) bool { return strings.EqualFold(f.Name, name) })
+		if h.has(name) {
+			h.fields = slices.DeleteFunc(h.fields, func(f field) bool { return strings.EqualFold(f.Name, name) })
+			delete(h.index, strings.ToLower(name))
+		}
 	}
 	h.sorted = nil
 }

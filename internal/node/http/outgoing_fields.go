@@ -109,8 +109,15 @@ func (o *outgoing) appendHeader(name, value jsbind.Value) {
 		o.callSetHeader(name, value)
 		return
 	}
-	list := r.Invoke(r.NewArray(), "concat", o.fields.entries[i].value, value)
-	o.fields.entries[i].value = list
+	entry := &o.fields.entries[i]
+	if !jsbind.IsArray(entry.value) {
+		entry.value = r.NewArray(entry.value)
+	}
+	list, added := entry.value.(*jsbind.Object), []jsbind.Value{value}
+	if jsbind.IsArray(value) {
+		added = jsbind.Items(value.(*jsbind.Object))
+	}
+	r.Invoke(list, "push", added...)
 }
 
 func (o *outgoing) removeHeader(name string) {

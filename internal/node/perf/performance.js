@@ -58,11 +58,13 @@ class PerformanceResourceTiming extends PerformanceEntry {
   }
 }
 
+const latestMarks = new Map();
+
 function timeOf(mark) {
   if (typeof mark === 'number') return checkTimestamp(mark);
   const name = `${mark}`;
   if (typeof nodeTiming[name] === 'number') return nodeTiming[name];
-  const entry = buffers.mark.findLast((candidate) => candidate.name === name);
+  const entry = latestMarks.get(name);
   if (!entry) throw new DOMException(`The "${name}" performance mark has not been set`, 'SyntaxError');
   return entry.startTime;
 }
@@ -164,7 +166,9 @@ class Performance extends EventTarget {
   }
 
   mark(...args) {
-    return keep(new PerformanceMark(...args));
+    const mark = new PerformanceMark(...args);
+    latestMarks.set(mark.name, mark);
+    return keep(mark);
   }
 
   measure(name, startOrOptions, endMark) {
@@ -185,7 +189,12 @@ class Performance extends EventTarget {
     resourceLimit = args[0] >>> 0;
   }
 
-  clearMarks(name) { clear('mark', name); }
+  clearMarks(name) {
+    if (name === undefined) latestMarks.clear();
+    else latestMarks.delete(`${name}`);
+    clear('mark', name);
+  }
+
   clearMeasures(name) { clear('measure', name); }
   clearResourceTimings(name) { clear('resource', name); }
 
