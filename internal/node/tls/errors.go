@@ -1,7 +1,9 @@
 package tls
 
 import (
+	"crypto/tls"
 	"errors"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -38,19 +40,35 @@ var reasons = [][2]string{
 	{"bad record MAC", "decryption failed or bad record mac"},
 }
 
+// applicationData starts a record of that type.
+const applicationData = "\x17\x03"
+
 func protocolError(r *jsbind.Realm, err error) jsbind.Value {
 	_, coded := errors.AsType[jsbind.Throwable](err)
 	if _, system := errors.AsType[syscall.Errno](err); system || coded {
 		return net.CallError(r, "read", err)
 	}
-	reason := "internal error"
-	for _, pair := range reasons {
-		if strings.Contains(err.Error(), pair[0]) {
-			reason = pair[1]
-			break
+	return libraryError(r, "ERR_SSL_", "SSL routines", reasonFor(err), err.Error())
+}
+
+func reasonFor(err error) string {
+	if record, ok := errors.AsType[tls.RecordHeaderError](err); ok {
+		start := string(record.RecordHeader[:])
+		switch {
+		case start == "CONNE":
+			return "https proxy request"
+		case slices.Contains([]string{"GET ", "POST", "HEAD", "PUT "}, start[:4]):
+			return "http request"
+		case start[:2] == applicationData && strings.Contains(record.Msg, "first record"):
+			return "unexpected message"
 		}
 	}
-	return libraryError(r, "ERR_SSL_", "SSL routines", reason, err.Error())
+	for _, pair := range reasons {
+		if strings.Contains(err.Error(), pair[0]) {
+			return pair[1]
+		}
+	}
+	return "internal error"
 }
 
 // libraryError makes an error of the shape that Node gives OpenSSL's.
