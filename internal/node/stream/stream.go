@@ -149,7 +149,9 @@ func (s *Stream) construct() {
 		called, s.constructing = true, false
 		switch {
 		case s.destroyed:
-			s.deferredDestroy(err)
+			if s.deferredDestroy != nil { // or else a script only set the property
+				s.deferredDestroy(err)
+			}
 		case err != nil:
 			s.failLater(err)
 		default:

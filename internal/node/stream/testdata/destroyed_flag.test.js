@@ -1,0 +1,7 @@
+// Old packages set the property instead of calling destroy, even while the stream is being constructed.
+const assert = require('node:assert');
+const { Readable } = require('node:stream');
+
+const stream = new Readable({ construct: (done) => done() });
+stream.destroyed = true;
+setImmediate(() => assert.strictEqual(stream.closed, false));
