@@ -68,6 +68,9 @@ func writeAll(fd int, data []byte) error {
 			data = data[n:]
 		case errors.Is(err, unix.EAGAIN):
 			_, _ = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLOUT}}, -1) // The next write reports any error.
+		case errors.Is(err, unix.ECONNRESET):
+			// A parent's pipe is a socket, which says this to a write that was waiting when it closed.
+			return &uv.Error{Op: "write", Errno: unix.EPIPE}
 		case !errors.Is(err, unix.EINTR):
 			return &uv.Error{Op: "write", Errno: uv.ErrnoOf(err)}
 		}
