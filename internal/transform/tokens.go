@@ -32,10 +32,6 @@ type token struct {
 	startsLine bool
 }
 
-func (t token) end() int {
-	return t.start + len(t.text)
-}
-
 type tokenizer struct {
 	code   string
 	at     int
