@@ -24,7 +24,7 @@ func (s *Stream) connect(address unix.Sockaddr, prepare func() error, done func(
 	s.onConnect = done
 	s.readable, s.writable = true, true
 	s.loop.scheduler.Retain()
-	s.loop.noteKeeper(s, connectKind, true)
+	s.loop.noteKeeper(s, ConnectKeeper, true)
 
 	// An interrupted connect goes on in the background, like one in progress.
 	err := unix.Connect(s.Fd(), address)
@@ -43,7 +43,7 @@ func (s *Stream) finishConnect(err error) {
 	done := s.onConnect
 	s.onConnect = nil
 	s.loop.scheduler.Release()
-	s.loop.noteKeeper(s, connectKind, false)
+	s.loop.noteKeeper(s, ConnectKeeper, false)
 
 	waiting := s.writes != nil && (len(s.writes.requests.items()) > 0 || s.writes.shuttingDown)
 	if err != nil || !waiting {

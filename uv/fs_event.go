@@ -21,7 +21,7 @@ type FSEvent struct {
 // directory, one of its entries does. name is that entry, or empty for the
 // file itself. macOS and FreeBSD never name the entry.
 func (l *Loop) Watch(path string, callback func(name string, change FSChange)) (*FSEvent, error) {
-	e := &FSEvent{handle: handle{loop: l, kind: fsEventKind}, callback: callback}
+	e := &FSEvent{handle: handle{loop: l, kind: FSEventKeeper}, callback: callback}
 	if err := e.start(path); err != nil {
 		return nil, pathError("watch", path, err)
 	}

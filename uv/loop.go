@@ -69,6 +69,7 @@ type Loop struct {
 	readBuffer []byte
 
 	activeHandles int
+	keepers [keeperKinds]int
 
 	working   int
 	holds     int

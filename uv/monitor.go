@@ -3,27 +3,30 @@ package uv
 // KeeperKind says what sort of handle or request keeps a loop alive.
 type KeeperKind uint8
 
+// The kinds that [Loop.Keepers] can count.
 const (
 	unlisted KeeperKind = iota
 	timerKind
 	hookKind
 	asyncKind
-	tcpKind
-	pipeKind
-	ttyKind
-	udpKind
+	TCPKeeper
+	TCPServerKeeper
+	PipeKeeper
+	TTYKeeper
+	UDPKeeper
 	pollKind
-	processKind
+	ProcessKeeper
 	signalKind
-	fsEventKind
-	connectKind
+	FSEventKeeper
+	ConnectKeeper
 	holdKind
+	keeperKinds
 )
 
 func (k KeeperKind) String() string {
 	return [...]string{
-		"unlisted", "timer", "phase hook", "channel from another thread", "TCP socket", "pipe", "terminal", "UDP socket",
-		"descriptor", "child process", "signal", "file watcher", "connection attempt", "operation in flight",
+		"unlisted", "timer", "phase hook", "channel from another thread", "TCP socket", "TCP server", "pipe", "terminal",
+		"UDP socket", "descriptor", "child process", "signal", "file watcher", "connection attempt", "operation in flight",
 	}[k]
 }
 
@@ -43,7 +46,15 @@ type Monitor interface {
 // SetMonitor installs the loop's one Monitor. It hears of later changes only.
 func (l *Loop) SetMonitor(monitor Monitor) { l.monitor = monitor }
 
+// Keepers counts the handles or requests of one kind that keep the loop alive.
+func (l *Loop) Keepers(kind KeeperKind) int { return l.keepers[kind] }
+
 func (l *Loop) noteKeeper(keeper Keeper, kind KeeperKind, keeping bool) {
+	if keeping {
+		l.keepers[kind]++
+	} else {
+		l.keepers[kind]--
+	}
 	if l.monitor != nil && kind != unlisted {
 		l.monitor.Keep(keeper, kind, keeping)
 	}

@@ -29,7 +29,7 @@ type localSocket struct {
 
 // NewPipe returns a Pipe with no descriptor. Bind, Connect or Open gives it one.
 func (l *Loop) NewPipe() *Pipe {
-	return &Pipe{Stream{handle: handle{loop: l, kind: pipeKind}}}
+	return &Pipe{Stream{handle: handle{loop: l, kind: PipeKeeper}}}
 }
 
 func (p *Pipe) localSocket() *localSocket {

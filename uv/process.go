@@ -78,7 +78,7 @@ func (l *Loop) Spawn(options ProcessOptions, onExit func(ExitStatus)) (*Process,
 		return nil, pathError("spawn", options.File, err)
 	}
 
-	p := &Process{handle: handle{loop: l, kind: processKind}, pid: pid, onExit: onExit}
+	p := &Process{handle: handle{loop: l, kind: ProcessKeeper}, pid: pid, onExit: onExit}
 	p.setActive(true)
 	p.watcher.last = true
 	if pidfd >= 0 && l.attach(&p.watcher, p, pidfd) == nil {

@@ -20,7 +20,7 @@ type TCP struct {
 
 // NewTCP returns a TCP with no socket. Bind, Connect or Open gives it one.
 func (l *Loop) NewTCP() *TCP {
-	return &TCP{Stream: Stream{handle: handle{loop: l, kind: tcpKind}}}
+	return &TCP{Stream: Stream{handle: handle{loop: l, kind: TCPKeeper}}}
 }
 
 // Bind sets the local address. Port 0 picks a free one.
@@ -39,6 +39,9 @@ func (t *TCP) Bind(address netip.AddrPort, options BindOptions) error {
 func (t *TCP) Listen(backlog int, onConnection func(conn *TCP, err error)) error {
 	if err := t.ensureSocket(unix.AF_INET); err != nil {
 		return newError("listen", err)
+	}
+	if !t.active {
+		t.kind = TCPServerKeeper
 	}
 	return newError("listen", t.listen(backlog, func(fd int, err error) {
 		conn := t.loop.NewTCP()

@@ -30,7 +30,7 @@ func (l *Loop) NewTTY(fd int) (*TTY, error) {
 		}
 	}
 
-	t := &TTY{Stream: Stream{handle: handle{loop: l, kind: ttyKind}, readable: true, writable: true}}
+	t := &TTY{Stream: Stream{handle: handle{loop: l, kind: TTYKeeper}, readable: true, writable: true}}
 	if err := l.attach(&t.watcher, t, own); err != nil {
 		_ = unix.Close(own)
 		return nil, newError("uv_tty_init", err)

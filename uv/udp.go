@@ -32,7 +32,7 @@ type datagram struct {
 
 // NewUDP returns a UDP with no socket. Bind, Connect, Open or a send gives it one.
 func (l *Loop) NewUDP() *UDP {
-	return &UDP{handle: handle{loop: l, kind: udpKind}}
+	return &UDP{handle: handle{loop: l, kind: UDPKeeper}}
 }
 
 // Fd returns the socket's descriptor, or -1 if it has none.

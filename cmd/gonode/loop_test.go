@@ -85,7 +85,7 @@ func TestInterruptListsHandlesAndCompletesTheTrace(t *testing.T) {
 	report, _ := io.ReadAll(stderr)
 	_ = cmd.Wait()
 
-	if !regexp.MustCompile(`by\n +1 × timer +\[eval\]:1 .*\n +1 × TCP socket +\[eval\]:2 .*\n$`).Match(report) {
+	if !regexp.MustCompile(`by\n +1 × timer +\[eval\]:1 .*\n +1 × TCP server +\[eval\]:2 .*\n$`).Match(report) {
 		t.Errorf("reported:\n%s", report)
 	}
 	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signal() != syscall.SIGINT {

@@ -11,7 +11,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/node/events"
-	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/internal/version"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -78,7 +77,7 @@ func (p *process) setup(r *jsbind.Realm) {
 		_ = Write(r, Stderr, []byte(r.Invoke(r.Require("util").(*jsbind.Object), "format", c.Arguments...).String()+"\n"))
 		return jsbind.Undefined
 	})
-	p.method("getActiveResourcesInfo", 0, func(jsbind.Call) jsbind.Value { return r.Strings(timers.Active(r)) })
+	p.method("getActiveResourcesInfo", 0, func(jsbind.Call) jsbind.Value { return r.Strings(activeResources(r)) })
 	for _, name := range []string{"ref", "unref"} {
 		p.method(name, 1, func(c jsbind.Call) jsbind.Value {
 			if target, ok := c.Argument(0).(*jsbind.Object); ok {

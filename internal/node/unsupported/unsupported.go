@@ -23,8 +23,10 @@ func Module(name, exports string) jsbind.Module {
 func Add(r *jsbind.Realm, object *jsbind.Object, module, exports string) {
 	for export := range strings.FieldsSeq(exports) {
 		// A constructor, so that a package can extend it as it loads.
-		jsbind.Define(object, export, r.VM.ToValue(func(goja.ConstructorCall) *jsbind.Object {
+		function := r.VM.ToValue(func(goja.ConstructorCall) *jsbind.Object {
 			panic(r.Unsupported(module + "." + export))
-		}))
+		}).(*jsbind.Object)
+		r.Check(function.DefineDataProperty("name", r.String(export), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		jsbind.Define(object, export, function)
 	}
 }

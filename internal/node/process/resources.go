@@ -1,0 +1,30 @@
+package process
+
+import (
+	"github.com/gonode/gonode/internal/node/timers"
+	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
+)
+
+// activeResources lists what keeps the loop alive, by the names that Node gives.
+func activeResources(r *jsbind.Realm) []string {
+	var names []string
+	for _, resource := range []struct {
+		kind uv.KeeperKind
+		name string
+	}{
+		{uv.ConnectKeeper, "ConnectWrap"},
+		{uv.TCPServerKeeper, "TCPServerWrap"},
+		{uv.TCPKeeper, "TCPSocketWrap"},
+		{uv.PipeKeeper, "PipeWrap"},
+		{uv.TTYKeeper, "TTYWrap"},
+		{uv.UDPKeeper, "UDPWrap"},
+		{uv.ProcessKeeper, "ProcessWrap"},
+		{uv.FSEventKeeper, "FSEventWrap"},
+	} {
+		for range r.Loop.Keepers(resource.kind) {
+			names = append(names, resource.name)
+		}
+	}
+	return append(names, timers.Active(r)...)
+}
