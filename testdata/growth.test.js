@@ -2,6 +2,7 @@
 const assert = require('node:assert');
 const { EventEmitter, setMaxListeners } = require('node:events');
 const { ServerResponse } = require('node:http');
+const { Module } = require('node:module');
 
 const count = 30_000;
 function repeat(action) {
@@ -26,6 +27,9 @@ assert.strictEqual(fired, 3 * count);
 const response = new ServerResponse({ method: 'GET' });
 repeat((i) => response.appendHeader('a', `${i}`));
 assert.strictEqual(response.getHeader('a').length, count);
+
+repeat((i) => new Module(`${i}`, module));
+assert.strictEqual(module.children.length, count);
 
 const headers = new Headers();
 repeat((i) => headers.set(`Name-${i}`, i));

@@ -79,12 +79,14 @@ func (l *loader) initModule(this *jsbind.Object, c jsbind.Call) {
 	jsbind.Define(this, "filename", jsbind.Null)
 	jsbind.Define(this, "loaded", l.Bool(false))
 	jsbind.Define(this, "children", l.NewArray())
-	l.adopt(c.Argument(1), this)
+	if siblings, ok := jsbind.Get(c.Argument(1), "children").(*jsbind.Object); ok {
+		l.Invoke(siblings, "push", this)
+	}
 }
 
-// adopt lists a module among its parent's children.
+// adopt lists a module that is already loaded among the children of another parent.
 func (l *loader) adopt(parent, child jsbind.Value) {
-	if children, ok := jsbind.Get(parent, "children").(*jsbind.Object); ok && !slices.Contains(jsbind.Items(children), child) {
+	if children, ok := jsbind.Get(parent, "children").(*jsbind.Object); ok && !l.Invoke(children, "includes", child).ToBoolean() {
 		l.Invoke(children, "push", child)
 	}
 }
