@@ -78,7 +78,10 @@ func (s *readStream) init(this *jsbind.Object, path value, o options) {
 func (s *readStream) OnRead(size int) {
 	r, position := s.m.r, s.get("pos")
 	done := orDefault(position, s.get("bytesRead"))
-	left := min(s.get("end").ToFloat()-done.ToFloat()+1, float64(size), maxFileSize)
+	if size > maxFileSize {
+		size = readStreamHighWaterMark // No read could fill such a mark, so it does not ask for a chunk size.
+	}
+	left := min(s.get("end").ToFloat()-done.ToFloat()+1, float64(size))
 	if !(left > 0) {
 		s.Readable.PushEnd()
 		return

@@ -1,0 +1,10 @@
+// A high-water mark that stands for "no limit" must not become the size of each read.
+const assert = require('node:assert');
+const fs = require('node:fs');
+
+const read = (fd, buffer, ...rest) => {
+  assert.ok(buffer.length < 2 ** 20);
+  fs.read(fd, buffer, ...rest);
+};
+// Node fails to allocate the buffer.
+if (process.versions.gonode) fs.createReadStream(__filename, { highWaterMark: 2 ** 40, fs: { ...fs, read } }).resume();
