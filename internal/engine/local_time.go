@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"strings"
 	"time"
 
 	"github.com/dop251/goja"
@@ -44,6 +45,8 @@ func (r *Realm) repairLocalTime() {
 	})
 
 	prototype := member(class, "prototype")
+	r.wrap(prototype, "toString", r.spellOutZone)
+	r.wrap(prototype, "toTimeString", r.spellOutZone)
 	for _, unit := range [...]string{"FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds"} {
 		r.wrap(prototype, "set"+unit, func(call goja.FunctionCall, original native) goja.Value {
 			instant := invoke(callable(prototype.Get("getTime")), call.This).ToFloat()
@@ -60,6 +63,10 @@ func (r *Realm) repairLocalTime() {
 
 func (r *Realm) parseLocalTime(call goja.FunctionCall, original native) goja.Value {
 	parsed := original(call)
+	if math.IsNaN(parsed.ToFloat()) { // RFC 3339 allows "t" and "z".
+		call.Arguments = []goja.Value{r.vm.ToValue(strings.ToUpper(call.Argument(0).String()))}
+		parsed = original(call)
+	}
 	instant := parsed.ToFloat()
 	if math.IsNaN(instant) || offsetAt(instant-dayMillis) == offsetAt(instant+dayMillis) {
 		return parsed
