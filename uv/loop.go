@@ -69,7 +69,7 @@ type Loop struct {
 	readBuffer []byte
 
 	activeHandles int
-	keepers [keeperKinds]int
+	keepers       [keeperKinds]int
 
 	working   int
 	holds     int
