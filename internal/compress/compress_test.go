@@ -101,7 +101,8 @@ func TestAbandonedDecoderEndsItsGoroutine(t *testing.T) {
 	}
 	for ended, deadline := codec.paused, time.After(10*time.Second); ; runtime.GC() {
 		select {
-		case <-ended:
+		case err := <-ended:
+			t.Log("the goroutine ended with", err)
 			return
 		case <-deadline:
 			t.Fatal("the goroutine is still waiting for input")

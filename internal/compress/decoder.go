@@ -54,7 +54,7 @@ func (d *decoding) drain(reader io.Reader, observe io.Writer) error {
 	defer pool.Put(buffer)
 	for {
 		n, err := reader.Read(buffer[:])
-		observe.Write(buffer[:n])
+		_, _ = observe.Write(buffer[:n]) // A checksum cannot fail.
 		if out := d.step.Output; len(out)+n > cap(out) && len(out) > 0 {
 			d.step.Output = slices.Grow(out, max(len(out), 7*n))
 		}

@@ -81,7 +81,8 @@ func (u *classes) escapedPath(url jsbind.Value, windows bool) string {
 }
 
 func (u *classes) fromPath(p string, windows bool) *jsbind.Object {
-	url, resolved := weburl.URL{Scheme: "file", HasHost: true}, p
+	url := weburl.URL{Scheme: "file", HasHost: true}
+	var resolved string
 	if windows && strings.HasPrefix(p, `\\`) {
 		share := strings.TrimPrefix(p[2:], `?\UNC\`)
 		host, rest, found := strings.Cut(share, `\`)

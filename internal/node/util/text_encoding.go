@@ -143,7 +143,8 @@ func (d *textDecoder) decode(data []byte, more bool) (text string, ok bool) {
 	if len(d.held) > 0 {
 		data = append(d.held, data...)
 	}
-	used, valid := len(data), true
+	used := len(data)
+	var valid bool
 	if d.legacy != nil {
 		text, used = d.decodeLegacy(data, more)
 		valid = strings.Count(text, "\ufffd") <= d.literalReplacements(data[:used])
