@@ -121,14 +121,13 @@ func (e *engine) OnFlush(done stream.Done) {
 
 // OnDestroy implements stream.Destroyer.
 func (e *engine) OnDestroy(err jsbind.Value, done stream.Done) {
-	if !e.busy {
-		e.release()
-	}
+	e.release()
 	done(err)
 }
 
+// release closes the codec, unless a step is using it and will do so when done.
 func (e *engine) release() {
-	if e.codec != nil {
+	if e.codec != nil && !e.busy {
 		e.codec.Close()
 		e.codec = nil
 	}
@@ -146,6 +145,10 @@ func (e *engine) currentCodec() compress.Codec {
 
 // process runs steps on the thread pool until the input is used up.
 func (e *engine) process(input []byte, flush compress.Flush, done stream.Done) {
+	if e.busy { // A script has called _transform or _flush itself.
+		done(e.module.NewError("Error", "Cannot use zlib stream while a write is in progress"))
+		return
+	}
 	codec := e.currentCodec()
 	var step compress.Step
 	e.busy = true
@@ -258,8 +261,8 @@ func (e *engine) close(c jsbind.Call) jsbind.Value {
 // given a callback.
 func (e *engine) processChunk(c jsbind.Call) jsbind.Value {
 	m := e.module
-	e.checkIdle("use")
 	input, flush := m.input(c.Argument(0)), e.flushKind(int(c.Argument(1).ToInteger()))
+	e.checkIdle("use")
 	if done := stream.DoneFrom(c.Argument(2)); done != nil {
 		e.process(input, flush, done)
 		return nil
