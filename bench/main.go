@@ -4,6 +4,7 @@
 //	go run ./bench [-only REGEXP] [-runs N] [NAME=COMMAND ...]
 //
 // It builds gonode, and finds node, bun and deno on the PATH unless they are named.
+// The programs in bench/wide, one for each way of using a module, make a second table.
 // Servers need wrk and taskset, and the comparison with libuv needs cc and libuv.
 package main
 
@@ -17,7 +18,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"text/tabwriter"
 )
 
 // A runtime is a command that runs a script.
@@ -56,23 +56,20 @@ func compare(only string, runs int, named []string) error {
 		return err
 	}
 
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', tabwriter.AlignRight)
-	row := func(cells ...string) { fmt.Fprintln(table, strings.Join(cells, "\t")+"\t") }
-	header := []string{""}
-	for _, rt := range runtimes {
-		header = append(header, rt.name)
-	}
-	row(append(header, "x "+runtimes[min(1, len(runtimes)-1)].name)...)
+	headline := newTable(runtimes, wanted, runs)
 	if wanted.MatchString("order") {
-		row(orderRow(runtimes)...)
+		headline.addRow(orderRow(runtimes)...)
 	}
-	for _, w := range workloads() {
-		if wanted.MatchString(w.name) {
-			log.Println(w.name)
-			row(w.row(runtimes, runs)...)
-		}
+	headline.measure(headlineWorkloads())
+	if err := headline.print(); err != nil {
+		return err
 	}
-	if err := table.Flush(); err != nil || !wanted.MatchString("libuv") {
+
+	// There are many of these, so only gonode and the reference run them.
+	wide := newTable(runtimes[:min(2, len(runtimes))], wanted, runs)
+	wide.measure(wideWorkloads())
+	wide.addMean()
+	if err := wide.print(); err != nil || !wanted.MatchString("libuv") {
 		return err
 	}
 	return compareWithLibuv(scratch)

@@ -31,9 +31,9 @@ func programsIn(pattern string, visit func(name, path string)) {
 	}
 }
 
-func workloads() (all []workload) {
+func headlineWorkloads() (all []workload) {
 	programsIn("bench/scripts/*.?js", func(name, path string) {
-		w := workload{name, "ms", 1, func(rt runtime) (sample, error) { return timeScript(rt, path) }}
+		w := script(name, path)
 		if strings.HasPrefix(name, "start") {
 			w.repeats = 10
 		}
@@ -52,31 +52,13 @@ func workloads() (all []workload) {
 	return all
 }
 
-// row measures every runtime in turn, several times, so that drift hits all alike.
-func (w workload) row(runtimes []runtime, runs int) []string {
-	samples, failed := make([][]sample, len(runtimes)), make([]bool, len(runtimes))
-	for range runs * w.repeats {
-		for i, rt := range runtimes {
-			if !failed[i] {
-				s, err := w.measure(rt)
-				samples[i], failed[i] = append(samples[i], s), err != nil
-			}
-		}
-	}
-	reference := min(1, len(runtimes)-1)
-	cells, medians := []string{w.name}, make([]float64, len(runtimes))
-	for i, taken := range samples {
-		slices.SortFunc(taken, func(a, b sample) int { return int(1e3 * (a.cost - b.cost)) })
-		if median := taken[len(taken)/2]; failed[i] || !failed[reference] && median.output != samples[reference][0].output {
-			cells = append(cells, "-")
-		} else {
-			cells, medians[i] = append(cells, fmt.Sprintf("%.1f %s%s", median.cost, w.unit, median.note)), median.cost
-		}
-	}
-	if medians[0] == 0 || medians[reference] == 0 {
-		return append(cells, "-")
-	}
-	return append(cells, fmt.Sprintf("%.2f", medians[reference]/medians[0]))
+func wideWorkloads() (all []workload) {
+	programsIn("bench/wide/*.?js", func(name, path string) { all = append(all, script("wide/"+name, path)) })
+	return all
+}
+
+func script(name, path string) workload {
+	return workload{name, "ms", 1, func(rt runtime) (sample, error) { return timeScript(rt, path) }}
 }
 
 func command(ctx context.Context, words ...string) *exec.Cmd {
