@@ -1,6 +1,10 @@
 package jsbind
 
-import "github.com/dop251/goja"
+import (
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/engine"
+)
 
 // A Style says how a constructor may be called, besides with new.
 type Style int
@@ -69,9 +73,13 @@ func NewClass[T any](r *Realm, spec ClassSpec) *Class[T] {
 	}
 	r.nameFunction(class.Constructor, spec.Name, spec.Length)
 	class.Prototype = class.Constructor.Get("prototype").(*Object)
+	engine.Guard(class.Prototype)
 	if spec.Parent != nil {
 		must(class.Constructor.SetPrototype(spec.Parent))
 		must(class.Prototype.SetPrototype(spec.Parent.Get("prototype").(*Object)))
+	}
+	if spec.Style == Mixin && spec.Parent == nil {
+		r.exposePockets(class.Prototype)
 	}
 	if spec.Style == Web {
 		must(class.Prototype.DefineDataPropertySymbol(goja.SymToStringTag, r.String(spec.Name),

@@ -4,14 +4,20 @@ import (
 	"reflect"
 
 	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/engine"
 )
 
 // A Func is a JavaScript function, ready to be called from Go. The zero Func
 // stands for no function.
 type Func struct {
 	Object *Object
-	call   Native
+	entry  engine.Callable
 }
+
+type nativeEntry Native
+
+func (n nativeEntry) Call(c Call) Value { return n(c) }
 
 // AsFunc returns v as a Func, and whether it is a function. v may be nil.
 func AsFunc(v Value) (Func, bool) {
@@ -19,22 +25,25 @@ func AsFunc(v Value) (Func, bool) {
 	if !ok {
 		return Func{}, false
 	}
-	// The exported form is the bare entry point. goja's Callable wraps it in a
-	// try block and shrinks the VM's stack after every call.
+	// The bare entry point is best. goja's Callable wraps it in a try block, and
+	// shrinks the VM's stack after every call.
+	if entry := engine.EntryOf(object); entry != nil {
+		return Func{object, entry}, true
+	}
 	if object.ExportType() == reflect.TypeFor[Native]() {
 		if call, ok := object.Export().(Native); ok && call != nil {
-			return Func{object, call}, true
+			return Func{object, nativeEntry(call)}, true
 		}
 	}
 	callable, ok := goja.AssertFunction(object)
 	if !ok {
 		return Func{}, false
 	}
-	return Func{object, func(c Call) Value {
+	return Func{object, nativeEntry(func(c Call) Value {
 		result, err := callable(c.This, c.Arguments...)
 		must(err)
 		return result
-	}}, true
+	})}, true
 }
 
 // IsFunction reports whether v can be called.
@@ -55,7 +64,7 @@ func (f Func) Valid() bool { return f.Object != nil }
 
 // Call calls the function. What it throws passes through as a panic.
 func (f Func) Call(this Value, args ...Value) Value {
-	return OrUndefined(f.call(Call{This: this, Arguments: args}))
+	return OrUndefined(f.entry.Call(Call{This: this, Arguments: args}))
 }
 
 // NewFunction makes a native function.
@@ -67,7 +76,7 @@ func (r *Realm) NewFunction(name string, length int, native Native) *Object {
 
 // NewFunc makes an anonymous native function, such as a listener or a callback.
 func (r *Realm) NewFunc(native Native) Func {
-	return Func{r.NewFunction("", 0, native), native}
+	return Func{r.NewFunction("", 0, native), nativeEntry(native)}
 }
 
 func (r *Realm) nameFunction(function *Object, name string, length int) {
@@ -77,9 +86,9 @@ func (r *Realm) nameFunction(function *Object, name string, length int) {
 	}
 }
 
-// Invoke calls a method by name, so that a script's override is honoured.
+// Invoke calls a method by its ASCII name, so that a script's override is honoured.
 func (r *Realm) Invoke(object *Object, method string, args ...Value) Value {
-	fn, ok := AsFunc(object.Get(method))
+	fn, ok := AsFunc(r.Lookup(object, method))
 	if !ok {
 		panic(r.NewError("TypeError", method+" is not a function"))
 	}

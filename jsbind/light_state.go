@@ -1,42 +1,45 @@
 package jsbind
 
-import "github.com/dop251/goja"
+import (
+	"github.com/dop251/goja"
 
-// lightKey holds the state of an object that [Attach] has yet to see.
-var lightKey = goja.NewSymbol("light state")
+	"github.com/gonode/gonode/internal/engine"
+)
 
-// AttachLight gives an object a state that only [LightStateOf] finds. With
+// completeKey holds the function that gives an instance the rest of its states.
+var completeKey = goja.NewSymbol("gonode.complete")
+
+// AttachLight gives an object a state that [LightStateOf] finds. With
 // [Realm.CompleteOnDemand] it spares most instances of a class the cost of a
 // superclass that they never use, as a Hash seldom acts as a stream.
 func AttachLight[T any](object *Object, state *T) {
-	s := &slot{jsString: emptyString, owner: object}
-	s.states = append(s.inline[:0], state)
-	DefineSymbol(object, lightKey, s)
+	pocket := ensurePocket(object)
+	pocket.Partial = len(pocket.States) == 0
+	pocket.States = append(pocket.States, state)
 }
 
 // LightStateOf returns the state given to [AttachLight], or nil.
 func LightStateOf[T any](v Value) *T {
-	if object, ok := v.(*Object); ok && object != nil {
-		if s, ok := object.GetSymbol(lightKey).(*slot); ok {
-			state, _ := s.states[0].(*T)
-			return state
-		}
-	}
-	return nil
+	state, _ := findAttached[*T](nearestPocket(v))
+	return state
 }
 
 // CompleteOnDemand calls complete for an instance of prototype that has only light
 // state, when its full state is first sought. Complete is expected to call [Attach].
 func (r *Realm) CompleteOnDemand(prototype *Object, complete func(instance *Object)) {
-	getter := r.VM.ToValue(func(c Call) Value {
-		light, ok := c.This.ToObject(r.VM).GetSymbol(lightKey).(*slot)
-		if !ok {
-			return Undefined
+	DefineSymbol(prototype, completeKey, r.NewFunction("", 0, func(c Call) Value {
+		if instance, ok := c.This.(*Object); ok {
+			if pocket := ownPocket(instance); pocket != nil && pocket.Partial {
+				pocket.Partial = false
+				complete(instance)
+			}
 		}
-		// An own slot hides this getter, from Attach too.
-		DefineSymbol(light.owner, stateKey, &slot{jsString: emptyString, owner: light.owner})
-		complete(light.owner)
-		return light.owner.GetSymbol(stateKey)
-	})
-	must(prototype.DefineAccessorPropertySymbol(stateKey, getter, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
+		return Undefined
+	}))
+}
+
+func complete(pocket *engine.Pocket) {
+	if fn, ok := AsFunc(pocket.Owner.GetSymbol(completeKey)); ok {
+		fn.Call(pocket.Owner)
+	}
 }

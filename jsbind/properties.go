@@ -11,6 +11,10 @@ func Get(v Value, name string) Value {
 	return Undefined
 }
 
+// Lookup is object.Get for a constant name, made quick for the methods of native
+// classes. It gives nil if there is no such property.
+func (r *Realm) Lookup(object *Object, name string) Value { return r.lookup.Get(object, name) }
+
 // Set assigns a property as strict-mode JavaScript would.
 func Set(object *Object, name string, value Value) {
 	must(object.Set(name, value))

@@ -1,70 +1,139 @@
 package jsbind
 
-import "github.com/dop251/goja"
+import (
+	"github.com/dop251/goja"
 
-// stateKey is the one property under which an object keeps its Go state.
+	"github.com/gonode/gonode/internal/engine"
+)
+
+// An object has one Go state for each class that has initialised it. They are in a
+// pocket, which an ordinary object carries itself and any other has under stateKey.
+
 var stateKey = goja.NewSymbol("gonode.state")
 
 type jsString = goja.String
 
 var emptyString = goja.StringFromUTF16(nil)
 
-// slot lists an object's Go states, one for each class that has initialised it.
-// It embeds a string so that it is a harmless value to a proxy trap that sees it.
-type slot struct {
+// pocketValue embeds a string, so that it is a harmless value to a proxy trap that sees it.
+type pocketValue struct {
 	jsString
-	owner  *Object
-	states []any
-	inline [3]any
+	pocket *engine.Pocket
 }
 
-// IsHiddenKey reports whether a symbol is the one that holds Go state, which
+// IsHiddenKey reports whether a symbol is one that leads to Go state, which
 // inspection and comparison must skip.
-func IsHiddenKey(key *goja.Symbol) bool { return key == stateKey }
+func IsHiddenKey(key *goja.Symbol) bool { return key == stateKey || key == completeKey }
 
-// Attach gives an ordinary object Go states, each a pointer of a different type.
-// The object stays free to change its prototype and gain properties.
+// Attach gives an object Go states, each a pointer of a different type. The object
+// stays free to change its prototype and gain properties.
 func Attach(object *Object, states ...any) {
-	s, _ := object.GetSymbol(stateKey).(*slot)
-	if s == nil || s.owner != object {
-		s = &slot{jsString: emptyString, owner: object}
-		s.states = s.inline[:0]
-		DefineSymbol(object, stateKey, s)
+	pocket := ensurePocket(object)
+	pocket.States = append(pocket.States, states...)
+}
+
+func ensurePocket(object *Object) *engine.Pocket {
+	object = unproxied(object)
+	pocket := ownPocket(object)
+	if pocket == nil {
+		var carried bool
+		if pocket, carried = engine.NewPocket(object); !carried {
+			DefineSymbol(object, stateKey, &pocketValue{emptyString, pocket})
+		}
 	}
-	s.states = append(s.states, states...)
+	return pocket
 }
 
 // StateOf returns the T most recently attached to v, or nil. Like any property,
 // state is found through a prototype or a proxy.
 func StateOf[T any](v Value) *T {
-	state, _ := find[*T](v)
+	state, _ := find[*T](nearestPocket(v))
 	return state
 }
 
 // OwnStateOf is StateOf for state attached to the object itself.
 func OwnStateOf[T any](object *Object) *T {
-	if state, owner := find[*T](object); owner == object {
-		return state
-	}
-	return nil
+	state, _ := find[*T](ownPocket(object))
+	return state
 }
 
 // StateAs returns the state most recently attached to v that implements the
 // interface I.
-func StateAs[I any](v Value) (I, bool) {
-	state, owner := find[I](v)
-	return state, owner != nil
+func StateAs[I any](v Value) (I, bool) { return find[I](nearestPocket(v)) }
+
+func find[S any](pocket *engine.Pocket) (state S, found bool) {
+	if pocket != nil && pocket.Partial {
+		complete(pocket)
+	}
+	return findAttached[S](pocket)
 }
 
-func find[S any](v Value) (state S, owner *Object) {
-	if object, ok := v.(*Object); ok && object != nil {
-		if s, ok := object.GetSymbol(stateKey).(*slot); ok {
-			for i := len(s.states) - 1; i >= 0; i-- {
-				if state, ok := s.states[i].(S); ok {
-					return state, s.owner
-				}
-			}
+func findAttached[S any](pocket *engine.Pocket) (state S, found bool) {
+	if pocket != nil {
+		for i := len(pocket.States) - 1; i >= 0 && !found; i-- {
+			state, found = pocket.States[i].(S)
 		}
 	}
-	return state, nil
+	return state, found
+}
+
+func ownPocket(object *Object) *engine.Pocket {
+	if object == nil {
+		return nil
+	}
+	pocket, ordinary := engine.PocketOf(object)
+	if !ordinary {
+		if pocket = pocketProperty(object); pocket != nil && pocket.Owner != object {
+			return nil
+		}
+	}
+	return pocket
+}
+
+func nearestPocket(v Value) *engine.Pocket {
+	pocket, other := carriedPocket(v)
+	if other != nil {
+		return pocketProperty(other)
+	}
+	return pocket
+}
+
+// carriedPocket searches a prototype chain, as far as an object that is not ordinary.
+func carriedPocket(v Value) (pocket *engine.Pocket, other *Object) {
+	for object, _ := v.(*Object); object != nil; object = object.Prototype() {
+		pocket, ordinary := engine.PocketOf(object)
+		if !ordinary {
+			return nil, object
+		}
+		if pocket != nil {
+			return pocket, nil
+		}
+	}
+	return nil, nil
+}
+
+func pocketProperty(object *Object) *engine.Pocket {
+	if target := unproxied(object); target != object {
+		if pocket := nearestPocket(target); pocket != nil {
+			return pocket
+		}
+	}
+	if value, ok := object.GetSymbol(stateKey).(*pocketValue); ok {
+		return value.pocket
+	}
+	return nil
+}
+
+// exposePockets lets a proxy that forwards reads to an instance, which is not its
+// target, stand for that instance.
+func (r *Realm) exposePockets(prototype *Object) {
+	if r.pocketGetter == nil {
+		r.pocketGetter = r.NewFunction("", 0, func(c Call) Value {
+			if pocket, _ := carriedPocket(c.This); pocket != nil {
+				return &pocketValue{emptyString, pocket}
+			}
+			return Undefined
+		})
+	}
+	must(prototype.DefineAccessorPropertySymbol(stateKey, r.pocketGetter, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }

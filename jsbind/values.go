@@ -3,8 +3,11 @@ package jsbind
 import (
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/engine"
 )
 
 // JavaScript's two empty values.
@@ -14,7 +17,22 @@ var (
 )
 
 // String converts a Go string.
-func (r *Realm) String(s string) Value { return r.VM.ToValue(s) }
+func (r *Realm) String(s string) Value {
+	// goja puts off looking at a longer string, in case it is only passed through.
+	if len(s) <= 256 && IsASCII(s) {
+		return engine.ASCII(s)
+	}
+	return r.VM.ToValue(s)
+}
+
+// IsASCII reports whether each byte of text is one JavaScript character.
+func IsASCII(text string) bool {
+	var all byte
+	for i := range len(text) {
+		all |= text[i]
+	}
+	return all < utf8.RuneSelf
+}
 
 // Int converts a Go integer.
 func (r *Realm) Int(n int) Value { return r.VM.ToValue(n) }
@@ -83,11 +101,24 @@ func IsFalse(v Value) bool { return IsBool(v) && !v.ToBoolean() }
 // IsArray is Array.isArray.
 func IsArray(v Value) bool {
 	object, ok := v.(*Object)
-	for ok && object.ExportType() == reflect.TypeFor[goja.Proxy]() {
-		object = object.Export().(goja.Proxy).Target()
-		ok = object != nil
+	if ok {
+		object = unproxied(object)
 	}
-	return ok && object.ClassName() == "Array"
+	return ok && !isProxy(object) && object.ClassName() == "Array"
+}
+
+func isProxy(object *Object) bool { return object.ExportType() == reflect.TypeFor[goja.Proxy]() }
+
+// unproxied returns the object behind any number of proxies.
+func unproxied(object *Object) *Object {
+	for isProxy(object) {
+		target := object.Export().(goja.Proxy).Target()
+		if target == nil { // revoked
+			break
+		}
+		object = target
+	}
+	return object
 }
 
 // IsError reports whether v was made by an Error constructor.

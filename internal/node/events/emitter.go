@@ -101,11 +101,18 @@ func (e *Emitter) Emit(name string, args ...jsbind.Value) bool {
 	return e.emit(e.Object, key{name: name}, args)
 }
 
+// Lookup reads a property of the emitter's object, such as a method that a script may
+// have replaced. It gives nil if there is none.
+func (e *Emitter) Lookup(name string) jsbind.Value { return e.Realm.Lookup(e.Object, name) }
+
 // Count returns the number of listeners for an event.
 func (e *Emitter) Count(name string) int { return len(e.load(key{name: name})) }
 
 // Intercepted reports whether a script has replaced emit, and so sees every event.
-func (e *Emitter) Intercepted() bool { return e.Object.Get("emit") != jsbind.Value(e.module.emit) }
+func (e *Emitter) Intercepted() bool { return e.Lookup("emit") != jsbind.Value(e.module.emit) }
+
+// Unheard reports whether no emit, of any event, would run a listener or a script.
+func (e *Emitter) Unheard() bool { return len(e.entries) == 0 && !e.exposed && !e.Intercepted() }
 
 func (e *Emitter) emit(this jsbind.Value, k key, args []jsbind.Value) bool {
 	isError := k == key{name: "error"}
@@ -234,7 +241,7 @@ func (e *Emitter) removeAll(k key) {
 }
 
 func (e *Emitter) maxListeners() jsbind.Value {
-	if limit := e.Object.Get("_maxListeners"); !jsbind.IsUndefined(limit) {
+	if limit := e.Lookup("_maxListeners"); !jsbind.IsUndefined(limit) {
 		return limit
 	}
 	return e.module.defaultMaxListeners
@@ -251,7 +258,7 @@ func (e *Emitter) warnOfLeak(k key, count int) {
 		name = "Symbol(" + k.symbol.String() + ")"
 	}
 	warning := r.NewError("Error", "Possible EventEmitter memory leak detected. "+r.Int(count).String()+" "+name+
-		" listeners added to ["+jsbind.Get(e.Object.Get("constructor"), "name").String()+"]. MaxListeners is "+
+		" listeners added to ["+jsbind.Get(e.Lookup("constructor"), "name").String()+"]. MaxListeners is "+
 		limit.String()+". Use emitter.setMaxListeners() to increase limit")
 	jsbind.Define(warning, "name", r.String("MaxListenersExceededWarning"))
 	jsbind.Define(warning, "emitter", e.Object)

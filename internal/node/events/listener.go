@@ -34,7 +34,7 @@ func (l *Listener) fire(e *Emitter, this jsbind.Value, k key, args []jsbind.Valu
 			return jsbind.Undefined
 		}
 		l.fired = true
-		if e.Object.Get("removeListener") == jsbind.Value(e.module.removeListener) {
+		if e.Lookup("removeListener") == jsbind.Value(e.module.removeListener) {
 			e.removeFired(k, l)
 		} else {
 			e.Realm.Invoke(e.Object, "removeListener", k.value(e.Realm), l.raw(e, k))
@@ -121,7 +121,7 @@ func OnceFunc(r *jsbind.Realm, target *jsbind.Object, name string, fn jsbind.Fun
 func listen(r *jsbind.Realm, target *jsbind.Object, name string, l *Listener, method string) *Listener {
 	m := moduleOf(r)
 	l.target, l.name, l.module = target, name, m
-	if target.Get("on") == jsbind.Value(m.on) {
+	if r.Lookup(target, "on") == jsbind.Value(m.on) {
 		l.once = method == "once"
 		Of(r, target).add(key{name: name}, l, method == "prependListener")
 		return l
@@ -140,7 +140,7 @@ func (l *Listener) Remove() {
 		return
 	}
 	r := l.module.realm
-	if l.target.Get("removeListener") == jsbind.Value(l.module.removeListener) {
+	if r.Lookup(l.target, "removeListener") == jsbind.Value(l.module.removeListener) {
 		Of(r, l.target).remove(key{name: l.name}, l.same)
 	} else {
 		r.Invoke(l.target, "removeListener", r.String(l.name), l.original(r))
@@ -172,7 +172,7 @@ func Emit(r *jsbind.Realm, target *jsbind.Object, name string, args ...jsbind.Va
 
 // Count returns the number of listeners on any emitter, native or not.
 func Count(r *jsbind.Realm, target *jsbind.Object, name string) int {
-	if count, ok := jsbind.AsFunc(target.Get("listenerCount")); ok {
+	if count, ok := jsbind.AsFunc(r.Lookup(target, "listenerCount")); ok {
 		return int(count.Call(target, r.String(name)).ToInteger())
 	}
 	return Of(r, target).Count(name)

@@ -102,7 +102,7 @@ func (m *module) addMethods() {
 	onceAdder := func(via string, native *jsbind.Object) func(*Emitter, jsbind.Call) jsbind.Value {
 		return func(e *Emitter, c jsbind.Call) jsbind.Value {
 			k, l := keyOf(c.Argument(0)), &Listener{fn: r.CheckFunc(c.Argument(1), "listener"), once: true}
-			if this := c.This.ToObject(r.VM); this.Get(via) != jsbind.Value(native) {
+			if this := c.This.ToObject(r.VM); r.Lookup(this, via) != jsbind.Value(native) {
 				r.Invoke(this, via, c.Argument(0), l.raw(e, k))
 			} else {
 				e.add(k, l, native == m.prependListener)

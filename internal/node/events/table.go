@@ -132,7 +132,7 @@ func (e *Emitter) adopt(table jsbind.Value) {
 }
 
 func (e *Emitter) table() *jsbind.Object {
-	table, ok := e.Object.Get("_events").(*jsbind.Object)
+	table, ok := e.Lookup("_events").(*jsbind.Object)
 	if !ok {
 		table = e.Realm.VM.CreateObject(nil)
 		e.adopt(table)

@@ -136,7 +136,7 @@ func (c *connection) resumeReading() {
 
 func (c *connection) startRequest(rest []byte) {
 	s := c.server
-	in := s.module.newIncoming(s.incomingClass, c.wire, &c.parser.Head, maxFields(s.Object))
+	in := s.module.newIncoming(s.incomingClass, c.wire, &c.parser.Head, maxFields(s.Emitter))
 	in.wantsData, in.joinDuplicates = c.resume, s.joinDuplicates
 	c.reading = in
 	if in.head.Upgrade = in.head.Upgrade && s.takesUpgrade(in); in.head.Upgrade {
@@ -209,7 +209,7 @@ func (c *connection) dispatch(in *incoming, res *response) {
 	expectation, expects := in.field("expect")
 	res.expectsContinue = expects && hasToken(expectation, "100-continue")
 	switch {
-	case !hasHost && jsbind.Truthy(s.Object.Get("requireHostHeader")):
+	case !hasHost && jsbind.Truthy(s.Lookup("requireHostHeader")):
 		res.fields.set("Connection", s.Realm.String("close"))
 		reject(400)
 	case limit > 0 && c.requests > limit:
@@ -265,8 +265,12 @@ func (c *connection) responseSent(res *response) {
 	c.server.module.publish("http.server.response.finish", res)
 	res.recordTiming()
 	c.responses = slices.Delete(c.responses, i, i+1)
-	if !res.incoming.consuming {
-		res.incoming.dump()
+	switch in := res.incoming; {
+	case in.consuming:
+	case c.isUnwatched(res):
+		in.skipLifeCycle()
+	default:
+		in.dump()
 	}
 	res.detach()
 	c.server.Realm.NextTickTask((*closeTask)(&res.outgoing))
@@ -279,6 +283,12 @@ func (c *connection) responseSent(res *response) {
 		c.awaitNextRequest()
 	}
 	c.relieve()
+}
+
+// isUnwatched reports whether no script can run before a finished request has closed,
+// or hear of its closing.
+func (c *connection) isUnwatched(res *response) bool {
+	return len(c.responses) == 0 && !res.framing.last && res.incoming.Readable.EndsUnnoticed() && res.Unheard()
 }
 
 type closeTask outgoing
@@ -331,7 +341,7 @@ func (c *connection) inputEnded() {
 	switch {
 	case err != nil:
 		c.failed(parseError(r, err, nil, 0))
-	case len(c.responses) > 0 && jsbind.Truthy(c.server.Object.Get("httpAllowHalfOpen")):
+	case len(c.responses) > 0 && jsbind.Truthy(c.server.Lookup("httpAllowHalfOpen")):
 		c.responses[len(c.responses)-1].framing.last = true
 	default:
 		c.wire.call("end")

@@ -47,7 +47,7 @@ func (o *outgoing) record(name string, request, response [3]jsbind.Value) {
 func (res *response) recordTiming() {
 	if in := res.incoming.Object; res.timedFrom != nil {
 		res.record("HttpRequest", [3]jsbind.Value{in.Get("method"), in.Get("url"), in.Get("headers")},
-			[3]jsbind.Value{res.Object.Get("statusCode"), res.Object.Get("statusMessage"), res.Realm.Invoke(res.Object, "getHeaders")})
+			[3]jsbind.Value{res.Lookup("statusCode"), res.Lookup("statusMessage"), res.Realm.Invoke(res.Object, "getHeaders")})
 	}
 }
 

@@ -148,7 +148,7 @@ func (req *clientRequest) startResponse(rest []byte) {
 	if req.method == "HEAD" {
 		req.parser.SkipBody()
 	}
-	in := m.newIncoming(m.incoming.Constructor, req.wire, head, maxFields(req.Object))
+	in := m.newIncoming(m.incoming.Constructor, req.wire, head, maxFields(&req.Emitter))
 	in.wantsData, in.joinDuplicates = req.wire.resume, req.joinDuplicates
 	if head.Upgrade || req.method == "CONNECT" {
 		req.upgrade(in, rest)
@@ -179,7 +179,7 @@ func (req *clientRequest) inform(in *incoming) {
 	for _, name := range []string{
 		"statusCode", "statusMessage", "httpVersion", "httpVersionMajor", "httpVersionMinor", "headers", "rawHeaders",
 	} {
-		jsbind.Set(summary, name, in.Object.Get(name))
+		jsbind.Set(summary, name, in.Lookup(name))
 	}
 	req.Emit("information", summary)
 }

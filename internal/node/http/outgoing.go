@@ -67,7 +67,7 @@ func (o *outgoing) ensureHead() {
 	if o.head != nil {
 		return
 	}
-	if o.kind != nil && o.Object.Get("_implicitHeader") == o.module.implicitHeader {
+	if o.kind != nil && o.Lookup("_implicitHeader") == o.module.implicitHeader {
 		o.kind.fixHead()
 	} else {
 		o.Realm.Invoke(o.Object, "_implicitHeader")
@@ -194,7 +194,7 @@ func (o *outgoing) write(value, encodingName jsbind.Value, callback stream.Callb
 
 // WriteLent implements [stream.Borrower].
 func (o *outgoing) WriteLent(data []byte) (room, accepted bool) {
-	if len(data) <= copyLimit || o.ended || o.destroyed || o.strictLength || o.Object.Get("write") != o.module.write {
+	if len(data) <= copyLimit || o.ended || o.destroyed || o.strictLength || o.Lookup("write") != o.module.write {
 		return false, false
 	}
 	if o.head == nil && o.Realm.Try(o.ensureHead) != nil {

@@ -95,7 +95,7 @@ func (o *outgoing) setHeader(name, value jsbind.Value) {
 
 // callSetHeader goes through setHeader, which scripts wrap.
 func (o *outgoing) callSetHeader(name, value jsbind.Value) {
-	if o.Object.Get("setHeader") == o.module.setHeader {
+	if o.Lookup("setHeader") == o.module.setHeader {
 		o.setHeader(name, value)
 	} else {
 		o.Realm.Invoke(o.Object, "setHeader", name, value)

@@ -56,8 +56,8 @@ func (m *module) newResponse(class *jsbind.Object, in *incoming) *response {
 }
 
 func (res *response) fixHead() {
-	status := res.Object.Get("statusCode")
-	if res.Object.Get("writeHead") == res.module.writeHead {
+	status := res.Lookup("statusCode")
+	if res.Lookup("writeHead") == res.module.writeHead {
 		res.writeHead(status, nil, nil)
 	} else {
 		res.Realm.Invoke(res.Object, "writeHead", status)

@@ -98,13 +98,13 @@ func (s *server) configure(options jsbind.Value) {
 	}
 }
 
-func (s *server) setting(name string) int64 { return jsbind.Get(s.Object, name).ToInteger() }
+func (s *server) setting(name string) int64 { return jsbind.OrUndefined(s.Lookup(name)).ToInteger() }
 
 func (s *server) takesUpgrade(in *incoming) bool {
 	if in.head.Method == "CONNECT" {
 		return true
 	}
-	if decide, ok := jsbind.AsFunc(s.Object.Get("shouldUpgradeCallback")); ok {
+	if decide, ok := jsbind.AsFunc(s.Lookup("shouldUpgradeCallback")); ok {
 		return decide.Call(s.Object, in.Object).ToBoolean()
 	}
 	return s.Count("upgrade") > 0
@@ -246,8 +246,8 @@ func (m *module) parserSettings(owner *jsbind.Object) (maxHeadSize int, lenient 
 }
 
 // maxFields is the number of headers that a message shows. Zero is all.
-func maxFields(owner *jsbind.Object) int {
-	if limit := owner.Get("maxHeadersCount"); goja.IsNumber(limit) {
+func maxFields(owner *events.Emitter) int {
+	if limit := owner.Lookup("maxHeadersCount"); goja.IsNumber(limit) {
 		return int(limit.ToInteger())
 	}
 	return 2000

@@ -2,7 +2,6 @@ package http
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -13,17 +12,8 @@ import (
 
 // A message head is Latin-1: one byte on the wire is one character in a script.
 
-func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
-
 func fromWire(r *jsbind.Realm, text string) jsbind.Value {
-	if isASCII(text) {
+	if jsbind.IsASCII(text) {
 		return r.String(text)
 	}
 	return encoding.Latin1.Decode(r.VM, []byte(text))
@@ -32,7 +22,7 @@ func fromWire(r *jsbind.Realm, text string) jsbind.Value {
 // toWire converts a value to its bytes, and reports whether it is fit for a field.
 func toWire(value jsbind.Value) (string, bool) {
 	text := value.String()
-	if isASCII(text) {
+	if jsbind.IsASCII(text) {
 		return text, httpparser.IsFieldValue(text)
 	}
 	narrow := make([]byte, 0, len(text))

@@ -200,7 +200,7 @@ func (l *loader) loadFile(c jsbind.Call) jsbind.Value {
 		}
 	}
 
-	l.Invoke(handlers, extension, module, l.String(filename))
+	l.CheckFunc(handlers.Get(extension), "Module._extensions["+extension+"]").Call(handlers, module, l.String(filename))
 	jsbind.Set(module, "loaded", l.Bool(true))
 	return nil
 }

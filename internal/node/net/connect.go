@@ -326,7 +326,7 @@ func (d *dial) tryNext() {
 	if s.Emit("connectionAttempt", about...); !d.active() {
 		return
 	}
-	if attempted, ok := s.Object.Get("autoSelectFamilyAttemptedAddresses").(*jsbind.Object); ok && d.several {
+	if attempted, ok := s.Lookup("autoSelectFamilyAttemptedAddresses").(*jsbind.Object); ok && d.several {
 		r.Invoke(attempted, "push", r.String(address.String()+":"+strconv.Itoa(int(d.port))))
 	}
 	if len(d.addresses) > 0 {

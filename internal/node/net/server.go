@@ -64,7 +64,7 @@ func (s *Server) Connections() int { return s.connections }
 func (s *Server) Accept(handle Transport) {
 	r := s.Realm
 	tcp, _ := handle.(*uv.TCP)
-	if limit := s.Object.Get("maxConnections"); !jsbind.IsNullish(limit) && float64(s.connections) >= limit.ToFloat() {
+	if limit := s.Lookup("maxConnections"); !jsbind.IsNullish(limit) && float64(s.connections) >= limit.ToFloat() {
 		s.announceDrop(tcp)
 		handle.Close(nil)
 		return
@@ -86,7 +86,7 @@ func (s *Server) Accept(handle Transport) {
 	socket.Adopt(handle)
 	socket.settings.noDelay = s.settings.noDelay
 	s.connections++
-	if jsbind.Truthy(s.Object.Get("pauseOnConnect")) {
+	if jsbind.Truthy(s.Lookup("pauseOnConnect")) {
 		socket.Readable.StopFlow()
 	} else {
 		socket.Readable.Read(0)

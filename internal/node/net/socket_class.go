@@ -86,7 +86,7 @@ func (m *module) addSocketMethods() {
 	})
 	m.write = class.Method("write", 3, func(s *Socket, c jsbind.Call) jsbind.Value {
 		value, encoding, callback := stream.WriteArguments(c)
-		if !s.sawFIN || !s.Writable.Ending() || jsbind.Truthy(s.Object.Get("allowHalfOpen")) {
+		if !s.sawFIN || !s.Writable.Ending() || jsbind.Truthy(s.Lookup("allowHalfOpen")) {
 			return r.Bool(s.Writable.Write(value, encoding, callback))
 		}
 		err := r.Error("EPIPE", "This socket has been ended by the other party")
@@ -136,7 +136,7 @@ func (m *module) addSocketMethods() {
 }
 
 // WritesNatively reports whether the socket's write method is still its own.
-func (s *Socket) WritesNatively() bool { return s.Object.Get("write") == jsbind.Value(s.module.write) }
+func (s *Socket) WritesNatively() bool { return s.Lookup("write") == jsbind.Value(s.module.write) }
 
 // CheckTimeout reads a duration in milliseconds, cut down to what a timer can hold.
 func CheckTimeout(r *jsbind.Realm, value jsbind.Value, name string) float64 {

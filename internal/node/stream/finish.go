@@ -55,7 +55,7 @@ func (w *Writable) tryFinish(wait bool) {
 		return
 	}
 	if !w.prefinished && !w.finalCalled {
-		if method := w.stream.Object.Get("_final"); jsbind.IsFunction(method) {
+		if method := w.stream.Lookup("_final"); jsbind.IsFunction(method) {
 			w.runFinal(method)
 		} else {
 			w.prefinish()

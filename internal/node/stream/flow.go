@@ -40,7 +40,7 @@ func (r *Readable) ResetFlow() { r.flow.flowing, r.flow.paused = unset, unset }
 
 // Resume calls the stream's resume method.
 func (r *Readable) Resume() {
-	if s := r.stream; s.Object.Get("resume") == jsbind.Value(s.module.resume) {
+	if s := r.stream; s.Lookup("resume") == jsbind.Value(s.module.resume) {
 		r.StartFlow()
 	} else {
 		s.Realm.Invoke(s.Object, "resume")

@@ -140,7 +140,7 @@ func (s *Stream) callScript(name string, method jsbind.Value, args ...jsbind.Val
 }
 
 func (s *Stream) callRead(size int) {
-	method := s.Object.Get("_read")
+	method := s.Lookup("_read")
 	if source, ok := native[Source](s, method, s.module.bridges.read); ok {
 		source.OnRead(size)
 	} else {
@@ -157,7 +157,7 @@ func (s *Stream) callFinal(method jsbind.Value, done Done) {
 }
 
 func (s *Stream) callConstruct(done Done) {
-	method := s.Object.Get("_construct")
+	method := s.Lookup("_construct")
 	if constructor, ok := native[Constructor](s, method, s.module.bridges.construct); ok {
 		constructor.OnConstruct(done)
 	} else {
@@ -166,7 +166,7 @@ func (s *Stream) callConstruct(done Done) {
 }
 
 func (s *Stream) callDestroy(err jsbind.Value, done Done) {
-	method := s.Object.Get("_destroy")
+	method := s.Lookup("_destroy")
 	if destroyer, ok := native[Destroyer](s, method, s.module.bridges.destroy); ok {
 		destroyer.OnDestroy(err, done)
 	} else if method == s.module.defaultDestroy {

@@ -259,7 +259,7 @@ func (r *Readable) TakeBuffered() jsbind.Value {
 // Read calls the stream's read method. It returns nil when there is nothing.
 func (r *Readable) Read(size int) jsbind.Value {
 	s := r.stream
-	if s.Object.Get("read") == jsbind.Value(s.module.read) {
+	if s.Lookup("read") == jsbind.Value(s.module.read) {
 		return r.read(size)
 	}
 	var args []jsbind.Value
@@ -420,7 +420,7 @@ func (t *endTask) RunTask() {
 	r.endEmitted = true
 	s.Emit("end")
 	w := s.Writable
-	if w != nil && w.Open() && jsbind.IsFalse(s.Object.Get("allowHalfOpen")) {
+	if w != nil && w.Open() && jsbind.IsFalse(s.Lookup("allowHalfOpen")) {
 		s.Realm.NextTick(func() {
 			if w.Open() {
 				s.Realm.Invoke(s.Object, "end")

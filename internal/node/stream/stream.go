@@ -112,7 +112,7 @@ func (s *Stream) configure(options jsbind.Value, methods ...string) {
 			s.obey(s.Realm.CheckSignal(signal, "signal"))
 		}
 	}
-	if !s.constructing && jsbind.IsFunction(s.Object.Get("_construct")) {
+	if !s.constructing && jsbind.IsFunction(s.Lookup("_construct")) {
 		s.constructing = true
 		s.Realm.NextTick(s.construct)
 	}
@@ -184,7 +184,7 @@ func (s *Stream) ErrorEmitted() bool { return s.errorEmitted }
 // Destroy calls the stream's destroy method. The error may be nil.
 func (s *Stream) Destroy(err jsbind.Value) {
 	switch {
-	case s.Object.Get("destroy") == jsbind.Value(s.module.destroy):
+	case s.Lookup("destroy") == jsbind.Value(s.module.destroy):
 		s.DestroyThen(err, nil)
 	case err == nil:
 		s.Realm.Invoke(s.Object, "destroy")
@@ -235,9 +235,21 @@ func (s *Stream) close(err jsbind.Value, then Done) {
 	}
 }
 
+// EndsUnnoticed reports whether resuming the stream would close it before any script
+// runs, in this stream's ticks or in others.
+func (r *Readable) EndsUnnoticed() bool {
+	s := r.stream
+	if ticks, _ := s.Realm.Backlog(); ticks > 1 || ticks == 1 && !r.emittedReadable {
+		return false
+	}
+	return r.ended && r.Untouched() && r.buffer.length == 0 && s.AutoDestroy && !s.destroyed && s.Unheard() &&
+		s.Lookup("_destroy") == s.module.bridges.destroy && s.Lookup("destroy") == jsbind.Value(s.module.destroy)
+}
+
 // Retire puts an empty readable stream in its final state, and emits nothing.
 func (s *Stream) Retire() {
 	s.Readable.ended, s.Readable.endEmitted = true, true
+	s.Readable.flow = flowState{flowing: on, paused: off}
 	s.destroyed, s.closed, s.closeEmitted = true, true, true
 }
 

@@ -33,7 +33,7 @@ func NewTransform(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, 
 func (t *transform) write(chunk Chunk, done Done) {
 	s := t.stream
 	t.written, t.lengthBefore = done, s.Readable.Length()
-	method := s.Object.Get("_transform")
+	method := s.Lookup("_transform")
 	if transformer, ok := native[Transformer](s, method, s.module.bridges.transform); ok {
 		transformer.OnTransform(chunk, t.transformed)
 		return
@@ -59,7 +59,7 @@ func withOutput(r *jsbind.Realm, done func(err, output jsbind.Value)) jsbind.Val
 
 // push calls the stream's push method.
 func (t *transform) push(output jsbind.Value) {
-	if s := t.stream; s.Object.Get("push") == jsbind.Value(s.module.push) {
+	if s := t.stream; s.Lookup("push") == jsbind.Value(s.module.push) {
 		s.Readable.Push(output, nil)
 	} else {
 		s.Realm.Invoke(s.Object, "push", output)
@@ -102,7 +102,7 @@ func (t *transform) flush(done Done) {
 		}
 		done(err)
 	}
-	method := s.Object.Get("_flush")
+	method := s.Lookup("_flush")
 	if !jsbind.IsFunction(method) || s.destroyed {
 		flushed(nil, nil)
 	} else if flusher, ok := native[Flusher](s, method, s.module.bridges.flush); ok {
@@ -114,7 +114,7 @@ func (t *transform) flush(done Done) {
 
 // prefinish flushes a stream whose own _final has taken the place of ours.
 func (t *transform) prefinish() {
-	if s := t.stream; s.Object.Get("_final") != s.module.transformFinal {
+	if s := t.stream; s.Lookup("_final") != s.module.transformFinal {
 		t.flush(func(err jsbind.Value) {
 			if err != nil {
 				s.Destroy(err)

@@ -216,7 +216,7 @@ func (w *Writable) startAll() {
 func (w *Writable) start(name string, bridge jsbind.Value, chunks []Chunk, size int, callback Callback) {
 	s := w.stream
 	w.currentSize, w.callback, w.writing, w.inWrite = size, callback, true, true
-	method := s.Object.Get(name)
+	method := s.Lookup(name)
 	if sink, ok := native[Sink](s, method, bridge); ok {
 		sink.OnWrite(chunks, w.written)
 	} else if method == s.module.transformWrite && s.transform != nil {
@@ -265,7 +265,7 @@ func (w *Writable) flush() {
 		return
 	}
 	w.flushing = true
-	if w.queue.size() > 1 && jsbind.Truthy(s.Object.Get("_writev")) {
+	if w.queue.size() > 1 && jsbind.Truthy(s.Lookup("_writev")) {
 		w.startAll()
 	} else {
 		for ok := true; ok; ok = w.queue.size() > 0 && !w.writing && !s.destroyed {
