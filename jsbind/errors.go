@@ -121,7 +121,7 @@ func (r *Realm) ErrorValue(err error) Value {
 	if exception, ok := errors.AsType[*goja.Exception](err); ok {
 		return exception.Value()
 	}
-	failure, ok := errors.AsType[*uv.Error](err)
+	failure, ok := uv.AsError(err)
 	if !ok {
 		return r.NewError("Error", err.Error())
 	}

@@ -40,6 +40,8 @@ type Host struct {
 	// Age is the uptime of a worker's parent when the worker's loop was made, so
 	// that their clocks can be compared.
 	Age time.Duration
+	// Origin is when the main thread began, by the system's clock.
+	Origin time.Time
 
 	// Flags holds the values of Node's command-line options by their long name
 	// without dashes, such as "no-warnings". A switch has one empty value.

@@ -10,7 +10,7 @@ type callbackQueue struct {
 
 func (q *callbackQueue) empty() bool { return len(q.queued) == 0 }
 
-func (q *callbackQueue) run() {
+func (s *Scheduler) runQueue(q *callbackQueue) {
 	batch := q.queued
 	if len(batch) == 0 {
 		return
@@ -18,7 +18,9 @@ func (q *callbackQueue) run() {
 	q.queued, q.spare = q.spare, nil
 	for i, callback := range batch {
 		batch[i] = nil
-		callback()
+		if !s.abandoned {
+			callback()
+		}
 	}
 	q.spare = batch[:0]
 }
@@ -35,11 +37,11 @@ func (s *Scheduler) QueueClose(callback func()) {
 
 func (s *Scheduler) runPending() {
 	s.enter(Pending)
-	s.pending.run()
+	s.runQueue(&s.pending)
 }
 
 func (s *Scheduler) runClosing() {
 	s.enter(Close)
 	slices.Reverse(s.closing.queued)
-	s.closing.run()
+	s.runQueue(&s.closing)
 }

@@ -65,7 +65,7 @@ func (s *Scheduler) StopHook(hook *Hook) {
 
 func (s *Scheduler) runHooks(phase Phase, list *hookList) {
 	s.enter(phase)
-	for hook := list.first; hook != nil; hook = list.cursor {
+	for hook := list.first; hook != nil && !s.abandoned; hook = list.cursor {
 		list.cursor = hook.next
 		hook.Callback()
 	}

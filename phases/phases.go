@@ -69,11 +69,12 @@ type Scheduler struct {
 	poller Poller
 	trace  Trace
 
-	now      time.Duration
-	turns    uint64
-	phase    Phase
-	retained int
-	stopping bool
+	now       time.Duration
+	turns     uint64
+	phase     Phase
+	retained  int
+	stopping  bool
+	abandoned bool
 
 	timers               timerHeap
 	idle, prepare, check hookList
@@ -104,7 +105,7 @@ func (s *Scheduler) Run(mode Mode) bool {
 
 	s.stopping = false
 	s.enter(Outside)
-	return alive
+	return alive && !s.abandoned
 }
 
 func (s *Scheduler) turn(mode Mode) {
@@ -159,6 +160,9 @@ func (s *Scheduler) enter(phase Phase) {
 // Stop makes Run return at the end of the current turn, which will not sleep.
 func (s *Scheduler) Stop() { s.stopping = true }
 
+// Abandon is Stop for good: no timer, hook or queued callback runs after it.
+func (s *Scheduler) Abandon() { s.stopping, s.abandoned = true, true }
+
 // Retain keeps the loop alive until a matching Release. Timers and hooks do not
 // do so by themselves.
 func (s *Scheduler) Retain() { s.retained++ }
@@ -171,7 +175,7 @@ func (s *Scheduler) Retained() int { return s.retained }
 
 // Alive reports whether the loop is retained or has callbacks queued.
 func (s *Scheduler) Alive() bool {
-	return s.retained > 0 || !s.pending.empty() || !s.closing.empty()
+	return !s.abandoned && (s.retained > 0 || !s.pending.empty() || !s.closing.empty())
 }
 
 // Now returns the loop's time, which stands still between calls of UpdateTime.

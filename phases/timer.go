@@ -61,7 +61,7 @@ func (s *Scheduler) Timers() iter.Seq[Expirer] {
 func (s *Scheduler) runTimers() {
 	s.enter(Timers)
 	now, lastStarted := s.now, s.timers.starts
-	for len(s.timers.entries) > 0 {
+	for len(s.timers.entries) > 0 && !s.abandoned {
 		next := s.timers.entries[0]
 		if next.due > now || next.order > lastStarted {
 			return

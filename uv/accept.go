@@ -50,6 +50,25 @@ func (s *Stream) listen(backlog int, accepted func(fd int, err error)) error {
 	return nil
 }
 
+type adopter interface {
+	adoptSocket(fd int, connected bool) error
+}
+
+// adopting turns each accepted socket into a handle for onConnection.
+func adopting[Conn adopter](newConn func() Conn, onConnection func(Conn, error)) func(fd int, err error) {
+	return func(fd int, err error) {
+		conn := newConn()
+		if err == nil {
+			err = conn.adoptSocket(fd, true)
+		}
+		if err != nil {
+			var none Conn
+			conn = none
+		}
+		onConnection(conn, newError("accept", err))
+	}
+}
+
 func (ln *listener) accept() {
 	turn := ln.stream.loop.Turns()
 	if turn != ln.lastTurn+1 {
@@ -73,8 +92,9 @@ func (ln *listener) acceptUpTo(budget int) {
 		case 0:
 			ln.backoff = 0
 			ln.accepted(fd, nil)
-		case syscall.ECONNABORTED, syscall.EPROTO, syscall.EINTR:
-			// That client gave up while it was in the backlog.
+		case syscall.EINTR, syscall.ECONNABORTED, syscall.EPROTO, syscall.ENOPROTOOPT, syscall.ETIMEDOUT,
+			syscall.ENETDOWN, syscall.ENETUNREACH, syscall.EHOSTDOWN, syscall.EHOSTUNREACH:
+			// That connection failed in the backlog, and accept(2) passes on its error.
 		case syscall.EAGAIN:
 			ln.streak = 0
 			return

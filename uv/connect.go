@@ -57,9 +57,7 @@ func (s *Stream) finishConnect(err error) {
 			s.scheduleCompletion()
 		}
 	}
-	if !s.loop.closed {
-		done(newError("connect", err))
-	}
+	done(newError("connect", err))
 }
 
 // socketError returns and clears the error that a socket has waiting.

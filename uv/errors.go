@@ -2,6 +2,7 @@ package uv
 
 import (
 	"errors"
+	"os"
 	"strconv"
 	"syscall"
 
@@ -53,6 +54,22 @@ func twoPathError(op, path, dest string, err error) error {
 		return nil
 	}
 	return &Error{Op: op, Path: path, Dest: dest, Errno: ErrnoOf(err), emptyPath: path == ""}
+}
+
+// AsError finds the Error inside err, or makes one from a failure of package os.
+func AsError(err error) (*Error, bool) {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return failure, true
+	}
+	switch failure := err.(type) { //nolint:errorlint // What wraps one has more to say.
+	case *os.PathError:
+		errno, ok := errors.AsType[syscall.Errno](failure.Err)
+		return &Error{Op: failure.Op, Path: failure.Path, Errno: errno}, ok
+	case *os.SyscallError:
+		errno, ok := errors.AsType[syscall.Errno](failure.Err)
+		return &Error{Op: failure.Syscall, Errno: errno}, ok
+	}
+	return nil, false
 }
 
 // ErrnoOf returns the error number inside err, or EIO if it has none.

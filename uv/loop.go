@@ -105,14 +105,14 @@ func NewLoop(options Options) (*Loop, error) {
 // Run turns the loop and reports whether it is still alive. It must not be
 // called from one of the loop's own callbacks.
 func (l *Loop) Run(mode RunMode) bool {
-	return !l.closed && l.scheduler.Run(mode) && !l.closed
+	return l.scheduler.Run(mode)
 }
 
 // Stop makes Run return at the end of the current turn, which will not sleep.
 func (l *Loop) Stop() { l.scheduler.Stop() }
 
 // Alive reports whether Run has anything to wait for.
-func (l *Loop) Alive() bool { return !l.closed && l.scheduler.Alive() }
+func (l *Loop) Alive() bool { return l.scheduler.Alive() }
 
 // Now returns the loop's time, from which timers count. It is read from the
 // clock around the poll phase and before timers, and stands still in between.
@@ -158,8 +158,8 @@ func (l *Loop) Hold() (release func()) {
 func (l *Loop) OnClose(release func()) { l.releases = append(l.releases, release) }
 
 // Close ends the loop for good, releasing the descriptors and signal
-// subscriptions of every handle that is still open. Their callbacks, and those
-// of requests in flight, do not run. Work that has not started never will.
+// subscriptions of every handle that is still open. No callback runs after it, even
+// in the rest of a turn. Work that has not started never will.
 func (l *Loop) Close() error {
 	if l.closed {
 		return nil
@@ -178,7 +178,7 @@ func (l *Loop) Close() error {
 	for _, release := range l.releases {
 		release()
 	}
-	l.scheduler.Stop()
+	l.scheduler.Abandon()
 	return l.poller.Close()
 }
 

@@ -69,17 +69,7 @@ func unixAddress(name string) unix.Sockaddr {
 // Listen calls onConnection in the poll phase with each new connection, which it
 // must eventually Close.
 func (p *Pipe) Listen(backlog int, onConnection func(conn *Pipe, err error)) error {
-	return newError("listen", p.listen(backlog, func(fd int, err error) {
-		conn := p.loop.NewPipe()
-		if err == nil {
-			err = conn.adoptSocket(fd, true)
-		}
-		if err != nil {
-			onConnection(nil, newError("accept", err))
-			return
-		}
-		onConnection(conn, nil)
-	}))
+	return newError("listen", p.listen(backlog, adopting(p.loop.NewPipe, onConnection)))
 }
 
 // Connect connects to the named socket and then calls done, whatever the outcome.

@@ -3,6 +3,7 @@ package uv
 import (
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -11,6 +12,9 @@ const (
 	maxSignal = 64
 	// signalBacklog is how many signals of a burst can await forwarding.
 	signalBacklog = 64
+	// maxUndelivered bounds what a storm can queue for a busy loop. Later signals
+	// merge with those, as they do in the kernel.
+	maxUndelivered = 4096
 )
 
 // Signal runs a callback, at the end of the poll phase, when the process
@@ -55,13 +59,18 @@ func (s *Signal) Start(sig syscall.Signal) error {
 }
 
 func (s *Signal) forward(received chan os.Signal) {
+	var undelivered atomic.Int32
 	notify := messageFunc(func() {
+		undelivered.Add(-1)
 		if s.received == received {
 			s.callback(s.number)
 		}
 	})
 	for range received {
-		s.loop.send(&s.loop.inbox.queued.signals, notify)
+		if undelivered.Load() < maxUndelivered {
+			undelivered.Add(1)
+			s.loop.send(&s.loop.inbox.queued.signals, notify)
+		}
 	}
 }
 

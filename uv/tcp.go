@@ -43,17 +43,7 @@ func (t *TCP) Listen(backlog int, onConnection func(conn *TCP, err error)) error
 	if !t.active {
 		t.kind = TCPServerKeeper
 	}
-	return newError("listen", t.listen(backlog, func(fd int, err error) {
-		conn := t.loop.NewTCP()
-		if err == nil {
-			err = conn.adoptSocket(fd, true)
-		}
-		if err != nil {
-			onConnection(nil, newError("accept", err))
-			return
-		}
-		onConnection(conn, nil)
-	}))
+	return newError("listen", t.listen(backlog, adopting(t.loop.NewTCP, onConnection)))
 }
 
 // Connect connects to address and then calls done, whatever the outcome. Writes

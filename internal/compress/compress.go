@@ -32,12 +32,15 @@ const (
 	Truncate        // the input ends, whether or not the stream is complete
 )
 
+// ZstdWindowLimit is the default WindowBits of a zstd decoder, which refuses larger windows.
+const ZstdWindowLimit = 27
+
 // Options configure a Codec. Formats ignore what does not apply to them.
 type Options struct {
 	Format      Format
 	Decode      bool
 	Level       int
-	WindowBits  int // 0 for the format's default
+	WindowBits  int // a decoder takes 0 for the format's default
 	HuffmanOnly bool
 	Checksum    bool
 	Size        int64 // the promised size of the input, or -1

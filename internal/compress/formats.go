@@ -1,6 +1,7 @@
 package compress
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"hash/adler32"
@@ -185,7 +186,7 @@ func (d *decoding) decodeZstd() error {
 	if _, err := d.source.Peek(1); err != nil {
 		return nil // no frames at all
 	}
-	options := []zstd.DOption{zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1 << d.WindowBits)}
+	options := []zstd.DOption{zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1 << cmp.Or(d.WindowBits, ZstdWindowLimit))}
 	if isTrainedDictionary(d.Dictionary) {
 		options = append(options, zstd.WithDecoderDicts(d.Dictionary))
 	} else if d.Dictionary != nil {

@@ -87,7 +87,8 @@ func (f *framing) allowsKeepAlive(head *Head) bool {
 	if head.Major > 0 && head.Minor > 0 {
 		return !f.close
 	}
-	return f.keepAlive
+	// An older sender cannot have meant a transfer coding (RFC 9112, section 6.1).
+	return f.keepAlive && !f.encoded
 }
 
 // startBody decides how the body is delimited (RFC 9112, section 6.3).

@@ -3,7 +3,9 @@ package resolve
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"path"
+	"syscall"
 )
 
 // A Package is what resolution needs from a package.json.
@@ -31,7 +33,9 @@ func (r *Resolver) packageIn(directory string) (*Package, error) {
 
 	pkg := &Package{Directory: directory}
 	text, err := r.Files.ReadFile(pkg.Path())
-	if err != nil {
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.ENOMEM) || errors.Is(err, syscall.EIO) {
+		return nil, err // The file may be there, and without it the wrong module would be chosen.
+	} else if err != nil {
 		return nil, nil
 	}
 

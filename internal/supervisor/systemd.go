@@ -15,13 +15,18 @@ const firstPassedSocket = 3
 
 // systemd is the service manager's end of the protocol of sd_notify(3).
 type systemd struct {
-	socket string // empty if there is none
+	address net.UnixAddr
+	// conn is nil if there is no manager. It stays open, or else a shortage of
+	// descriptors would silence the watchdog and have the service killed.
+	conn   *net.UnixConn
 	failed bool
 }
 
 // joinSystemd acts on the variables that a service is started with, if any.
 func (s *supervisor) joinSystemd() error {
-	s.systemd.socket = os.Getenv("NOTIFY_SOCKET")
+	if err := s.systemd.open(os.Getenv("NOTIFY_SOCKET")); err != nil {
+		s.log("notifying systemd: %v", err)
+	}
 	self := strconv.Itoa(os.Getpid())
 
 	microseconds, _ := strconv.Atoi(os.Getenv("WATCHDOG_USEC"))
@@ -47,10 +52,10 @@ func (s *supervisor) joinSystemd() error {
 }
 
 func (s *supervisor) notify(message string) {
-	if s.systemd.socket == "" {
+	if s.systemd.conn == nil {
 		return
 	}
-	err := sendDatagram(s.systemd.socket, message)
+	err := s.systemd.send(message)
 	if err != nil && !s.systemd.failed {
 		s.log("notifying systemd: %v", err)
 	}
@@ -65,15 +70,19 @@ func (s *supervisor) notifyReloading() {
 	}
 }
 
-func sendDatagram(path, message string) error {
-	conn, err := net.Dial("unixgram", path)
-	if err != nil {
-		return err
+func (d *systemd) open(path string) (err error) {
+	if path != "" {
+		d.address = net.UnixAddr{Net: "unixgram", Name: path}
+		d.conn, err = net.ListenUnixgram("unixgram", &net.UnixAddr{Net: "unixgram"})
 	}
-	defer conn.Close()
+	return err
+}
+
+func (d *systemd) send(message string) error {
 	// Clients must not wait long on a receiver that has stopped reading.
-	if err = conn.SetWriteDeadline(time.Now().Add(blockedAfter)); err == nil {
-		_, err = conn.Write([]byte(message))
+	err := d.conn.SetWriteDeadline(time.Now().Add(blockedAfter))
+	if err == nil {
+		_, err = d.conn.WriteToUnix([]byte(message), &d.address)
 	}
 	return err
 }

@@ -40,25 +40,34 @@ func (o *output) stream(r *jsbind.Realm) *jsbind.Object {
 
 func (o *output) write(r *jsbind.Realm, text string) {
 	stream := o.existing(r)
-	switch {
-	case stream == nil:
-		_ = process.Write(r, o.fd, []byte(text)) // the global console ignores errors
-	case !o.ignoreErrors:
+	if stream == nil {
+		if process.Write(r, o.fd, []byte(text)) == nil {
+			return
+		}
+		stream = o.stream(r) // It meets the failure again, and deals with it.
+	}
+	if !o.ignoreErrors {
 		r.Invoke(stream, "write", r.String(text))
-	default:
-		if o.afterWrite == nil {
-			o.afterWrite = r.NewFunc(func(c jsbind.Call) jsbind.Value { return o.silence(r, c.Argument(0)) }).Object
-		}
-		thrown := r.Try(func() { r.Invoke(stream, "write", r.String(text), o.afterWrite) })
-		if jsbind.Get(thrown, "message").String() == "Maximum call stack size exceeded" {
-			panic(thrown)
-		}
+		return
+	}
+
+	if o.afterWrite == nil {
+		o.afterWrite = r.NewFunc(func(c jsbind.Call) jsbind.Value { return o.silence(r, c.Argument(0)) }).Object
+	}
+	thrown := r.Try(func() { r.Invoke(stream, "write", r.String(text), o.afterWrite) })
+	if jsbind.Get(thrown, "message").String() == "Maximum call stack size exceeded" {
+		panic(thrown)
 	}
 }
 
-// silence keeps the error event that follows a failed write from being fatal.
+// silence keeps the error event that follows a failed write from being fatal, but
+// only the first time: that is how `script | head` ends a script that goes on logging.
 func (o *output) silence(r *jsbind.Realm, err jsbind.Value) jsbind.Value {
-	if stream := o.stream(r); err.ToBoolean() && events.Count(r, stream, "error") == 0 {
+	if !err.ToBoolean() {
+		return jsbind.Undefined
+	}
+	stream := o.stream(r)
+	if !jsbind.Get(stream.Get("_writableState"), "errorEmitted").ToBoolean() && events.Count(r, stream, "error") == 0 {
 		events.Once(r, stream, "error", func([]jsbind.Value) {})
 	}
 	return jsbind.Undefined

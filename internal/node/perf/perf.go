@@ -31,8 +31,11 @@ type timeline struct {
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 func (t *timeline) setup(r *jsbind.Realm) {
-	uptime := r.Invoke(r.Require("process").(*jsbind.Object), "uptime").ToFloat()
-	t.Realm, t.origin = r, r.Now().Add(-time.Duration(uptime*float64(time.Second)))
+	t.Realm, t.origin = r, r.Host.Origin
+	if r.Clock() != nil {
+		uptime := r.Uptime()
+		t.origin = r.Now().Add(-uptime)
+	}
 
 	native := r.VM.NewObject()
 	jsbind.Define(native, "timeOrigin", r.Number(float64(t.origin.UnixMicro())/1000))

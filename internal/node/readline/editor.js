@@ -31,7 +31,7 @@ bind('C-c', ({ rl }) => rl.emit('SIGINT') || rl._interrupt());
 bind('C-d', (e) => (e.rl.line === '' ? e.rl._interrupt() : e.deleteTo(e.nextCharacter())));
 bind('C-z', (e) => e.suspend());
 bind('C-l', (e) => e.clearScreen());
-bind('return', (e) => e.submit(Date.now()));
+bind('return', (e) => e.submit(performance.now()));
 bind('enter', (e) => e.submitUnlessAfterReturn());
 bind('tab', (e) => (e.rl.completer && e.rl.isCompletionEnabled ? e.complete() : e.insert('\t')));
 bind('escape', () => {});
@@ -245,7 +245,7 @@ return class Editor {
   }
 
   submitUnlessAfterReturn() {
-    const followsReturn = this.#previous === 'return' && Date.now() - this.#returnedAt <= this.rl.crlfDelay;
+    const followsReturn = this.#previous === 'return' && performance.now() - this.#returnedAt <= this.rl.crlfDelay;
     if (!followsReturn) this.submit(0);
   }
 

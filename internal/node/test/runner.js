@@ -257,11 +257,11 @@ class TestContext {
 
   async waitFor(condition, { interval = 50, timeout = 1000 } = {}) {
     errors.checkFunc(condition, 'condition');
-    for (const deadline = Date.now() + timeout; ; await new Promise((resolve) => setTimeout(resolve, interval))) {
+    for (const deadline = performance.now() + timeout; ; await new Promise((resolve) => setTimeout(resolve, interval))) {
       try {
         return await condition();
       } catch (cause) {
-        if (Date.now() >= deadline) throw new Error('waitFor() timed out', { cause });
+        if (performance.now() >= deadline) throw new Error('waitFor() timed out', { cause });
       }
     }
   }

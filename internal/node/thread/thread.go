@@ -48,6 +48,7 @@ func New(platform Platform, host *jsbind.Host, options uv.Options) (*Thread, err
 	if err != nil {
 		return nil, err
 	}
+	host.Origin = time.Now()
 	t := &Thread{platform: platform, finished: make(chan struct{})}
 	host.Lifetime, t.end = context.WithCancelCause(context.Background())
 	if t.Realm, err = platform.NewRealm(loop, host); err != nil {
@@ -70,7 +71,7 @@ func Spawn(r *jsbind.Realm, host *jsbind.Host, finished func()) (*Thread, error)
 	if err != nil {
 		return nil, err
 	}
-	host.Age = r.Uptime() - child.Realm.Uptime()
+	host.Age, host.Origin = r.Uptime()-child.Realm.Uptime(), r.Host.Origin
 	module.Inherit(child.Realm, r)
 	if parent.callbackLimit > 0 {
 		child.LimitCallbacks(parent.callbackLimit, parent.limitReason)

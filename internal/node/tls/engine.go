@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"net"
+	"strings"
 	"sync"
 	"time"
 )
@@ -42,6 +43,9 @@ func (e *engine) begin(conn *tls.Conn, checked func()) {
 		e.pause = yield
 		if e.err = conn.Handshake(); e.err == nil {
 			checked()
+		} else if strings.Contains(e.err.Error(), noCertificates) && len(e.output) > 0 {
+			// The alert, which is not encrypted, blames the name that the client asked for.
+			e.output[len(e.output)-1] = handshakeFailure
 		}
 		e.pause = nil
 	})

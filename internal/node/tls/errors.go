@@ -1,8 +1,11 @@
 package tls
 
 import (
+	"cmp"
 	"crypto/tls"
+	"encoding/binary"
 	"errors"
+	stdnet "net"
 	"slices"
 	"strings"
 	"syscall"
@@ -11,64 +14,132 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-// reasons pairs fragments of crypto/tls's errors, which have no types, with the
-// reasons that OpenSSL gives. Programs test the codes that are made from those.
-var reasons = [][2]string{
-	{"remote error: tls: protocol version", "tlsv1 alert protocol version"},
-	{"remote error: tls: handshake failure", "ssl/tls alert handshake failure"},
-	{"remote error: tls: certificate required", "tlsv13 alert certificate required"},
-	{"remote error: tls: bad certificate", "ssl/tls alert bad certificate"},
-	{"remote error: tls: unknown certificate authority", "tlsv1 alert unknown ca"},
-	{"remote error: tls: no application protocol", "tlsv1 alert no application protocol"},
-	{"remote error: tls: unrecognized name", "ssl/tls alert handshake failure"},
-	{"remote error: tls: internal error", "tlsv1 alert internal error"},
-	{"remote error: tls: illegal parameter", "ssl/tls alert illegal parameter"},
-	{"remote error: tls: unexpected message", "ssl/tls alert unexpected message"},
-	{"remote error: tls: bad record MAC", "ssl/tls alert bad record mac"},
-	{"does not look like a TLS handshake", "wrong version number"},
+// This file gives failures the reasons that OpenSSL would, since programs test the
+// codes that are made from those.
+
+// The numbers of RFC 8446.
+const (
+	alertRecord, handshakeRecord = 21, 22
+	clientHello, serverHello     = 1, 2
+	handshakeFailure             = 40
+	recordHeaderSize             = 5
+	maxPlainRecord               = 16 << 10
+)
+
+// greetingSize covers the header of a peer's first record, and the type of its message.
+const greetingSize = recordHeaderSize + 1
+
+const noCertificates = "no certificates configured"
+
+// localReasons are found by a fragment of crypto/tls's errors, which have no types.
+var localReasons = [...]struct{ fragment, reason string }{
 	{"received record with version", "wrong version number"},
-	{"oversized record", "packet length too long"},
+	{"oversized record", "encrypted length too long"},
+	{"record overflow", "data length too long"},
+	{"exceeds maximum", "excessive message size"},
+	{"error decoding message", "length mismatch"},
 	{"client offered only unsupported versions", "unsupported protocol"},
 	{"unsupported protocol version", "unsupported protocol"},
 	{"no supported versions satisfy", "no protocols available"},
 	{"no cipher suite supported", "no shared cipher"},
-	{"no certificates configured", "no suitable signature algorithm"},
+	{noCertificates, "no suitable signature algorithm"},
 	{"no key exchanges supported", "no suitable key share"},
 	{"didn't provide a certificate", "peer did not return a certificate"},
 	{"unsupported application protocols", "no application protocol"},
 	{"unexpected message", "unexpected message"},
+	{"unexpected handshake message", "unexpected message"},
 	{"bad record MAC", "decryption failed or bad record mac"},
 }
 
-// applicationData starts a record of that type.
-const applicationData = "\x17\x03"
+// alertReasons are for the alerts that a peer can send, by number.
+var alertReasons = [...]string{
+	10:  "ssl/tls alert unexpected message",
+	20:  "ssl/tls alert bad record mac",
+	21:  "tlsv1 alert decryption failed",
+	22:  "tlsv1 alert record overflow",
+	30:  "ssl/tls alert decompression failure",
+	40:  "ssl/tls alert handshake failure",
+	41:  "ssl/tls alert no certificate",
+	42:  "ssl/tls alert bad certificate",
+	43:  "ssl/tls alert unsupported certificate",
+	44:  "ssl/tls alert certificate revoked",
+	45:  "ssl/tls alert certificate expired",
+	46:  "ssl/tls alert certificate unknown",
+	47:  "ssl/tls alert illegal parameter",
+	48:  "tlsv1 alert unknown ca",
+	49:  "tlsv1 alert access denied",
+	50:  "tlsv1 alert decode error",
+	51:  "tlsv1 alert decrypt error",
+	60:  "tlsv1 alert export restriction",
+	70:  "tlsv1 alert protocol version",
+	71:  "tlsv1 alert insufficient security",
+	80:  "tlsv1 alert internal error",
+	86:  "tlsv1 alert inappropriate fallback",
+	90:  "tlsv1 alert user cancelled",
+	100: "tlsv1 alert no renegotiation",
+	109: "tlsv13 alert missing extension",
+	110: "tlsv1 unsupported extension",
+	111: "tlsv1 certificate unobtainable",
+	112: "tlsv1 unrecognized name",
+	113: "tlsv1 bad certificate status response",
+	114: "tlsv1 bad certificate hash value",
+	115: "tlsv1 alert unknown psk identity",
+	116: "tlsv13 alert certificate required",
+	120: "tlsv1 alert no application protocol",
+}
 
-func protocolError(r *jsbind.Realm, err error) jsbind.Value {
+// protocolError converts a failure. The reason is worked out unless it is given.
+func protocolError(r *jsbind.Realm, err error, reason string) jsbind.Value {
 	_, coded := errors.AsType[jsbind.Throwable](err)
 	if _, system := errors.AsType[syscall.Errno](err); system || coded {
 		return net.CallError(r, "read", err)
 	}
-	return libraryError(r, "ERR_SSL_", "SSL routines", reasonFor(err), err.Error())
+	return libraryError(r, "ERR_SSL_", "SSL routines", cmp.Or(reason, reasonFor(err), "internal error"), err.Error())
 }
 
 func reasonFor(err error) string {
-	if record, ok := errors.AsType[tls.RecordHeaderError](err); ok {
-		start := string(record.RecordHeader[:])
-		switch {
-		case start == "CONNE":
-			return "https proxy request"
-		case slices.Contains([]string{"GET ", "POST", "HEAD", "PUT "}, start[:4]):
-			return "http request"
-		case start[:2] == applicationData && strings.Contains(record.Msg, "first record"):
-			return "unexpected message"
+	if remote, ok := errors.AsType[*stdnet.OpError](err); ok && remote.Op == "remote error" {
+		for number, reason := range &alertReasons {
+			if tls.AlertError(number).Error() == remote.Err.Error() {
+				return reason
+			}
+		}
+		return ""
+	}
+	for _, local := range &localReasons {
+		if strings.Contains(err.Error(), local.fragment) {
+			return local.reason
 		}
 	}
-	for _, pair := range reasons {
-		if strings.Contains(err.Error(), pair[0]) {
-			return pair[1]
-		}
+	return ""
+}
+
+// greetingFault says what is wrong with the first bytes from a peer, if anything is.
+func greetingFault(greeting []byte, isServer bool) string {
+	if len(greeting) < recordHeaderSize {
+		return ""
 	}
-	return "internal error"
+	hello := byte(serverHello)
+	if isServer {
+		hello = clientHello
+	}
+	switch record, message := greeting[0], greeting[recordHeaderSize:]; {
+	case string(greeting[:5]) == "CONNE":
+		return "https proxy request"
+	case slices.Contains([]string{"GET ", "POST", "HEAD", "PUT "}, string(greeting[:4])):
+		return "http request"
+	case isServer && record >= 0x80 && greeting[2] == clientHello: // SSL 2
+		return "unknown protocol"
+	case greeting[1] != 3:
+		return "wrong version number"
+	case binary.BigEndian.Uint16(greeting[3:]) > maxPlainRecord:
+		return "data length too long"
+	case record == alertRecord && !isServer:
+		return ""
+	case record != handshakeRecord, len(message) > 0 && message[0] != hello:
+		return "unexpected message"
+	}
+	return ""
 }
 
 // libraryError makes an error of the shape that Node gives OpenSSL's.

@@ -38,6 +38,7 @@ type module struct {
 	trust    *trustStore
 	extra    func() []*x509.Certificate
 	scratch  [][]byte
+	steps    stepQueue
 }
 
 // takeScratch lends a buffer for a few records. The borrower appends it to scratch again.

@@ -167,16 +167,22 @@ func (s *session) secured(conn *tls.Conn) {
 
 func (s *session) fail(err error) {
 	s.enter(func() {
-		cause := s.abortedBy
+		cause, reason := s.abortedBy, greetingFault(s.transport.greeting, s.isServer)
 		switch {
 		case cause != nil:
-		case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF) && reason == "":
 			cause = jsbind.Undefined
 		default:
-			cause = protocolError(s.realm, err)
+			cause = protocolError(s.realm, err, reason)
 		}
 		s.realm.Invoke(s.settings, "fail", cause)
 	})
+}
+
+// reportBreak emits a fault that comes after the handshake. Node then waits for the
+// peer to close, which it may never do; here the input ends at once.
+func (s *session) reportBreak(err error) {
+	s.enter(func() { s.socket.Emit("error", protocolError(s.realm, err, "")) })
 }
 
 func (s *session) announceSecrets() {

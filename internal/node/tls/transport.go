@@ -31,11 +31,13 @@ type transport struct {
 	engine        engine
 	phase         phase
 
+	greeting   []byte // the first bytes from the peer
 	early      []byte // what arrived while the engine was busy
 	earlyEnd   bool
 	held       []func() // writes and a shutdown that wait for the handshake
 	onRead     func([]byte, error)
 	delivering bool
+	broken     bool // a fault in the records has been reported
 	ended      bool
 	disown     func() bool // cancels the clean-up at the end of the runtime
 }
@@ -66,7 +68,7 @@ func (t *transport) step() {
 	t.absorbEarly()
 	var asked question
 	var unfinished bool
-	t.session.realm.Loop.QueueWork(func() { asked, unfinished = t.engine.step() }, func(error) {
+	t.session.module.steps.submit(t.session.realm.Loop, func() { asked, unfinished = t.engine.step() }, func() {
 		if t.phase == closed {
 			return
 		}
@@ -143,6 +145,7 @@ func (t *transport) received(data []byte, err error) {
 		t.deliver()
 		t.engine.keepInput()
 	default:
+		t.greeting = append(t.greeting, data[:min(len(data), greetingSize-len(t.greeting))]...)
 		if t.early, t.earlyEnd = append(t.early, data...), ended; t.phase == awaitingPeer {
 			t.step()
 		} else if len(t.early) > maxEarlyInput {
@@ -181,14 +184,17 @@ func (t *transport) deliver() {
 
 func (t *transport) inputFailed(err error) {
 	// Many peers close without a close_notify, and Node accepts that.
-	if !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-		t.ended = true
-		t.session.fail(err)
-	} else if t.onRead != nil { // or else the next Read gives the same error
+	if !isEnd(err) && !t.broken {
+		t.broken = true
+		t.session.reportBreak(err)
+	}
+	if t.onRead != nil { // or else the next Read gives the same error
 		t.ended = true
 		t.onRead(nil, io.EOF)
 	}
 }
+
+func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
 
 // flush sends the engine's output, and then calls done, which may be nil.
 func (t *transport) flush(done func(error)) {

@@ -196,7 +196,7 @@ func (m *module) configureZstd(c *config, options jsbind.Value) {
 	}
 	c.Dictionary = m.dictionary(options)
 	if c.Decode {
-		c.WindowBits = param(zstdWindowLogMax, 27, 10, 31)
+		c.WindowBits = param(zstdWindowLogMax, compress.ZstdWindowLimit, 10, 31)
 		return
 	}
 	param(zstdStrategy, 0, 1, 9)
