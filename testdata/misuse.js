@@ -11,7 +11,7 @@ const skipped = new Set(`kill _kill abort exit reallyExit execve _fatalException
   setUncaughtExceptionCaptureCallback register registerHooks runMain wait
   generatePrime generatePrimeSync createDiffieHellman DiffieHellman pbkdf2 pbkdf2Sync`.split(/\s+/));
 
-let state = 1;
+let state = host.seed;
 function random(limit) {
   state = (state * 48271) % 2147483647;
   return state % limit;
@@ -79,6 +79,55 @@ const makers = {
   function: () => function () {},
   reentrant: () => () => repeatCall(),
 };
+
+// Random arguments seldom name a file or a peer. These do, and the templates are whole calls that work.
+const { port, key, cert } = host.surroundings ?? {};
+const fs = require('node:fs');
+const workingOptions = { port, key, cert, host: '127.0.0.1', address: '127.0.0.1', rejectUnauthorized: false, type: 'udp4', eval: true };
+let descriptor;
+let handle;
+
+function freshFile() {
+  fs.rmSync('dir', { recursive: true, force: true });
+  fs.mkdirSync('dir');
+  fs.writeFileSync('dir/file', 'process.exitCode = 0');
+  return './dir/file';
+}
+
+function freshDescriptor() {
+  if (descriptor !== undefined) fs.close(descriptor, () => {});
+  return (descriptor = fs.openSync(freshFile(), 'r+'));
+}
+
+const realMakers = {
+  file: freshFile,
+  dir: () => freshFile() && 'dir',
+  fd: freshDescriptor,
+  flags: () => 'r+',
+  port: () => port,
+  loopback: () => '127.0.0.1',
+  program: () => '/bin/echo',
+  source: () => '"use strict"',
+  options: () => ({ ...workingOptions }),
+  // Most options are left alone, so that the odd one out is reached.
+  oddOption: () => new Proxy({ ...workingOptions }, { get: (options, name) => (random(6) === 0 ? make(pick()) : options[name]) }),
+  oddOwnOption: () => ({ ...workingOptions, [optionNames[random(optionNames.length)]]: make(pick()) }),
+};
+const optionNames = `stdio env cwd input shell timeout maxBuffer killSignal signal encoding argv0 serialization execArgv argv
+  workerData transferList resourceLimits stdin stdout name ca cert key pfx crl ciphers session servername ALPNProtocols
+  SNICallback ALPNCallback secureContext socket ticketKeys secureOptions minVersion highWaterMark onread agent headers
+  lookup fd start end flags fs recvBufferSize`.split(/\s+/);
+const templates = ['file', 'dir', 'fd', 'program', 'source', 'buffer', 'port', 'options', 'oddOption', 'oddOwnOption']
+  .flatMap((first) => ['', 'oddOption', 'oddOwnOption', 'buffer', 'buffer 0 7 0', 'utf8', 'loopback', 'port loopback'].map((rest) => `${first} ${rest}`))
+  .flatMap((template) => [template, `${template} function`, `${template} reentrant`])
+  .map((template) => template.trim().split(/ +/));
+
+if (host.surroundings) {
+  Object.assign(makers, realMakers);
+  process.execPath = '/bin/echo';
+  require('node:dns').setServers([`127.0.0.1:${port}`]);
+}
+
 const kinds = Object.keys(makers);
 const pick = () => kinds[random(kinds.length)];
 const make = (kind) => makers[kind]();
@@ -119,6 +168,7 @@ function visit(value, name, receiver, depth) {
 
 // Arguments that led somewhere new are varied, so that calls get past their first checks.
 function chooseArguments({ promising = [] }) {
+  if (host.surroundings && random(3) === 0) return templates[random(templates.length)];
   if (promising.length === 0 || random(5) === 0) return Array.from({ length: random(5) }, pick);
   const chosen = [...promising[Math.max(random(promising.length), random(promising.length))]];
   chosen[Math.min(random(chosen.length + 2), chosen.length, 5)] = pick();
@@ -174,6 +224,52 @@ const instances = {
   util: [(util) => new util.MIMEType('text/plain')],
 };
 
+function lastOf(make, close) {
+  let last;
+  return (exported) => {
+    if (last) close(last);
+    return (last = make(exported));
+  };
+}
+
+if (host.surroundings) {
+  const destroy = (stream) => stream.destroy();
+  const connection = lastOf(({ connect }) => connect(workingOptions), destroy);
+  const request = lastOf(({ request }) => request(workingOptions), destroy);
+  const server = lastOf(({ createServer }) => createServer(workingOptions).listen(0, '127.0.0.1'), (last) => last.close());
+  Object.assign(instances, {
+    fs: [
+      lastOf(() => fs.createReadStream(freshFile()), destroy),
+      lastOf(() => fs.createWriteStream(freshFile()), destroy),
+      () => fs.opendirSync(make('dir')),
+      () => fs.watch(make('dir')),
+    ],
+    'fs/promises': [() => reopen()],
+    net: [connection, server],
+    tls: [connection, server, (tls) => tls.createSecureContext(workingOptions).context, (tls) => connection(tls).ssl],
+    http: [request, server],
+    https: [request, server],
+    dgram: [(dgram) => dgram.createSocket('udp4').bind(0, '127.0.0.1')],
+    dns: [(dns) => chooseServer(new dns.Resolver({ timeout: 50, tries: 1 }))],
+    child_process: [lastOf(({ spawn }) => spawn('/bin/cat', { stdio: ['pipe', 'pipe', 'pipe', 'ipc'] }), (last) => last.kill())],
+    worker_threads: [
+      lastOf(({ Worker }) => new Worker('setInterval(() => {}, 1000)', { eval: true }), (last) => last.terminate()),
+      ({ MessageChannel }) => new MessageChannel().port1,
+    ],
+  });
+}
+
+function chooseServer(resolver) {
+  resolver.setServers([`127.0.0.1:${port}`]);
+  return resolver;
+}
+
+// A FileHandle cannot be had at once, so each call gets the one that an earlier call asked for.
+function reopen() {
+  fs.promises.open(freshFile(), 'r+').then((opened) => (handle = opened), () => {});
+  return handle;
+}
+
 let current = 'loading';
 function onUncaught(error) {
   if (error?.code === 'ERR_INTERNAL_ASSERTION' && /bug in gonode|Go panic/.test(error.message)) {
@@ -181,16 +277,18 @@ function onUncaught(error) {
   }
 }
 
-if (host.module === 'globalThis') {
-  // The language's own built-ins are goja's, and using them wrongly would break this script.
-  const names = ownKeys(globalThis).filter((key) => typeof key === 'string');
-  const ours = names.filter((key) => /^(Abort|Atomics|Intl|Event|Custom|DOM|WeakRef|Final|Shared|Head|Form|Re[qs]|Text|WebS|JSON|struc|fetch)/.test(key));
-  for (const key of ours) visit(globalThis[key], key, () => undefined, key === 'Intl' ? -1 : 0);
-} else {
-  const exported = require(host.module);
-  if (typeof exported === 'function') targets.push({ name: host.module, fn: exported, receiver: () => undefined });
-  for (const build of instances[host.module] ?? []) collectMethods(build(exported), host.module, () => build(exported));
-  collect(exported, host.module, () => exported, 0);
+function findTargets() {
+  if (host.module === 'globalThis') {
+    // The language's own built-ins are goja's, and using them wrongly would break this script.
+    const names = ownKeys(globalThis).filter((key) => typeof key === 'string');
+    const ours = names.filter((key) => /^(Abort|Atomics|Intl|Event|Custom|DOM|WeakRef|Final|Shared|Head|Form|Re[qs]|Text|WebS|JSON|struc|fetch)/.test(key));
+    for (const key of ours) visit(globalThis[key], key, () => undefined, key === 'Intl' ? -1 : 0);
+  } else {
+    const exported = require(host.module);
+    if (typeof exported === 'function') targets.push({ name: host.module, fn: exported, receiver: () => undefined });
+    for (const build of instances[host.module] ?? []) collectMethods(build(exported), host.module, () => build(exported));
+    collect(exported, host.module, () => exported, 0);
+  }
 }
 
 // Each call is a callback of its own, since a Go panic cannot be caught.
@@ -215,4 +313,8 @@ function step() {
 
 process.setUncaughtExceptionCaptureCallback(onUncaught);
 process.on('unhandledRejection', onUncaught);
-setImmediate(step);
+Promise.resolve(host.surroundings && fs.promises.open(freshFile(), 'r+')).then((opened) => {
+  handle = opened;
+  findTargets();
+  setImmediate(step);
+}).catch((error) => host.panicked('loading', error.stack));

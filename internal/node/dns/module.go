@@ -4,6 +4,7 @@ package dns
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/gonode/gonode/internal/node/perf"
@@ -29,10 +30,12 @@ func moduleOf(r *jsbind.Realm) *module {
 type operation struct {
 	name   string
 	detail func() *jsbind.Object           // for a performance entry
-	posted func()                          // unless slow, runs once the outcome is on its way to the loop
 	work   func(ctx context.Context) error // nil if the answer is known already
 	slow   bool                            // work may block a thread
 	result func() jsbind.Value
+	// lastPosted, unless slow, is closed when the outcome of the resolver's latest
+	// query is on its way to the loop. So cancelled ones fail in the order they were made.
+	lastPosted *chan struct{}
 	// spread names the properties of the result that a callback gets as arguments.
 	spread []string
 }
@@ -65,13 +68,18 @@ func (m *module) start(op operation, done func(failure, result jsbind.Value)) {
 		return
 	}
 	release := r.Loop.Hold()
+	previous, posted := *op.lastPosted, make(chan struct{})
+	*op.lastPosted = posted
 	go func() {
+		defer close(posted)
 		work()
+		if failure, ok := errors.AsType[*queryError](err); ok && failure.code == cancelled && previous != nil {
+			<-previous
+		}
 		r.Loop.Post(func() {
 			release()
 			finish()
 		})
-		op.posted()
 	}()
 }
 

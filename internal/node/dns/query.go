@@ -49,10 +49,16 @@ type settings struct {
 	tries               int
 }
 
-const defaultPort = 53
+const (
+	defaultPort = 53
+	cancelled   = "ECANCELLED"
+)
 
 func systemServers() (servers []netip.AddrPort) {
-	text, _ := os.ReadFile("/etc/resolv.conf")
+	text, err := os.ReadFile("/etc/resolv.conf")
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
+		return nil // The next query looks again.
+	}
 	for line := range strings.Lines(string(text)) {
 		if words := strings.Fields(line); len(words) > 1 && words[0] == "nameserver" {
 			if address, err := netip.ParseAddr(words[1]); err == nil {
@@ -81,14 +87,14 @@ func (s settings) query(ctx context.Context, name string, kind dnsmessage.Type) 
 	}
 
 	code = "ENOSERVER"
-	for try, patience := 0, s.timeout; try < s.tries; try, patience = try+1, min(2*patience, max(s.maxTimeout, s.timeout)) {
+	for try, patience := 0, s.timeout; try < s.tries && len(s.servers) > 0; try, patience = try+1, min(2*patience, max(s.maxTimeout, s.timeout)) {
 		for _, server := range s.servers {
 			reply, err := s.exchange(ctx, "udp", server, packet, patience)
 			if err == nil && reply.Truncated {
 				reply, err = s.exchange(ctx, "tcp", server, packet, patience)
 			}
 			if ctx.Err() != nil {
-				return nil, "ECANCELLED"
+				return nil, cancelled
 			}
 			if code = outcome(reply, err); code == "" || code == "ENOTFOUND" || code == "EBADRESP" {
 				return reply.Answers, code
@@ -104,10 +110,10 @@ func outcome(reply dnsmessage.Message, err error) (code string) {
 	switch {
 	case errors.Is(err, errBadReply):
 		return "EBADRESP"
-	case errors.Is(err, syscall.ECONNREFUSED), errors.Is(err, syscall.ENETUNREACH), errors.Is(err, io.EOF):
-		return "ECONNREFUSED"
-	case err != nil:
+	case errors.Is(err, net.ErrClosed), errors.Is(err, context.DeadlineExceeded), errors.Is(err, os.ErrDeadlineExceeded):
 		return "ETIMEOUT"
+	case err != nil:
+		return "ECONNREFUSED"
 	case reply.RCode > dnsmessage.RCodeRefused:
 		return "EBADRESP"
 	}

@@ -17,12 +17,11 @@ import (
 
 // A resolver asks name servers directly.
 type resolver struct {
-	realm    *jsbind.Realm
-	settings settings
-	chosen   bool // the script chose the servers
-	active   context.Context
-	cancel   context.CancelFunc
-	// lastPosted lets cancelled queries fail in the order they were made.
+	realm      *jsbind.Realm
+	settings   settings
+	chosen     bool // the script chose the servers
+	active     context.Context
+	cancel     context.CancelFunc
 	lastPosted chan struct{}
 }
 
@@ -65,11 +64,9 @@ func (res *resolver) ask(name string, kind recordType, subject, call string, wit
 	}
 	res.servers()
 	active, current, refusal := res.active, res.settings, res.permit(name)
-	previous, posted := res.lastPosted, make(chan struct{})
-	res.lastPosted = posted
 	var answers []dnsmessage.Resource
 	return operation{
-		name: call, posted: func() { close(posted) },
+		name: call, lastPosted: &res.lastPosted,
 		detail: func() *jsbind.Object { return fields(r, "host ttl", subject, withTTL) },
 		work: func(context.Context) error {
 			if refusal != nil {
@@ -77,9 +74,6 @@ func (res *resolver) ask(name string, kind recordType, subject, call string, wit
 			}
 			var code string
 			answers, code = current.query(active, name, kind.code)
-			if code == "ECANCELLED" && previous != nil {
-				<-previous
-			}
 			answers = slices.DeleteFunc(answers, func(a dnsmessage.Resource) bool { return kind.name != "ANY" && a.Header.Type != kind.code })
 			if code == "" && len(answers) == 0 {
 				code = "ENODATA"
