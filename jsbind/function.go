@@ -10,40 +10,14 @@ import (
 
 // A Func is a JavaScript function, ready to be called from Go. The zero Func
 // stands for no function.
-type Func struct {
-	Object *Object
-	entry  engine.Callable
-}
-
-type nativeEntry Native
-
-func (n nativeEntry) Call(c Call) Value { return n(c) }
+type Func struct{ Object *Object }
 
 // AsFunc returns v as a Func, and whether it is a function. v may be nil.
 func AsFunc(v Value) (Func, bool) {
-	object, ok := v.(*Object)
-	if !ok {
+	if !IsFunction(v) {
 		return Func{}, false
 	}
-	// The bare entry point is best. goja's Callable wraps it in a try block, and
-	// shrinks the VM's stack after every call.
-	if entry := engine.EntryOf(object); entry != nil {
-		return Func{object, entry}, true
-	}
-	if object.ExportType() == reflect.TypeFor[Native]() {
-		if call, ok := object.Export().(Native); ok && call != nil {
-			return Func{object, nativeEntry(call)}, true
-		}
-	}
-	callable, ok := goja.AssertFunction(object)
-	if !ok {
-		return Func{}, false
-	}
-	return Func{object, nativeEntry(func(c Call) Value {
-		result, err := callable(c.This, c.Arguments...)
-		must(err)
-		return result
-	})}, true
+	return Func{v.(*Object)}, true
 }
 
 // IsFunction reports whether v can be called.
@@ -64,7 +38,25 @@ func (f Func) Valid() bool { return f.Object != nil }
 
 // Call calls the function. What it throws passes through as a panic.
 func (f Func) Call(this Value, args ...Value) Value {
-	return OrUndefined(f.entry.Call(Call{This: this, Arguments: args}))
+	// The bare entry point is best. goja's Callable wraps it in a try block, and
+	// shrinks the VM's stack after every call.
+	if entry := engine.EntryOf(f.Object); entry != nil {
+		return OrUndefined(entry.Call(Call{This: this, Arguments: args}))
+	}
+	if native := exportedNative(f.Object); native != nil {
+		return OrUndefined(native(Call{This: this, Arguments: args}))
+	}
+	callable, _ := goja.AssertFunction(f.Object)
+	result, err := callable(this, args...)
+	must(err)
+	return OrUndefined(result)
+}
+
+func exportedNative(function *Object) (native Native) {
+	if function.ExportType() == reflect.TypeFor[Native]() {
+		native, _ = function.Export().(Native)
+	}
+	return native
 }
 
 // NewFunction makes a native function.
@@ -76,7 +68,7 @@ func (r *Realm) NewFunction(name string, length int, native Native) *Object {
 
 // NewFunc makes an anonymous native function, such as a listener or a callback.
 func (r *Realm) NewFunc(native Native) Func {
-	return Func{r.NewFunction("", 0, native), nativeEntry(native)}
+	return Func{r.NewFunction("", 0, native)}
 }
 
 func (r *Realm) nameFunction(function *Object, name string, length int) {

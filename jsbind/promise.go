@@ -8,13 +8,27 @@ type Deferred struct {
 
 // NewDeferred makes a pending promise.
 func (r *Realm) NewDeferred() *Deferred {
-	d := new(Deferred)
-	d.Promise = r.Construct(r.Intrinsic("Promise"), r.VM.ToValue(func(c Call) Value {
-		d.resolve, _ = AsFunc(c.Argument(0))
-		d.reject, _ = AsFunc(c.Argument(1))
-		return Undefined
-	}))
+	maker := Shared(r, (*promiseMaker).setup)
+	d := &Deferred{Promise: r.Construct(maker.class, maker.executor...)}
+	d.resolve, d.reject = maker.resolve, maker.reject
+	maker.resolve, maker.reject = Func{}, Func{}
 	return d
+}
+
+// promiseMaker has one executor for all promises, because a function is dear to make.
+type promiseMaker struct {
+	class           *Object
+	executor        []Value
+	resolve, reject Func
+}
+
+func (p *promiseMaker) setup(r *Realm) {
+	p.class = r.Intrinsic("Promise")
+	p.executor = []Value{r.NewFunction("", 2, func(c Call) Value {
+		p.resolve, _ = AsFunc(c.Argument(0))
+		p.reject, _ = AsFunc(c.Argument(1))
+		return Undefined
+	})}
 }
 
 // Resolve resolves the promise. A nil value is undefined.

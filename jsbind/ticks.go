@@ -55,8 +55,17 @@ func (r *Realm) NextTickTask(task Task) {
 
 // NextTickCall queues a call of fn. The queue keeps args.
 func (r *Realm) NextTickCall(fn Func, args ...Value) {
-	r.NextTick(func() { fn.Call(Undefined, args...) })
+	if len(args) == 0 {
+		r.NextTickTask(bareCall(fn))
+	} else {
+		r.NextTick(func() { fn.Call(Undefined, args...) })
+	}
 }
+
+// bareCall is a Task that needs no allocation.
+type bareCall Func
+
+func (c bareCall) RunTask() { Func(c).Call(Undefined) }
 
 func (r *Realm) runTicks() {
 	for !r.ticks.empty() {

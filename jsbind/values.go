@@ -52,6 +52,14 @@ func (r *Realm) NewArray(items ...Value) *Object {
 	return r.VM.NewArray(boxed...)
 }
 
+// IteratorResult makes what an iterator's next method returns.
+func (r *Realm) IteratorResult(value Value, done bool) *Object {
+	result := r.VM.NewObject()
+	Define(result, "value", value)
+	Define(result, "done", r.Bool(done))
+	return result
+}
+
 // Strings makes an array of strings.
 func (r *Realm) Strings(items []string) *Object {
 	boxed := make([]any, len(items))
@@ -182,6 +190,9 @@ func IsUint8Array(v Value) bool {
 func (r *Realm) Bytes(v Value) (data []byte, ok bool) {
 	object, ok := v.(*Object)
 	if !ok {
+		return nil, false
+	}
+	if _, ordinary := engine.PocketOf(object); ordinary {
 		return nil, false
 	}
 	// goja slices out of range when asked for the contents of a detached view.

@@ -26,6 +26,9 @@ type objectFields struct {
 	guardedKind unsafe.Pointer
 	guardedKeys field[map[unistring.String]struct{}]
 
+	nativeKind unsafe.Pointer
+	nativeCall field[native]
+
 	accessor field[bool]
 	value    field[goja.Value]
 }
@@ -52,6 +55,10 @@ var findObjectFields = sync.OnceValue(func() *objectFields {
 		panic("engine: goja's guarded objects are no longer plain ones with a set of names")
 	}
 	f.guardedKeys.locate(f.guardedType, "guardedProps")
+
+	function := vm.ToValue(func(goja.FunctionCall) goja.Value { return nil }).(*goja.Object)
+	f.nativeKind = implementationOf(function).kind
+	f.nativeCall.locate(typeOfImplementation(function), "f")
 
 	descriptor := findPrivateFields().descriptorType.Elem()
 	f.accessor.locate(descriptor, "accessor")
@@ -115,9 +122,18 @@ type Callable interface {
 	Call(goja.FunctionCall) goja.Value
 }
 
-// EntryOf returns the entry point of a function or class that is written in
-// JavaScript, or nil. Unlike goja's Export it allocates nothing.
+type nativeEntry native
+
+func (n nativeEntry) Call(call goja.FunctionCall) goja.Value { return n(call) }
+
+// EntryOf returns the entry point of the usual kinds of function, or nil.
+// Unlike goja's Export it allocates nothing.
 func EntryOf(function *goja.Object) Callable {
+	if f, self := findObjectFields(), implementationOf(function); self.kind == f.nativeKind {
+		if call := *f.nativeCall.in(self.data); call != nil {
+			return nativeEntry(call)
+		}
+	}
 	// Any interface type with methods has the layout of goja's private one.
 	entry, _ := any(*(*Callable)(unsafe.Pointer(function))).(Callable)
 	return entry

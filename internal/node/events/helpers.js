@@ -1,118 +1,9 @@
-// The module-level functions of node:events, which take emitters and event targets alike.
+// The colder module-level functions of node:events, which take emitters and event targets alike.
 const EventEmitter = require('events');
 const targets = native;
 
 function notAnEmitter(name, value) {
   return errors.invalidArgType(name, value, 'EventEmitter', 'EventTarget');
-}
-
-// Collects listeners so that they can be removed together.
-class Subscription {
-  #removers = [];
-
-  listen(source, name, listener) {
-    if (typeof source?.on === 'function') {
-      source.on(name, listener);
-      this.#removers.push(() => source.removeListener(name, listener));
-    } else if (typeof source?.addEventListener === 'function') {
-      source.addEventListener(name, listener);
-      this.#removers.push(() => source.removeEventListener(name, listener));
-    } else {
-      throw errors.invalidArgType('emitter', source, 'EventEmitter');
-    }
-  }
-
-  listenForFailure(source, name, signal, fail) {
-    if (name !== 'error' && typeof source.on === 'function') this.listen(source, 'error', fail);
-    if (signal) this.#removers.push(targets().onAbort(signal, () => fail(errors.abortError(signal.reason))));
-  }
-
-  end() {
-    for (const remove of this.#removers.splice(0)) remove();
-  }
-}
-
-function signalOf(options) {
-  const { signal } = errors.checkObject(options, 'options');
-  errors.checkSignal(signal, 'options.signal');
-  if (signal?.aborted) throw errors.abortError(signal.reason);
-  return signal;
-}
-
-async function once(emitter, name, options = {}) {
-  const signal = signalOf(options);
-  return new Promise((resolve, reject) => {
-    const subscription = new Subscription();
-    const settle = (how, value) => {
-      subscription.end();
-      how(value);
-    };
-    subscription.listen(emitter, name, (...args) => settle(resolve, args));
-    subscription.listenForFailure(emitter, name, signal, (error) => settle(reject, error));
-  });
-}
-
-function on(emitter, name, options = {}) {
-  const signal = signalOf(options);
-  const high = errors.checkInt(options.highWaterMark ?? options.highWatermark ?? Number.MAX_SAFE_INTEGER, 'options.highWaterMark', 1);
-  const low = errors.checkInt(options.lowWaterMark ?? options.lowWatermark ?? 1, 'options.lowWaterMark', 1);
-  const subscription = new Subscription();
-  const values = [];
-  const readers = [];
-  let paused = false;
-  let closed = false;
-  let failure;
-
-  function close() {
-    subscription.end();
-    closed = true;
-    for (const reader of readers.splice(0)) reader.resolve({ value: undefined, done: true });
-    return Promise.resolve({ value: undefined, done: true });
-  }
-
-  function fail(error) {
-    if (readers.length > 0) readers.shift().reject(error);
-    else failure = { error };
-    close();
-  }
-
-  subscription.listen(emitter, name, (...value) => {
-    if (readers.length > 0) {
-      readers.shift().resolve({ value, done: false });
-    } else if (values.push(value) > high && !paused) {
-      paused = true;
-      emitter.pause();
-    }
-  });
-  subscription.listenForFailure(emitter, name, signal, fail);
-  for (const closing of options.close ?? []) subscription.listen(emitter, closing, close);
-
-  return {
-    next() {
-      if (values.length > 0) {
-        const value = values.shift();
-        if (paused && values.length < low) {
-          paused = false;
-          emitter.resume();
-        }
-        return Promise.resolve({ value, done: false });
-      }
-      if (failure) {
-        const { error } = failure;
-        failure = undefined;
-        return Promise.reject(error);
-      }
-      return closed ? close() : new Promise((resolve, reject) => { readers.push({ resolve, reject }); });
-    },
-    return: close,
-    throw(error) {
-      if (!(error instanceof Error)) throw errors.invalidArgType('EventEmitter.AsyncIterator', error, 'Error');
-      fail(error);
-    },
-    [Symbol.asyncIterator]() {
-      return this;
-    },
-  };
 }
 
 function addAbortListener(signal, listener) {
@@ -170,4 +61,4 @@ class EventEmitterAsyncResource extends EventEmitter {
   get asyncResource() { return this.#resource; }
 }
 
-return { once, on, addAbortListener, getEventListeners, listenerCount, getMaxListeners, setMaxListeners, EventEmitterAsyncResource };
+return { addAbortListener, getEventListeners, listenerCount, getMaxListeners, setMaxListeners, EventEmitterAsyncResource };

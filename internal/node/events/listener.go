@@ -24,7 +24,7 @@ type Listener struct {
 
 	// Where a Go listener was added, for Remove.
 	target *jsbind.Object
-	name   string
+	event  key
 	module *module
 }
 
@@ -95,42 +95,42 @@ func (l *Listener) same(other *Listener) bool {
 
 // On adds a Go listener to any emitter, native or not.
 func On(r *jsbind.Realm, target *jsbind.Object, name string, handler Handler) *Listener {
-	return listen(r, target, name, &Listener{handler: handler}, "on")
+	return listen(r, target, key{name: name}, &Listener{handler: handler}, "on")
 }
 
 // Once is On for the next emit only.
 func Once(r *jsbind.Realm, target *jsbind.Object, name string, handler Handler) *Listener {
-	return listen(r, target, name, &Listener{handler: handler}, "once")
+	return listen(r, target, key{name: name}, &Listener{handler: handler}, "once")
 }
 
 // Prepend is On for a listener that goes before the others.
 func Prepend(r *jsbind.Realm, target *jsbind.Object, name string, handler Handler) *Listener {
-	return listen(r, target, name, &Listener{handler: handler}, "prependListener")
+	return listen(r, target, key{name: name}, &Listener{handler: handler}, "prependListener")
 }
 
 // OnFunc adds a script's function as a listener.
 func OnFunc(r *jsbind.Realm, target *jsbind.Object, name string, fn jsbind.Func) *Listener {
-	return listen(r, target, name, &Listener{fn: fn}, "on")
+	return listen(r, target, key{name: name}, &Listener{fn: fn}, "on")
 }
 
 // OnceFunc is OnFunc for the next emit only.
 func OnceFunc(r *jsbind.Realm, target *jsbind.Object, name string, fn jsbind.Func) *Listener {
-	return listen(r, target, name, &Listener{fn: fn}, "once")
+	return listen(r, target, key{name: name}, &Listener{fn: fn}, "once")
 }
 
-func listen(r *jsbind.Realm, target *jsbind.Object, name string, l *Listener, method string) *Listener {
+func listen(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener, method string) *Listener {
 	m := moduleOf(r)
-	l.target, l.name, l.module = target, name, m
+	l.target, l.event, l.module = target, event, m
 	if r.Lookup(target, "on") == jsbind.Value(m.on) {
 		l.once = method == "once"
-		Of(r, target).add(key{name: name}, l, method == "prependListener")
+		Of(r, target).add(event, l, method == "prependListener")
 		return l
 	}
 	if !jsbind.IsFunction(target.Get(method)) {
 		method = "on"
 	}
 	l.original(r)
-	r.Invoke(target, method, r.String(name), l.fn.Object)
+	r.Invoke(target, method, event.value(r), l.fn.Object)
 	return l
 }
 
@@ -141,9 +141,9 @@ func (l *Listener) Remove() {
 	}
 	r := l.module.realm
 	if r.Lookup(l.target, "removeListener") == jsbind.Value(l.module.removeListener) {
-		Of(r, l.target).remove(key{name: l.name}, l.same)
+		Of(r, l.target).remove(l.event, l.same)
 	} else {
-		r.Invoke(l.target, "removeListener", r.String(l.name), l.original(r))
+		r.Invoke(l.target, "removeListener", l.event.value(r), l.original(r))
 	}
 }
 

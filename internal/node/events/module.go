@@ -189,8 +189,10 @@ func (m *module) addStatics() {
 		Own(r, c.This.ToObject(r.VM)).CaptureRejections(c.Argument(0))
 		return jsbind.Undefined
 	})
+	r.Method(constructor, "once", 2, m.once)
+	r.Method(constructor, "on", 2, m.iterate)
 	for _, name := range []string{
-		"once", "on", "addAbortListener", "getEventListeners", "getMaxListeners", "setMaxListeners",
+		"addAbortListener", "getEventListeners", "getMaxListeners", "setMaxListeners",
 		"listenerCount", "EventEmitterAsyncResource",
 	} {
 		r.Lazy(constructor, name, func() jsbind.Value {

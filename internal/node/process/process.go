@@ -63,7 +63,7 @@ func (p *process) setup(r *jsbind.Realm) {
 	p.method("nextTick", 1, func(c jsbind.Call) jsbind.Value {
 		callback := r.CheckFunc(c.Argument(0), "callback")
 		if !p.exiting {
-			r.NextTickTask(&scriptTick{callback, slices.Clone(jsbind.Rest(c, 1))})
+			r.NextTickCall(callback, slices.Clone(jsbind.Rest(c, 1))...)
 		}
 		return jsbind.Undefined
 	})
@@ -94,13 +94,6 @@ func (p *process) setup(r *jsbind.Realm) {
 		p.method(name, 1, func(jsbind.Call) jsbind.Value { panic(r.Unsupported("process." + name)) })
 	}
 }
-
-type scriptTick struct {
-	callback jsbind.Func
-	args     []jsbind.Value
-}
-
-func (t *scriptTick) RunTask() { t.callback.Call(jsbind.Undefined, t.args...) }
 
 func (p *process) method(name string, length int, native jsbind.Native) *jsbind.Object {
 	return p.Realm.Method(p.Object, name, length, native)

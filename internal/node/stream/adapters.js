@@ -16,19 +16,33 @@ function fromIterable(Class, iterable, options) {
   const stream = new Class({ objectMode: true, highWaterMark: whole ? undefined : 1, ...options });
   let pulling = false;
 
-  async function pull() {
+  // Reports whether the stream wants more.
+  function deliver(done, value) {
+    if (!done && value === null) throw errors.typeError('ERR_STREAM_NULL_VALUES', 'May not write null values to stream');
+    const more = stream.push(done ? null : value);
+    pulling = more || done;
+    return more && !done;
+  }
+
+  // Items that are ready need no async function, which costs as much as all the rest.
+  function pull() {
     try {
-      for (let more = true; more;) {
-        const step = isAsync ? await iterator.next() : iterator.next();
-        if (step.done) {
-          stream.push(null);
-          return;
-        }
-        const value = isThenable(step.value) ? await step.value : step.value;
-        if (value === null) throw errors.typeError('ERR_STREAM_NULL_VALUES', 'May not write null values to stream');
-        more = stream.push(value);
+      for (;;) {
+        const step = iterator.next();
+        if (isAsync || isThenable(step.value)) return pullSlowly(step);
+        if (!deliver(step.done, step.value)) return undefined;
       }
-      pulling = false;
+    } catch (error) {
+      return stream.destroy(error);
+    }
+  }
+
+  async function pullSlowly(first) {
+    try {
+      for (let next = first; ; next = iterator.next()) {
+        const { done, value } = isAsync ? await next : next;
+        if (!deliver(done, !done && isThenable(value) ? await value : value)) return;
+      }
     } catch (error) {
       stream.destroy(error);
     }

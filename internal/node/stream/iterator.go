@@ -79,7 +79,7 @@ func (it *iterator) serve() {
 				it.answer(next.value, true)
 			})
 		case it.closed:
-			it.requests.pop().result.Resolve(it.step(jsbind.Undefined, true))
+			it.requests.pop().result.Resolve(it.realm.IteratorResult(jsbind.Undefined, true))
 			it.busy = false
 		default:
 			it.pull()
@@ -87,15 +87,8 @@ func (it *iterator) serve() {
 	}
 }
 
-func (it *iterator) step(value jsbind.Value, done bool) jsbind.Value {
-	step := it.realm.VM.NewObject()
-	jsbind.Set(step, "value", value)
-	jsbind.Set(step, "done", it.realm.Bool(done))
-	return step
-}
-
 func (it *iterator) answer(value jsbind.Value, done bool) {
-	it.requests.pop().result.Resolve(it.step(value, done))
+	it.requests.pop().result.Resolve(it.realm.IteratorResult(value, done))
 	it.busy = false
 	it.serve()
 }
@@ -134,7 +127,7 @@ func (it *iterator) pull() {
 		if it.unwatch == nil {
 			it.listen()
 		}
-		if !jsbind.Truthy(it.stream.Get("destroyed")) {
+		if !jsbind.Truthy(r.Lookup(it.stream, "destroyed")) {
 			chunk = r.Invoke(it.stream, "read")
 		}
 	})

@@ -10,46 +10,80 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-// scriptHandle is what Timeout and Immediate objects have in common. Scripts make
-// millions of them, so they are goja's dynamic objects, which cost half as much
-// as ordinary ones but cannot have symbol keys.
-type scriptHandle struct {
-	object    *jsbind.Object
-	callback  jsbind.Func
-	args      []jsbind.Value
-	extra     map[string]jsbind.Value // properties that the script added
-	destroyed bool
+// work is what a timeout or an immediate runs, and the object that scripts know it by.
+// Scripts make millions of those, so they are goja's dynamic objects, which cost half as
+// much as ordinary ones but cannot have symbol keys.
+type work struct {
+	object   *jsbind.Object // nil for Go's own work
+	callback jsbind.Func
+	rare     *rareWork // nil unless one of its fields is needed
 }
 
-func (h *scriptHandle) init(r *jsbind.Realm, self goja.DynamicObject, prototype *jsbind.Object, fn jsbind.Value, args []jsbind.Value) {
-	h.callback = r.CheckFunc(fn, "callback")
-	h.args = slices.Clone(args)
-	h.object = r.VM.NewDynamicObject(self)
-	r.Check(h.object.SetPrototype(prototype))
+type rareWork struct {
+	native func() // in place of callback
+	args   []jsbind.Value
+	extra  map[string]jsbind.Value // properties that the script added
 }
 
-func (h *scriptHandle) callbackValue() jsbind.Value {
-	if h.callback.Valid() {
-		return h.callback.Object
+func scriptWork(r *jsbind.Realm, callback jsbind.Value, args []jsbind.Value) work {
+	w := work{callback: r.CheckFunc(callback, "callback")}
+	if len(args) > 0 {
+		w.rare = &rareWork{args: slices.Clone(args)}
+	}
+	return w
+}
+
+// expose makes the object for scripts, of which self is the behaviour.
+func (w *work) expose(r *jsbind.Realm, self goja.DynamicObject, prototype *jsbind.Object) jsbind.Value {
+	w.object = r.VM.NewDynamicObject(self)
+	r.Check(w.object.SetPrototype(prototype))
+	return w.object
+}
+
+func (w *work) run() {
+	switch {
+	case w.rare != nil && w.rare.native != nil:
+		w.rare.native()
+	case !w.callback.Valid():
+	case w.rare != nil:
+		w.callback.Call(w.object, w.rare.args...)
+	default:
+		w.callback.Call(w.object)
+	}
+}
+
+func (w *work) callbackValue() jsbind.Value {
+	if w.callback.Valid() {
+		return w.callback.Object
 	}
 	return jsbind.Null
 }
 
-func (h *scriptHandle) setExtra(name string, value jsbind.Value) bool {
-	if h.extra == nil {
-		h.extra = map[string]jsbind.Value{}
+func (w *work) extras() map[string]jsbind.Value {
+	if w.rare == nil {
+		return nil
 	}
-	h.extra[name] = value
+	return w.rare.extra
+}
+
+func (w *work) setExtra(name string, value jsbind.Value) bool {
+	if w.rare == nil {
+		w.rare = new(rareWork)
+	}
+	if w.rare.extra == nil {
+		w.rare.extra = map[string]jsbind.Value{}
+	}
+	w.rare.extra[name] = value
 	return true
 }
 
-func (h *scriptHandle) keysAfter(builtin ...string) []string {
-	return append(builtin, slices.Sorted(maps.Keys(h.extra))...)
+func (w *work) keysAfter(builtin ...string) []string {
+	return append(builtin, slices.Sorted(maps.Keys(w.extras()))...)
 }
 
 // Delete implements goja.DynamicObject.
-func (h *scriptHandle) Delete(name string) bool {
-	delete(h.extra, name)
+func (w *work) Delete(name string) bool {
+	delete(w.extras(), name)
 	return true
 }
 

@@ -7,11 +7,10 @@ import (
 
 // immediate is what setImmediate returns.
 type immediate struct {
-	scriptHandle
-	queue   *immediateQueue
-	native  func() // in place of callback, for Go
-	context *jsbind.Context
-	unref   bool
+	work
+	queue            *immediateQueue
+	context          *jsbind.Context
+	unref, destroyed bool
 }
 
 // immediateQueue runs the immediates queued before each check phase.
@@ -38,23 +37,26 @@ func immediatesOf(r *jsbind.Realm) *immediateQueue {
 
 // SetImmediate runs f in the check phase, in order with the script's immediates.
 func SetImmediate(r *jsbind.Realm, f func()) {
-	immediatesOf(r).add(&immediate{native: f})
+	immediatesOf(r).add(work{rare: &rareWork{native: f}})
 }
 
-func (q *immediateQueue) add(i *immediate) {
-	i.queue, i.context = q, q.realm.Capture("immediate")
+func (q *immediateQueue) add(w work) *immediate {
+	i := &immediate{work: w, queue: q, context: q.realm.Capture("immediate")}
 	q.realm.NoteWaiting(i.context, true)
 	q.waiting = append(q.waiting, i)
-	q.live++
-	q.check.Start()
+	if q.live++; q.live == 1 {
+		q.check.Start()
+	}
 	q.countReference(+1)
+	return i
 }
 
 func (q *immediateQueue) countReference(change int) {
-	if q.referenced += change; q.referenced > 0 {
-		q.awake.Start()
-	} else {
+	switch q.referenced += change; q.referenced {
+	case 0:
 		q.awake.Stop()
+	case 1:
+		q.awake.Start()
 	}
 }
 
@@ -75,6 +77,11 @@ func (i *immediate) destroy() {
 		i.queue.live--
 		i.queue.realm.NoteWaiting(i.context, false)
 	}
+}
+
+func (i *immediate) clear() {
+	i.destroy()
+	i.callback = jsbind.Func{}
 }
 
 func (q *immediateQueue) run() {
@@ -112,11 +119,7 @@ func (q *immediateQueue) runBatch() {
 		i := q.batch[q.next]
 		i.destroy()
 		q.realm.Begin(i.context)
-		if i.native != nil {
-			i.native()
-		} else if i.callback.Valid() {
-			i.callback.Call(i.object, i.args...)
-		}
+		i.run()
 		if q.skipCleared() {
 			q.realm.Drain()
 		}
@@ -124,16 +127,13 @@ func (q *immediateQueue) runBatch() {
 }
 
 func (m *module) setImmediate(c jsbind.Call) jsbind.Value {
-	i := new(immediate)
-	i.init(m.realm, i, m.immediatePrototype, c.Argument(0), jsbind.Rest(c, 1))
-	m.immediates.add(i)
-	return i.object
+	i := m.immediates.add(scriptWork(m.realm, c.Argument(0), jsbind.Rest(c, 1)))
+	return i.expose(m.realm, i, m.immediatePrototype)
 }
 
 func (m *module) clearImmediate(c jsbind.Call) jsbind.Value {
 	if i := handleOf[immediate](c.Argument(0)); i != nil {
-		i.destroy()
-		i.callback = jsbind.Func{}
+		i.clear()
 	}
 	return jsbind.Undefined
 }
@@ -159,7 +159,7 @@ func (i *immediate) Get(name string) jsbind.Value {
 	case "_destroyed":
 		return i.queue.realm.Bool(i.destroyed)
 	}
-	return i.extra[name]
+	return i.extras()[name]
 }
 
 func (i *immediate) Set(name string, value jsbind.Value) bool {

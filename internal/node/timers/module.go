@@ -1,16 +1,10 @@
 package timers
 
 import (
-	_ "embed"
 	"slices"
 
 	"github.com/gonode/gonode/jsbind"
 )
-
-//go:embed promises.js
-var promisesSource string
-
-var promises = jsbind.NewScript("node:timers/promises", promisesSource)
 
 type module struct {
 	realm      *jsbind.Realm
@@ -24,9 +18,15 @@ type module struct {
 	warnedNegative, warnedNaN bool
 }
 
+func moduleOf(r *jsbind.Realm) *module {
+	return jsbind.Shared(r, func(m *module, r *jsbind.Realm) {
+		*m = module{realm: r, scheduler: schedulerOf(r), immediates: immediatesOf(r)}
+	})
+}
+
 // Module builds node:timers.
 func Module(r *jsbind.Realm) jsbind.Value {
-	m := &module{realm: r, scheduler: schedulerOf(r), immediates: immediatesOf(r)}
+	m := moduleOf(r)
 	m.defineTimeout()
 	m.defineImmediate()
 
@@ -45,9 +45,6 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	}
 	return exports
 }
-
-// Promises builds node:timers/promises.
-func Promises(r *jsbind.Realm) jsbind.Value { return promises.Run(r, nil) }
 
 // QueueMicrotask builds the global function of that name.
 func QueueMicrotask(r *jsbind.Realm) jsbind.Value {

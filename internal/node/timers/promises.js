@@ -1,45 +1,5 @@
-const { setTimeout: startTimeout, setImmediate: startImmediate, setInterval: startInterval } = require('timers');
-
-function checkDelay(delay) {
-  if (delay !== undefined) errors.checkNumber(delay, 'delay');
-}
-
-function readOptions(options) {
-  const { signal, ref = true } = errors.checkObject(options, 'options');
-  errors.checkSignal(signal, 'options.signal');
-  errors.checkBool(ref, 'options.ref');
-  if (signal?.aborted) throw errors.abortError(signal.reason);
-  return { signal, ref };
-}
-
-// Applies the options to a timer, and returns the way to stop watching the signal.
-function control(timer, { signal, ref }, aborted) {
-  if (!ref) timer.unref();
-  return signal && require('events').addAbortListener(signal, () => {
-    timer[Symbol.dispose]();
-    aborted(errors.abortError(signal.reason));
-  });
-}
-
-function wait(start, options) {
-  let watch;
-  const promise = new Promise((resolve, reject) => {
-    const settings = options === undefined ? { ref: true } : readOptions(options);
-    watch = control(start(resolve), settings, reject);
-  });
-  return watch ? promise.finally(() => watch[Symbol.dispose]()) : promise;
-}
-
-function setTimeout(delay, value, options = undefined) {
-  return wait((resolve) => {
-    checkDelay(delay);
-    return startTimeout(resolve, delay, value);
-  }, options);
-}
-
-function setImmediate(value, options = undefined) {
-  return wait((resolve) => startImmediate(resolve, value), options);
-}
+const { setTimeout, setImmediate } = native;
+const { setInterval: startInterval } = require('timers');
 
 function setInterval(delay, value, options = {}) {
   const readers = [];
@@ -72,10 +32,18 @@ function setInterval(delay, value, options = {}) {
 
   function start() {
     try {
-      checkDelay(delay);
-      const settings = readOptions(options);
+      if (delay !== undefined) errors.checkNumber(delay, 'delay');
+      const { signal, ref = true } = errors.checkObject(options, 'options');
+      errors.checkSignal(signal, 'options.signal');
+      errors.checkBool(ref, 'options.ref');
+      if (signal?.aborted) throw errors.abortError(signal.reason);
       timer = startInterval(() => { missed++; serve(); }, delay);
-      watch = control(timer, settings, (error) => { failure = error; serve(); });
+      if (!ref) timer.unref();
+      watch = signal && require('events').addAbortListener(signal, () => {
+        timer.close();
+        failure = errors.abortError(signal.reason);
+        serve();
+      });
     } catch (error) {
       failure = error;
     }

@@ -14,25 +14,31 @@ const MaxDelay = math.MaxInt32
 
 // timeout is what setTimeout and setInterval return.
 type timeout struct {
-	scriptHandle
-	timer  Timer
-	module *module
-	delay  float64 // -1 once cleared
-	repeat float64 // 0 unless an interval
-	id     int     // 0 until a script asks for it
+	work
+	timer     Timer
+	module    *module
+	delay     float64 // -1 once cleared
+	repeat    float64 // 0 unless an interval
+	id        int     // 0 until a script asks for it
+	destroyed bool
 }
 
 func (m *module) setTimeout(c jsbind.Call, repeats bool) jsbind.Value {
-	t := &timeout{module: m}
-	t.init(m.realm, t, m.timeoutPrototype, c.Argument(0), jsbind.Rest(c, 2))
-	t.delay = m.coerceDelay(c.Argument(1))
+	t := m.newTimeout(scriptWork(m.realm, c.Argument(0), jsbind.Rest(c, 2)), c.Argument(1), repeats)
+	return t.expose(m.realm, t, m.timeoutPrototype)
+}
+
+func (m *module) newTimeout(w work, delay jsbind.Value, repeats bool) *timeout {
+	t := &timeout{work: w, module: m, delay: m.coerceDelay(delay)}
 	if repeats {
 		t.repeat = t.delay
 	}
 	t.timer.init(m.scheduler, t)
 	t.timer.Start(int64(t.delay))
-	return t.object
+	return t
 }
+
+func (t *timeout) setRef(ref bool) { t.timer.SetRef(ref) }
 
 func (m *module) coerceDelay(value jsbind.Value) float64 {
 	if goja.IsUndefined(value) {
@@ -65,9 +71,7 @@ func (t *timeout) RunTask() {
 		started = t.timer.scheduler.now()
 	}
 	defer t.finishRun(started)
-	if t.callback.Valid() {
-		t.callback.Call(t.object, t.args...)
-	}
+	t.run()
 }
 
 // finishRun re-arms an interval, counting from the start of its callback.
@@ -110,8 +114,8 @@ func (m *module) defineTimeout() {
 	r := m.realm
 	prototype, method := newHandleClass[timeout](r, "Timeout")
 	m.timeoutPrototype, m.timeoutsByID = prototype, map[int]*timeout{}
-	method("ref", func(t *timeout) jsbind.Value { t.timer.SetRef(true); return nil })
-	method("unref", func(t *timeout) jsbind.Value { t.timer.SetRef(false); return nil })
+	method("ref", func(t *timeout) jsbind.Value { t.setRef(true); return nil })
+	method("unref", func(t *timeout) jsbind.Value { t.setRef(false); return nil })
 	method("hasRef", func(t *timeout) jsbind.Value { return r.Bool(!t.timer.unref) })
 	method("refresh", func(t *timeout) jsbind.Value {
 		if t.delay >= 0 {
@@ -158,7 +162,7 @@ func (t *timeout) Get(name string) jsbind.Value {
 	case "_destroyed":
 		return r.Bool(t.destroyed)
 	}
-	return t.extra[name]
+	return t.extras()[name]
 }
 
 func (t *timeout) Set(name string, value jsbind.Value) bool {

@@ -1,0 +1,124 @@
+package events
+
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/jsbind"
+)
+
+// An iterator is what events.on returns.
+type iterator struct {
+	subscription
+	highWaterMark, lowWaterMark int
+
+	events         [][]jsbind.Value   // the arguments of those not yet read
+	readers        []*jsbind.Deferred // calls of next that wait for one
+	failure        jsbind.Value       // an error not yet read
+	paused, closed bool
+}
+
+type iterators struct{ class *jsbind.Class[iterator] }
+
+func (m *module) iterate(c jsbind.Call) jsbind.Value {
+	r, options := m.realm, c.Argument(2)
+	it, event := &iterator{subscription: subscribe(r, c)}, keyOf(c.Argument(1))
+	mark := func(level string, fallback int) int {
+		for _, spelling := range []string{"WaterMark", "Watermark"} {
+			if given := jsbind.Get(options, level+spelling); !jsbind.IsNullish(given) {
+				return r.CheckInt(given, "options."+level+"WaterMark", 1, jsbind.MaxSafeInteger)
+			}
+		}
+		return fallback
+	}
+	it.highWaterMark, it.lowWaterMark = mark("high", jsbind.MaxSafeInteger), mark("low", 1)
+
+	it.listen(event, it.receive)
+	it.listenForFailure(event, it.fail)
+	if closing, ok := jsbind.Get(options, "close").(*jsbind.Object); ok {
+		for _, name := range jsbind.Items(closing) {
+			it.listen(keyOf(name), func([]jsbind.Value) { it.close() })
+		}
+	}
+	return jsbind.Shared(r, (*iterators).setup).class.Wrap(it)
+}
+
+func (i *iterators) setup(r *jsbind.Realm) {
+	i.class = jsbind.NewClass[iterator](r, jsbind.ClassSpec{Name: "AsyncIterator"})
+	i.class.Method("next", 0, func(it *iterator, _ jsbind.Call) jsbind.Value { return it.next() })
+	i.class.Method("return", 0, func(it *iterator, _ jsbind.Call) jsbind.Value {
+		it.close()
+		return r.Async(it.answerDone)
+	})
+	i.class.Method("throw", 1, func(it *iterator, c jsbind.Call) jsbind.Value {
+		if !r.VM.InstanceOf(c.Argument(0), r.Intrinsic("Error")) {
+			panic(r.InvalidArgType("EventEmitter.AsyncIterator", c.Argument(0), "Error"))
+		}
+		it.fail(c.Argument(0))
+		return nil
+	})
+	i.class.SymbolMethod(goja.SymAsyncIterator, func(_ *iterator, c jsbind.Call) jsbind.Value { return c.This })
+}
+
+func shift[T any](queue *[]T) (first T) {
+	first, (*queue)[0] = (*queue)[0], first
+	*queue = (*queue)[1:]
+	return first
+}
+
+func (it *iterator) answer(reader *jsbind.Deferred, args []jsbind.Value) {
+	reader.Resolve(it.realm.IteratorResult(it.realm.NewArray(args...), false))
+}
+
+func (it *iterator) answerDone(reader *jsbind.Deferred) {
+	reader.Resolve(it.realm.IteratorResult(jsbind.Undefined, true))
+}
+
+func (it *iterator) receive(args []jsbind.Value) {
+	if len(it.readers) > 0 {
+		it.answer(shift(&it.readers), args)
+		return
+	}
+	if it.events = append(it.events, slices.Clone(args)); len(it.events) > it.highWaterMark && !it.paused {
+		it.paused = true
+		it.realm.Invoke(it.source, "pause")
+	}
+}
+
+func (it *iterator) next() jsbind.Value {
+	reader := it.realm.NewDeferred()
+	switch {
+	case len(it.events) > 0:
+		it.answer(reader, shift(&it.events))
+		if it.paused && len(it.events) < it.lowWaterMark {
+			it.paused = false
+			it.realm.Invoke(it.source, "resume")
+		}
+	case it.failure != nil:
+		reader.Reject(it.failure)
+		it.failure = nil
+	case it.closed:
+		it.answerDone(reader)
+	default:
+		it.readers = append(it.readers, reader)
+	}
+	return reader.Promise
+}
+
+func (it *iterator) fail(err jsbind.Value) {
+	if len(it.readers) > 0 {
+		shift(&it.readers).Reject(err)
+	} else {
+		it.failure = err
+	}
+	it.close()
+}
+
+func (it *iterator) close() {
+	it.end()
+	it.closed = true
+	for len(it.readers) > 0 {
+		it.answerDone(shift(&it.readers))
+	}
+}
