@@ -26,3 +26,5 @@ require (
 )
 
 require github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8
+
+require github.com/segmentio/asm v1.2.1

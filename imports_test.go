@@ -16,7 +16,8 @@ import (
 var layers = [][]string{
 	{"poller", "phases", "threadpool"},
 	{"uv"},
-	{"internal/engine", "internal/encoding", "internal/httpparser", "internal/resolve", "internal/version"},
+	{"internal/engine", "internal/raw", "internal/httpparser", "internal/resolve", "internal/version"},
+	{"internal/encoding"},
 	{"jsbind"},
 	{"internal"},
 	{"internal/node"},

@@ -11,6 +11,8 @@ import (
 	"reflect"
 
 	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/raw"
 )
 
 // Kind is the built-in type of an object.
@@ -68,6 +70,9 @@ func Of(v goja.Value) Kind {
 	o, ok := v.(*goja.Object)
 	if !ok {
 		return Primitive
+	}
+	if raw.IsOrdinary(o) {
+		return Ordinary
 	}
 	switch slots(o).Type().Name() {
 	case "typedArrayObject":

@@ -8,8 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/dop251/goja"
-	"github.com/dop251/goja/unistring"
 
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -19,10 +19,6 @@ type Reader struct {
 	realm                    *jsbind.Realm
 	describe, keys, ownKeys  jsbind.Func
 	isEnumerable, reflectGet jsbind.Func
-
-	// goja's types of object, and the indexes of their fields.
-	objectType, arrayType, descriptorType  reflect.Type
-	objectValues, objectNames, arrayValues int
 }
 
 // ReaderFor returns the realm's Reader.
@@ -34,20 +30,7 @@ func ReaderFor(r *jsbind.Realm) *Reader {
 		reader.ownKeys = reader.builtin("Reflect.ownKeys")
 		reader.reflectGet = reader.builtin("Reflect.get")
 		reader.isEnumerable = reader.builtin("Object.prototype.propertyIsEnumerable")
-
-		reader.objectType, reader.arrayType = slots(r.VM.NewObject()).Type(), slots(r.VM.NewArray()).Type()
-		reader.objectValues, reader.objectNames = fieldIndex(reader.objectType, "values"), fieldIndex(reader.objectType, "propNames")
-		reader.arrayValues = fieldIndex(reader.arrayType, "values")
-		reader.descriptorType = reflect.PointerTo(reader.arrayType.Field(fieldIndex(reader.arrayType, "lengthProp")).Type)
 	})
-}
-
-func fieldIndex(owner reflect.Type, name string) int {
-	field, ok := owner.FieldByName(name)
-	if !ok {
-		panic("brand: goja's " + owner.Name() + " has no field " + name)
-	}
-	return field.Index[0]
 }
 
 func (r *Reader) builtin(path string) jsbind.Func {
@@ -69,7 +52,7 @@ type Property struct {
 
 // Own returns an own property, and whether there is one.
 func (r *Reader) Own(o *goja.Object, key goja.Value) (Property, bool) {
-	if value, known := r.plainValue(o, key); known {
+	if value, known := plainValue(o, key); known {
 		return Property{Value: value, Enumerable: true}, value != nil
 	}
 	descriptor, ok := r.describe.Call(jsbind.Undefined, o, key).(*goja.Object)
@@ -90,26 +73,14 @@ func (r *Reader) Own(o *goja.Object, key goja.Value) (Property, bool) {
 // plainValue reads a property of an ordinary object or an element of an array
 // without making a descriptor object, which costs several times as much. The
 // value is nil if there is none, and not known if it has special attributes.
-func (r *Reader) plainValue(o *goja.Object, key goja.Value) (value goja.Value, known bool) {
-	isPlain := func(stored reflect.Value) bool { return stored.Elem().Type() != r.descriptorType }
-	switch self := slots(o); {
-	case self.Type() == r.objectType && goja.IsString(key):
-		name := key.String()
-		if len(name) != key.(goja.String).Length() {
-			return nil, false
-		}
-		if stored := self.Field(r.objectValues).MapIndex(reflect.ValueOf(unistring.String(name))); !stored.IsValid() {
-			return nil, true
-		} else if isPlain(stored) {
-			return o.Get(name), true
-		}
-	case self.Type() == r.arrayType && goja.IsNumber(key):
-		elements, index := self.Field(r.arrayValues), int(key.ToInteger())
-		if index < elements.Len() && !elements.Index(index).IsNil() && isPlain(elements.Index(index)) {
-			return o.GetIdx(int64(index)), true
-		}
+func plainValue(o *goja.Object, key goja.Value) (value goja.Value, known bool) {
+	switch {
+	case goja.IsString(key):
+		return raw.Own(o, key.String())
+	case goja.IsNumber(key):
+		value = raw.Element(o, int(key.ToInteger()))
 	}
-	return nil, false
+	return value, value != nil
 }
 
 // HasOwn reports whether o has an own property of that name.
@@ -148,7 +119,7 @@ func (r *Reader) Keys(o *goja.Object, all bool) []goja.Value {
 }
 
 func (r *Reader) enumerableNames(o *goja.Object) []goja.Value {
-	names := o.Keys()
+	names := raw.Keys(o)
 	keys := make([]goja.Value, len(names))
 	for i, name := range names {
 		if strings.ContainsRune(name, utf8.RuneError) { // a Go string loses lone surrogates
@@ -179,14 +150,10 @@ func (r *Reader) appendSymbols(keys []goja.Value, o *goja.Object, all bool) []go
 // cost does not depend on the number of elements.
 func (r *Reader) NamedKeys(o *goja.Object, all bool) []goja.Value {
 	var keys []goja.Value
-	switch self := slots(o); self.Type().Name() {
+	switch slots(o).Type().Name() {
 	case "arrayObject", "sparseArrayObject", "typedArrayObject":
-		names := self.Field(0).Field(r.objectNames)
-		for i := range names.Len() {
-			key := r.realm.String(unistring.String(names.Index(i).String()).String())
-			if all || r.Enumerable(o, key) {
-				keys = append(keys, key)
-			}
+		for _, name := range raw.NamedKeys(o, all) {
+			keys = append(keys, r.realm.String(name))
 		}
 		return r.appendSymbols(keys, o, all)
 	}

@@ -6,11 +6,15 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
 // elements returns the values of an array and, if it has holes, their indexes.
 func (c *comparison) elements(array *goja.Object, length int64) (values []goja.Value, indexes []int64) {
+	if stored, dense := raw.Elements(array); dense {
+		return slices.Clone(stored), nil
+	}
 	for i := range length {
 		value := array.GetIdx(i)
 		if value == nil || goja.IsUndefined(value) && !c.read.Enumerable(array, c.realm.Int(int(i))) {

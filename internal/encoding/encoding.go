@@ -4,14 +4,20 @@
 package encoding
 
 import (
-	"encoding/base64"
+	"bytes"
 	"encoding/binary"
 	"encoding/hex"
+	"slices"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
 
 	"github.com/dop251/goja"
+	"github.com/segmentio/asm/ascii"
+	"github.com/segmentio/asm/base64"
+
+	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/raw"
 )
 
 // Encoding is one of Node's character encodings. The zero value is UTF8.
@@ -60,7 +66,7 @@ func (e Encoding) String() string {
 // Encode returns the bytes of s in a new slice.
 func (e Encoding) Encode(s goja.String) []byte {
 	if e == UTF8 {
-		return []byte(s.String())
+		return e.Append([]byte{}, s)
 	}
 	return e.Append(make([]byte, 0, e.ByteLength(s)), s)
 }
@@ -70,6 +76,9 @@ func (e Encoding) Encode(s goja.String) []byte {
 func (e Encoding) Append(dst []byte, s goja.String) []byte {
 	switch e {
 	case UTF8:
+		if units := raw.UTF16(s); units != nil {
+			return appendUTF8(dst, units)
+		}
 		return append(dst, s.String()...)
 	case UTF16LE:
 		for i := range s.Length() {
@@ -92,6 +101,9 @@ func (e Encoding) Append(dst []byte, s goja.String) []byte {
 func (e Encoding) ByteLength(s goja.String) int {
 	switch e {
 	case UTF8:
+		if units := raw.UTF16(s); units != nil {
+			return utf8Length(units)
+		}
 		return len(s.String())
 	case UTF16LE:
 		return 2 * s.Length()
@@ -113,54 +125,55 @@ func (e Encoding) ByteLength(s goja.String) int {
 
 // Decode returns b as a string. It keeps no reference to b.
 func (e Encoding) Decode(vm *goja.Runtime, b []byte) goja.String {
-	var text string
 	switch e {
-	case UTF8:
-		text = ValidUTF8(b)
 	case UTF16LE:
 		units := make([]uint16, len(b)/2)
 		for i := range units {
 			units[i] = binary.LittleEndian.Uint16(b[2*i:])
 		}
 		return goja.StringFromUTF16(units)
-	case Latin1:
-		if !IsASCII(b) {
-			units := make([]uint16, len(b))
-			for i, c := range b {
-				units[i] = uint16(c)
-			}
-			return goja.StringFromUTF16(units)
-		}
-		text = string(b)
-	case ASCII:
-		low := make([]byte, len(b))
-		for i, c := range b {
-			low[i] = c & 0x7f
-		}
-		text = ownedString(low)
 	case Base64:
-		text = ownedString(base64.StdEncoding.AppendEncode(nil, b))
+		return encodeBase64(base64.StdEncoding, b)
 	case Base64URL:
-		text = ownedString(base64.RawURLEncoding.AppendEncode(nil, b))
+		return encodeBase64(base64.RawURLEncoding, b)
 	case Hex:
-		text = ownedString(hex.AppendEncode(nil, b))
+		return ownedASCII(hex.AppendEncode(nil, b))
 	}
-	return vm.ToValue(text).(goja.String)
+	return e.Adopt(vm, bytes.Clone(b))
+}
+
+// Adopt is Decode for bytes that nothing else will use. They may become the string's
+// own memory.
+func (e Encoding) Adopt(vm *goja.Runtime, b []byte) goja.String {
+	switch {
+	case e != UTF8 && e != Latin1 && e != ASCII:
+		return e.Decode(vm, b)
+	case IsASCII(b):
+		return ownedASCII(b)
+	case e == ASCII:
+		for i := range b {
+			b[i] &= 0x7f
+		}
+		return ownedASCII(b)
+	case e == Latin1:
+		units := make([]uint16, len(b))
+		for i, c := range b {
+			units[i] = uint16(c)
+		}
+		return goja.StringFromUTF16(units)
+	case utf8.Valid(b):
+		return vm.ToValue(ownedString(b)).(goja.String)
+	}
+	return vm.ToValue(ValidUTF8(b)).(goja.String)
 }
 
 // IsASCII reports whether every byte of b is below 0x80.
-func IsASCII(b []byte) bool {
-	for ; len(b) >= 8; b = b[8:] {
-		if binary.LittleEndian.Uint64(b)&0x8080808080808080 != 0 {
-			return false
-		}
-	}
-	for _, c := range b {
-		if c >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
+func IsASCII(b []byte) bool { return ascii.Valid(b) }
+
+func encodeBase64(alphabet *base64.Encoding, b []byte) goja.String {
+	text := make([]byte, alphabet.EncodedLen(len(b)))
+	alphabet.Encode(text, b)
+	return ownedASCII(text)
 }
 
 // lowBytes returns the low byte of each UTF-16 unit of s.
@@ -180,7 +193,7 @@ func lowBytes(s goja.String) string {
 // the first "=".
 func appendBase64(dst []byte, text string) []byte {
 	text, _, _ = strings.Cut(text, "=")
-	if out, err := base64.RawStdEncoding.AppendDecode(dst, readOnlyBytes(text)); err == nil {
+	if out, ok := appendCleanBase64(dst, readOnlyBytes(text)); ok {
 		return out
 	}
 	clean := make([]byte, 0, len(text))
@@ -197,14 +210,24 @@ func appendBase64(dst []byte, text string) []byte {
 	if len(clean)%4 == 1 {
 		clean = clean[:len(clean)-1]
 	}
-	dst, _ = base64.RawStdEncoding.AppendDecode(dst, clean) // clean is well formed
+	dst, _ = appendCleanBase64(dst, clean)
 	return dst
+}
+
+// appendCleanBase64 decodes the standard alphabet, without padding.
+func appendCleanBase64(dst, text []byte) (out []byte, ok bool) {
+	size := base64.RawStdEncoding.DecodedLen(len(text))
+	dst = slices.Grow(dst, size)
+	count, err := base64.RawStdEncoding.Decode(dst[len(dst):][:size], text)
+	return dst[:len(dst)+count], err == nil
 }
 
 // ownedString turns b, which nothing else refers to, into a string without a copy.
 func ownedString(b []byte) string {
 	return unsafe.String(unsafe.SliceData(b), len(b))
 }
+
+func ownedASCII(b []byte) goja.String { return engine.ASCII(ownedString(b)).(goja.String) }
 
 // readOnlyBytes views s as bytes that must not be written.
 func readOnlyBytes(s string) []byte {

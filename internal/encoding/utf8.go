@@ -1,6 +1,10 @@
 package encoding
 
-import "unicode/utf8"
+import (
+	"slices"
+	"unicode/utf16"
+	"unicode/utf8"
+)
 
 // ValidUTF8 returns b as a string in which each maximal ill-formed subsequence
 // is one U+FFFD. That is the WHATWG rule; Go's own replaces byte by byte.
@@ -35,4 +39,48 @@ func IncompleteUTF8(b []byte) int {
 		}
 	}
 	return 0
+}
+
+// utf8Length is the size of UTF-16 text as UTF-8.
+func utf8Length(units []uint16) int {
+	size := len(units)
+	for i := 0; i < len(units); i++ {
+		if unit := units[i]; unit >= utf8.RuneSelf {
+			character, width := decodeUTF16(units[i:])
+			size += utf8.RuneLen(character) - width
+			i += width - 1
+		}
+	}
+	return size
+}
+
+// appendUTF8 appends UTF-16 text as UTF-8.
+func appendUTF8(dst []byte, units []uint16) []byte {
+	size, at := utf8Length(units), len(dst)
+	dst = slices.Grow(dst, size)[:at+size]
+	for i := 0; i < len(units); i++ {
+		if unit := units[i]; unit < utf8.RuneSelf {
+			dst[at] = byte(unit)
+			at++
+		} else {
+			character, width := decodeUTF16(units[i:])
+			at += utf8.EncodeRune(dst[at:], character)
+			i += width - 1
+		}
+	}
+	return dst
+}
+
+// decodeUTF16 returns the first character and how many units it takes. A lone
+// surrogate is U+FFFD.
+func decodeUTF16(units []uint16) (character rune, width int) {
+	if character = rune(units[0]); !utf16.IsSurrogate(character) {
+		return character, 1
+	}
+	if len(units) > 1 {
+		if character = utf16.DecodeRune(character, rune(units[1])); character != utf8.RuneError {
+			return character, 2
+		}
+	}
+	return utf8.RuneError, 1
 }

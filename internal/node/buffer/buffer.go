@@ -2,13 +2,11 @@
 package buffer
 
 import (
-	"reflect"
-
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/brand"
 	"github.com/gonode/gonode/internal/encoding"
 	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -23,9 +21,8 @@ const (
 type class struct {
 	*jsbind.Realm
 	constructor, prototype, uint8Array *jsbind.Object
-
-	// The getters of typed arrays, which are far cheaper to call than to look up.
-	bufferOf, byteOffsetOf jsbind.Func
+	uint8Prototype                     *jsbind.Object
+	arrays                             raw.ByteArrays
 
 	inspectMaxBytes float64
 	unwraps         int // calls of fromValueOf in progress
@@ -41,7 +38,8 @@ func Constructor(r *jsbind.Realm) jsbind.Value { return classOf(r).constructor }
 
 // NewUint8Array makes a plain Uint8Array that owns data.
 func NewUint8Array(r *jsbind.Realm, data []byte) *jsbind.Object {
-	return r.Construct(r.Intrinsic("Uint8Array"), r.VM.ToValue(r.VM.NewArrayBuffer(data)))
+	b := classOf(r)
+	return b.arrays.New(b.uint8Prototype, data)
 }
 
 // CheckEncoding returns the encoding that v names, or throws ERR_UNKNOWN_ENCODING.
@@ -75,9 +73,7 @@ func CheckStringLength(r *jsbind.Realm, e encoding.Encoding, size int) {
 	}
 }
 
-func (b *class) wrap(data []byte) *jsbind.Object {
-	return b.view(b.VM.ToValue(b.VM.NewArrayBuffer(data)))
-}
+func (b *class) wrap(data []byte) *jsbind.Object { return b.arrays.New(b.prototype, data) }
 
 // view makes a Buffer from the arguments of the Uint8Array constructor.
 func (b *class) view(args ...jsbind.Value) *jsbind.Object {
@@ -88,26 +84,22 @@ func (b *class) view(args ...jsbind.Value) *jsbind.Object {
 
 func (b *class) setup(r *jsbind.Realm) {
 	b.Realm, b.uint8Array, b.inspectMaxBytes = r, r.Intrinsic("Uint8Array"), 50
+	b.uint8Prototype = r.Intrinsic("Uint8Array.prototype")
+	b.arrays = raw.NewByteArrays(r.VM, b.uint8Array, r.Intrinsic("ArrayBuffer.prototype"))
 	b.constructor = r.VM.ToValue(b.construct).(*jsbind.Object)
 	b.prototype = b.constructor.Get("prototype").(*jsbind.Object)
 	r.Check(b.constructor.DefineDataProperty("name", r.String("Buffer"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	r.Check(b.constructor.SetPrototype(b.uint8Array))
-	r.Check(b.prototype.SetPrototype(r.Intrinsic("Uint8Array.prototype")))
+	r.Check(b.prototype.SetPrototype(b.uint8Prototype))
 	// map, filter and the like must not go through the deprecated constructor.
 	jsbind.DefineSymbol(b.constructor, goja.SymSpecies, r.VM.ToValue(func(c goja.ConstructorCall) *jsbind.Object {
 		return b.view(c.Arguments...)
 	}))
-	b.bufferOf, b.byteOffsetOf = b.arrayGetter("buffer"), b.arrayGetter("byteOffset")
 	b.addStatics()
 	b.addNumberMethods()
 	b.addTextMethods()
 	b.addByteMethods()
 	b.addSearchMethods()
-}
-
-func (b *class) arrayGetter(name string) jsbind.Func {
-	accessor, _ := brand.ReaderFor(b.Realm).Own(b.Intrinsic("Uint8Array.prototype").Prototype(), b.String(name))
-	return b.CheckFunc(accessor.Get, name)
 }
 
 // construct is the deprecated new Buffer(...).
@@ -128,22 +120,20 @@ func (b *class) construct(c goja.ConstructorCall) *jsbind.Object {
 // method adds a method that works on the bytes of its receiver.
 func (b *class) method(name string, length int, method func(data []byte, c jsbind.Call) jsbind.Value) *jsbind.Object {
 	return b.Method(b.prototype, name, length, func(c jsbind.Call) jsbind.Value {
-		return method(b.CheckBytes(c.This, "buffer"), c)
+		data, ok := raw.Uint8s(c.This)
+		if !ok {
+			data = b.CheckBytes(c.This, "buffer")
+		}
+		return method(data, c)
 	})
-}
-
-// isUint8Array spares a Buffer the slow check that rules out a Uint8ClampedArray.
-func (b *class) isUint8Array(v jsbind.Value) bool {
-	object, ok := v.(*jsbind.Object)
-	return ok && object.ExportType() == reflect.TypeFor[[]byte]() && (object.Prototype() == b.prototype || jsbind.IsUint8Array(v))
 }
 
 // uint8s returns the bytes of an argument that must be a Uint8Array.
 func (b *class) uint8s(v jsbind.Value, name string) []byte {
-	if !b.isUint8Array(v) {
+	data, ok := raw.Uint8s(v)
+	if !ok {
 		panic(b.InvalidArgType(name, v, "Buffer", "Uint8Array"))
 	}
-	data, _ := b.Bytes(v)
 	return data
 }
 

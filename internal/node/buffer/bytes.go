@@ -55,8 +55,11 @@ func (b *class) subarray(data []byte, c jsbind.Call) jsbind.Value {
 		return min(n, len(data))
 	}
 	start, end := position(c.Argument(0), 0), position(c.Argument(1), len(data))
-	offset := int(b.byteOffsetOf.Call(c.This).ToInteger())
-	return b.view(b.bufferOf.Call(c.This), b.Int(offset+start), b.Int(max(end-start, 0)))
+	part := b.arrays.Slice(b.prototype, c.This.(*jsbind.Object), start, max(start, end))
+	if part == nil {
+		panic(b.NewError("TypeError", "Receiver must be a typed array whose ArrayBuffer is not detached"))
+	}
+	return part
 }
 
 func (b *class) copy(c jsbind.Call) jsbind.Value {

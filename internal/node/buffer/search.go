@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -57,9 +58,8 @@ func (b *class) needle(value, name jsbind.Value) (needle []byte, unit int) {
 			e = CheckEncoding(b.Realm, name)
 		}
 		needle = e.Encode(text)
-	} else if b.isUint8Array(value) {
+	} else if needle, ok = raw.Uint8s(value); ok {
 		e, _ = encoding.Parse(name.String())
-		needle, _ = b.Bytes(value)
 	} else {
 		panic(b.InvalidArgType("value", value, "number", "string", "Buffer", "Uint8Array"))
 	}

@@ -12,31 +12,45 @@ import (
 // A Message is a copy of a value. It may move to another goroutine, and can be
 // opened once.
 type Message struct {
-	root *node
+	root item
 }
 
-// A node is one value of a message. An object that occurs twice is one node.
-type node struct {
-	kind brand.Kind
+// An item is one value of a message: a primitive or an object. goja's primitives
+// are immutable, and belong to no realm.
+type item struct {
+	primitive jsbind.Value
+	object    *node
+}
 
-	// value is a primitive, the contents of a box, a time, a regular expression's
-	// source or an array's length. goja's primitives are immutable and unowned.
+// A node is an object. One that occurs twice in a message is one node.
+type node struct {
+	kind   brand.Kind
+	recurs bool
+
+	// value is the contents of a box, a time, a regular expression's source or an
+	// array's length.
 	value jsbind.Value
 
 	// class names an error's or a view's constructor, or holds the flags of a
 	// regular expression.
 	class string
 
-	// keys name the first of children. The others are a collection's entries, or a
+	// elements are an array's, before any hole, a collection's entries, or a
 	// view's buffer.
-	keys     []string
-	children []*node
+	elements []item
+
+	keys       []string
+	properties []item
 
 	bytes          []byte
 	offset, length int
 
 	// host rebuilds an object that is not one of JavaScript's own.
 	host Builder
+}
+
+func (n *node) addProperty(key string, value item) {
+	n.keys, n.properties = append(n.keys, key), append(n.properties, value)
 }
 
 // A Builder makes a host object in the receiving realm.
@@ -82,8 +96,8 @@ func transferOption(r *jsbind.Realm, options jsbind.Value) (transfer []jsbind.Va
 	if object, ok := list.(*jsbind.Object); !ok || !jsbind.IsFunction(object.GetSymbol(r.WellKnownSymbol("iterator"))) {
 		panic(r.TypeError("ERR_INVALID_ARG_TYPE", failed+"transfer in Options can not be converted to sequence."))
 	}
-	r.VM.ForOf(list, func(item jsbind.Value) bool {
-		transfer = append(transfer, item)
+	r.VM.ForOf(list, func(object jsbind.Value) bool {
+		transfer = append(transfer, object)
 		return true
 	})
 	return transfer

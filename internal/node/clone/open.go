@@ -4,20 +4,18 @@ import (
 	"slices"
 
 	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
 type opener struct {
 	*jsbind.Realm
-	built   map[*node]*jsbind.Object
+	built   map[*node]*jsbind.Object // the nodes that recur
 	copying bool
 }
 
 // Open rebuilds the message's value in a realm, which takes over its buffers.
 func (m *Message) Open(r *jsbind.Realm) jsbind.Value {
-	if m.root.kind == brand.Primitive {
-		return m.root.value
-	}
 	return opener{r, make(map[*node]*jsbind.Object), false}.value(m.root)
 }
 
@@ -26,18 +24,29 @@ func (m *Message) OpenCopy(r *jsbind.Realm) jsbind.Value {
 	return opener{r, make(map[*node]*jsbind.Object), true}.value(m.root)
 }
 
-func (o opener) value(n *node) jsbind.Value {
-	if n.kind == brand.Primitive {
-		return n.value
+func (o opener) value(it item) jsbind.Value {
+	n := it.object
+	if n == nil {
+		return it.primitive
 	}
-	object := o.built[n]
-	if object == nil {
-		// The object exists before its contents, which may refer to it.
-		object = o.create(n)
+	if n.recurs && o.built[n] != nil {
+		return o.built[n]
+	}
+	// The object exists before its contents, which may refer to it.
+	object := o.create(n)
+	if n.recurs {
 		o.built[n] = object
-		o.fill(object, n)
 	}
+	o.fill(object, n)
 	return object
+}
+
+func (o opener) appendValues(values []jsbind.Value, items []item) []jsbind.Value {
+	values = slices.Grow(values, len(items))
+	for _, it := range items {
+		values = append(values, o.value(it))
+	}
+	return values
 }
 
 func (o opener) create(n *node) *jsbind.Object {
@@ -65,30 +74,31 @@ func (o opener) create(n *node) *jsbind.Object {
 		}
 		return o.VM.ToValue(o.VM.NewArrayBuffer(n.bytes)).(*jsbind.Object)
 	case brand.TypedArray, brand.DataView:
-		return o.Construct(o.Intrinsic(n.class), o.value(n.children[0]), o.Int(n.offset), o.Int(n.length))
+		return o.Construct(o.Intrinsic(n.class), o.value(n.elements[0]), o.Int(n.offset), o.Int(n.length))
 	}
 	return o.VM.NewObject()
 }
 
 func (o opener) fill(object *jsbind.Object, n *node) {
-	define := jsbind.Define
-	if n.kind == brand.Error {
-		define = jsbind.DefineHidden
-	}
-	for i, key := range n.keys {
-		define(object, key, o.value(n.children[i]))
-	}
-
 	switch n.kind {
 	case brand.Array:
-		jsbind.Set(object, "length", n.value)
+		raw.SetElements(object, o.appendValues(nil, n.elements))
+		if n.value.ToInteger() != int64(len(n.elements)) {
+			jsbind.Set(object, "length", n.value)
+		}
 	case brand.Map:
-		for i := 0; i < len(n.children); i += 2 {
-			o.Invoke(object, "set", o.value(n.children[i]), o.value(n.children[i+1]))
+		for i := 0; i < len(n.elements); i += 2 {
+			o.Invoke(object, "set", o.value(n.elements[i]), o.value(n.elements[i+1]))
 		}
 	case brand.Set:
-		for _, child := range n.children {
-			o.Invoke(object, "add", o.value(child))
+		for _, element := range n.elements {
+			o.Invoke(object, "add", o.value(element))
 		}
+	case brand.Error:
+		for i, key := range n.keys {
+			jsbind.DefineHidden(object, key, o.value(n.properties[i]))
+		}
+		return
 	}
+	raw.Fill(object, n.keys, o.appendValues(make([]jsbind.Value, 0, 8), n.properties)...)
 }

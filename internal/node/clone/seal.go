@@ -9,6 +9,7 @@ import (
 	"github.com/gonode/gonode/internal/brand"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/sharedmemory"
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -26,13 +27,13 @@ type sealer struct {
 func Seal(r *jsbind.Realm, value jsbind.Value, transfer []jsbind.Value) *Message {
 	s := &sealer{Realm: r, read: brand.ReaderFor(r), seen: make(map[*jsbind.Object]*node)}
 	moves := make([]func(), len(transfer))
-	for i, item := range transfer {
-		moves[i] = s.prepareMove(item)
+	for i, listed := range transfer {
+		moves[i] = s.prepareMove(listed)
 	}
 
 	root := s.value(value)
-	for _, item := range transfer {
-		s.checkMovable(item) // A getter may have closed it.
+	for _, listed := range transfer {
+		s.checkMovable(listed) // A getter may have closed it.
 	}
 	for _, move := range moves {
 		move()
@@ -40,8 +41,8 @@ func Seal(r *jsbind.Realm, value jsbind.Value, transfer []jsbind.Value) *Message
 	return &Message{root}
 }
 
-func (s *sealer) prepareMove(item jsbind.Value) func() {
-	object, ok := item.(*jsbind.Object)
+func (s *sealer) prepareMove(listed jsbind.Value) func() {
+	object, ok := listed.(*jsbind.Object)
 	if !ok {
 		panic(s.TypeError("ERR_INVALID_ARG_TYPE", "Found invalid object in transferList."))
 	}
@@ -65,11 +66,11 @@ func (s *sealer) prepareMove(item jsbind.Value) func() {
 	}
 }
 
-func (s *sealer) checkMovable(item jsbind.Value) {
-	if jsbind.OwnStateOf[untransferable](item.ToObject(s.VM)) != nil {
+func (s *sealer) checkMovable(listed jsbind.Value) {
+	if jsbind.OwnStateOf[untransferable](listed.ToObject(s.VM)) != nil {
 		panic(dataCloneError(s.Realm, "Cannot transfer object of unsupported type."))
 	}
-	if state, ok := jsbind.StateAs[Perishable](item); ok && state.TransferProblem() != "" {
+	if state, ok := jsbind.StateAs[Perishable](listed); ok && state.TransferProblem() != "" {
 		panic(dataCloneError(s.Realm, state.TransferProblem()))
 	}
 }
@@ -82,16 +83,17 @@ func (s *sealer) attached(object *jsbind.Object) goja.ArrayBuffer {
 	return buffer
 }
 
-func (s *sealer) value(value jsbind.Value) *node {
+func (s *sealer) value(value jsbind.Value) item {
 	object, ok := value.(*jsbind.Object)
 	if !ok {
 		if symbol, ok := value.(*goja.Symbol); ok {
 			panic(dataCloneError(s.Realm, "Symbol("+symbol.String()+") could not be cloned."))
 		}
-		return &node{kind: brand.Primitive, value: settle(jsbind.OrUndefined(value))}
+		return item{primitive: settle(jsbind.OrUndefined(value))}
 	}
 	if known := s.seen[object]; known != nil {
-		return known
+		known.recurs = true
+		return item{object: known}
 	}
 
 	if s.depth++; s.depth > maxDepth {
@@ -104,7 +106,7 @@ func (s *sealer) value(value jsbind.Value) *node {
 		settle(n.value)
 	}
 	s.depth--
-	return n
+	return item{object: n}
 }
 
 // settle makes a primitive safe for another goroutine: goja scans a string that
@@ -147,10 +149,9 @@ func (s *sealer) hostBuilder(kind brand.Kind, object *jsbind.Object) Builder {
 func (s *sealer) fill(n *node, object *jsbind.Object) {
 	switch n.kind {
 	case brand.Array:
-		n.value = object.Get("length")
-		s.properties(n, object)
+		s.array(n, object)
 	case brand.Ordinary, brand.Arguments:
-		s.properties(n, object)
+		s.properties(n, object, raw.Keys(object))
 	case brand.Boolean, brand.Number, brand.String, brand.BigInt:
 		n.value = s.read.Unbox(object)
 	case brand.Date:
@@ -159,9 +160,9 @@ func (s *sealer) fill(n *node, object *jsbind.Object) {
 		n.value, n.class = s.read.Slot(object, "RegExp.prototype", "source"), s.read.Slot(object, "RegExp.prototype", "flags").String()
 	case brand.Map, brand.Set:
 		for _, entry := range s.read.Entries(object) {
-			n.children = append(n.children, s.value(entry.Key))
+			n.elements = append(n.elements, s.value(entry.Key))
 			if n.kind == brand.Map {
-				n.children = append(n.children, s.value(entry.Value))
+				n.elements = append(n.elements, s.value(entry.Value))
 			}
 		}
 	case brand.Error:
@@ -174,7 +175,7 @@ func (s *sealer) fill(n *node, object *jsbind.Object) {
 			n.class, n.length = "DataView", int(jsbind.Get(object, "byteLength").ToInteger())
 		}
 		n.offset = int(jsbind.Get(object, "byteOffset").ToInteger())
-		n.children = []*node{s.value(object.Get("buffer"))}
+		n.elements = []item{s.value(object.Get("buffer"))}
 	default:
 		shown := "#<" + cmp.Or(brand.Tag(object), "Object") + ">"
 		if n.kind.Callable() {
@@ -184,11 +185,24 @@ func (s *sealer) fill(n *node, object *jsbind.Object) {
 	}
 }
 
-func (s *sealer) properties(n *node, object *jsbind.Object) {
-	n.keys = object.Keys()
-	n.children = make([]*node, len(n.keys))
-	for i, key := range n.keys {
-		n.children[i] = s.value(object.Get(key))
+func (s *sealer) array(n *node, array *jsbind.Object) {
+	n.value = array.Get("length")
+	elements, dense := raw.Elements(array)
+	if !dense {
+		s.properties(n, array, array.Keys())
+		return
+	}
+	n.elements = make([]item, len(elements))
+	for i := range n.elements {
+		n.elements[i] = s.value(raw.Element(array, i)) // A getter may have changed the array.
+	}
+	s.properties(n, array, raw.NamedKeys(array, false))
+}
+
+func (s *sealer) properties(n *node, object *jsbind.Object, keys []string) {
+	n.keys, n.properties = keys, make([]item, len(keys))
+	for i, key := range keys {
+		n.properties[i] = s.value(object.Get(key))
 	}
 }
 
@@ -201,7 +215,7 @@ func (s *sealer) failure(n *node, object *jsbind.Object) {
 	}
 	for _, key := range [...]string{"stack", "message", "cause"} {
 		if s.read.HasOwn(object, key) {
-			n.keys, n.children = append(n.keys, key), append(n.children, s.value(object.Get(key)))
+			n.addProperty(key, s.value(object.Get(key)))
 		}
 	}
 }

@@ -32,7 +32,7 @@ func Deserialize(r *jsbind.Realm, data []byte, dialect Dialect) jsbind.Value {
 		panic(r.NewError("Error", "Unable to deserialize cloned data due to invalid or unsupported version."))
 	}
 	w := &wireReader{Realm: r, dialect: dialect, data: data[2:]}
-	return (&Message{w.node()}).Open(r)
+	return (&Message{w.item()}).Open(r)
 }
 
 func (w *wireReader) require(condition bool) {
@@ -74,16 +74,17 @@ func (w *wireReader) accept(tag byte) bool {
 	return found
 }
 
-func (w *wireReader) node() *node {
+func (w *wireReader) item() item {
 	tag := w.peek()
 	w.take(1)
 	if value := w.primitive(tag); value != nil {
-		return &node{kind: brand.Primitive, value: value}
+		return item{primitive: value}
 	}
 	if tag == tagReference {
 		id := w.count()
 		w.require(id < len(w.objects))
-		return w.objects[id]
+		w.objects[id].recurs = true
+		return item{object: w.objects[id]}
 	}
 
 	w.depth++
@@ -92,7 +93,7 @@ func (w *wireReader) node() *node {
 	w.objects = append(w.objects, n)
 	w.object(n, tag)
 	w.depth--
-	return n
+	return item{object: n}
 }
 
 // primitive returns nil for the tag of an object.
@@ -135,9 +136,9 @@ func (w *wireReader) bigInt() jsbind.Value {
 }
 
 func (w *wireReader) text() jsbind.Value {
-	n := w.node()
-	w.require(n.kind == brand.Primitive && goja.IsString(n.value))
-	return n.value
+	text := w.item().primitive
+	w.require(goja.IsString(text))
+	return text
 }
 
 func (w *wireReader) object(n *node, tag byte) {
@@ -160,7 +161,7 @@ func (w *wireReader) object(n *node, tag byte) {
 		w.regExp(n)
 	case tagMap:
 		w.collection(n, brand.Map, tagMapEnd)
-		w.require(len(n.children)%2 == 0)
+		w.require(len(n.elements)%2 == 0)
 	case tagSet:
 		w.collection(n, brand.Set, tagSetEnd)
 	case tagError:
@@ -174,16 +175,11 @@ func (w *wireReader) object(n *node, tag byte) {
 	}
 }
 
-func (w *wireReader) addProperty(n *node, key string) {
-	child := w.node()
-	n.keys, n.children = append(n.keys, key), append(n.children, child)
-}
-
 func (w *wireReader) properties(n *node, end byte) {
 	for !w.accept(end) {
-		key := w.node()
-		w.require(key.kind == brand.Primitive)
-		w.addProperty(n, key.value.String())
+		key := w.item().primitive
+		w.require(key != nil)
+		n.addProperty(key.String(), w.item())
 	}
 	w.count()
 }
@@ -194,8 +190,12 @@ func (w *wireReader) array(n *node, dense bool) {
 	if dense {
 		end = tagDenseEnd
 		for i := range length {
-			if !w.accept(tagHole) {
-				w.addProperty(n, strconv.Itoa(i))
+			switch {
+			case w.accept(tagHole):
+			case i == len(n.elements):
+				n.elements = append(n.elements, w.item())
+			default:
+				n.addProperty(strconv.Itoa(i), w.item())
 			}
 		}
 	}
@@ -216,7 +216,7 @@ func (w *wireReader) regExp(n *node) {
 func (w *wireReader) collection(n *node, kind brand.Kind, end byte) {
 	n.kind = kind
 	for !w.accept(end) {
-		n.children = append(n.children, w.node())
+		n.elements = append(n.elements, w.item())
 	}
 	w.count()
 }
@@ -232,7 +232,7 @@ func (w *wireReader) failure(n *node) {
 		}
 		i := slices.IndexFunc(errorProperties[:], matches)
 		w.require(i >= 0)
-		w.addProperty(n, errorProperties[i].name)
+		n.addProperty(errorProperties[i].name, w.item())
 	}
 }
 
@@ -247,5 +247,5 @@ func (w *wireReader) view(n *node) {
 		return
 	}
 	n.kind, n.class, n.length = brand.TypedArray, class.name, len(data)/class.itemSize
-	n.children = []*node{{kind: brand.ArrayBuffer, bytes: data}}
+	n.elements = []item{{object: &node{kind: brand.ArrayBuffer, bytes: data}}}
 }

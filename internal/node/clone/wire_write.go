@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -35,7 +34,7 @@ func Serialize(r *jsbind.Realm, value jsbind.Value, dialect Dialect) []byte {
 	}
 
 	w := &wireWriter{Realm: r, dialect: dialect, data: []byte{tagVersion, wireVersion}, ids: map[*node]int{}}
-	w.node(root)
+	w.item(root)
 	return w.data
 }
 
@@ -101,9 +100,10 @@ func (w *wireWriter) bigInt(tag byte, v jsbind.Value) {
 	w.data = append(w.data, digits...)
 }
 
-func (w *wireWriter) node(n *node) {
-	if n.kind == brand.Primitive {
-		w.primitive(n.value)
+func (w *wireWriter) item(it item) {
+	n := it.object
+	if n == nil {
+		w.primitive(it.primitive)
 		return
 	}
 	if id, written := w.ids[n]; written {
@@ -138,38 +138,37 @@ func (w *wireWriter) node(n *node) {
 		w.view(n)
 	default:
 		w.tag(tagObject)
-		w.properties(n, 0, tagObjectEnd)
+		w.properties(n, tagObjectEnd)
 	}
 }
 
-// properties writes those from the given one on, and then their number.
-func (w *wireWriter) properties(n *node, first int, end byte) {
-	for i := first; i < len(n.keys); i++ {
-		key := w.String(n.keys[i])
+// properties writes them, and then their number.
+func (w *wireWriter) properties(n *node, end byte) {
+	for i, name := range n.keys {
+		key := w.String(name)
 		if index, isIndex := brand.Index(key); isIndex {
 			key = w.Int(int(index))
 		}
 		w.primitive(key)
-		w.node(n.children[i])
+		w.item(n.properties[i])
 	}
 	w.tag(end)
-	w.count(len(n.keys) - first)
+	w.count(len(n.keys))
 }
 
 func (w *wireWriter) array(n *node) {
-	// Indices come first and in order, so the last one tells whether any is missing.
 	length := int(n.value.ToInteger())
-	if length > 0 && (length > len(n.keys) || n.keys[length-1] != strconv.Itoa(length-1)) {
+	if length != len(n.elements) {
 		w.tag(tagSparse)
 		w.count(length)
-		w.properties(n, 0, tagSparseEnd)
+		w.properties(n, tagSparseEnd)
 	} else {
 		w.tag(tagDense)
 		w.count(length)
-		for _, item := range n.children[:length] {
-			w.node(item)
+		for _, element := range n.elements {
+			w.item(element)
 		}
-		w.properties(n, length, tagDenseEnd)
+		w.properties(n, tagDenseEnd)
 	}
 	w.count(length)
 }
@@ -204,11 +203,11 @@ func (w *wireWriter) regExp(n *node) {
 
 func (w *wireWriter) collection(n *node, start, end byte) {
 	w.tag(start)
-	for _, child := range n.children {
-		w.node(child)
+	for _, element := range n.elements {
+		w.item(element)
 	}
 	w.tag(end)
-	w.count(len(n.children))
+	w.count(len(n.elements))
 }
 
 func (w *wireWriter) failure(n *node) {
@@ -220,9 +219,9 @@ func (w *wireWriter) failure(n *node) {
 	}
 	for _, property := range errorProperties {
 		i := slices.Index(n.keys, property.name)
-		if i >= 0 && (property.name == "cause" || goja.IsString(n.children[i].value)) {
+		if i >= 0 && (property.name == "cause" || goja.IsString(n.properties[i].primitive)) {
 			w.tag(property.letter)
-			w.node(n.children[i])
+			w.item(n.properties[i])
 		}
 	}
 	w.tag(tagErrorEnd)
@@ -231,7 +230,7 @@ func (w *wireWriter) failure(n *node) {
 // view writes just the bytes in view, not the whole of their ArrayBuffer.
 func (w *wireWriter) view(n *node) {
 	class := slices.IndexFunc(viewClasses[:], func(class viewClass) bool { return class.name == n.class })
-	if class < 0 || n.children[0].host != nil {
+	if class < 0 || n.elements[0].object.host != nil {
 		panic(w.NewError("Error", "Unserializable host object"))
 	}
 	w.tag(tagView)
@@ -239,5 +238,5 @@ func (w *wireWriter) view(n *node) {
 		w.count(0)
 	}
 	w.count(class)
-	w.sized(n.children[0].bytes[n.offset:][:n.length*viewClasses[class].itemSize])
+	w.sized(n.elements[0].object.bytes[n.offset:][:n.length*viewClasses[class].itemSize])
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -67,8 +68,7 @@ func (d *direntClass) setup(r *jsbind.Realm) {
 }
 
 func (d *direntClass) fill(dirent *jsbind.Object, name, kind, parentPath value) {
-	jsbind.Define(dirent, "name", name)
-	jsbind.Define(dirent, "parentPath", parentPath)
+	raw.Fill(dirent, []string{"name", "parentPath"}, name, parentPath)
 	d.r.Check(dirent.SetSymbol(d.typeKey, kind))
 }
 
@@ -111,7 +111,7 @@ func (m *module) readdir(c call) job {
 					items = m.appendNames(items, l, &options)
 				}
 			}
-			return m.r.NewArray(items...)
+			return raw.SetElements(m.r.NewArray(), items)
 		},
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 	"golang.org/x/sys/unix"
 
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -105,15 +106,14 @@ func newStats(r *jsbind.Realm, status *uv.Stat, bigint bool) *jsbind.Object {
 	if bigint {
 		prototype = statsClassesOf(r).bigPrototype
 	}
-	// Assigning costs less than defining, and is the same while there is no prototype.
-	stats := r.VM.CreateObject(nil)
+	var values [len(statsFields)]value
 
 	counts := [...]uint64{
 		status.Dev, uint64(status.Mode), status.Nlink, uint64(status.UID), uint64(status.GID),
 		status.Rdev, uint64(status.Blksize), status.Ino, uint64(status.Size), uint64(status.Blocks),
 	}
 	for i, count := range counts {
-		jsbind.Set(stats, statsFields[i], unsigned(r, count, bigint))
+		values[i] = unsigned(r, count, bigint)
 	}
 
 	times := [...]uv.Timespec{status.Atime, status.Mtime, status.Ctime, status.Birthtime}
@@ -122,14 +122,15 @@ func newStats(r *jsbind.Realm, status *uv.Stat, bigint bool) *jsbind.Object {
 		if bigint {
 			milliseconds = r.VM.ToValue(new(big.Int).Quo(nanoseconds(t), big.NewInt(1e6)))
 		}
-		jsbind.Set(stats, statsFields[len(counts)+i], milliseconds)
+		values[len(counts)+i] = milliseconds
 	}
+
+	stats := raw.Fill(r.VM.CreateObject(prototype), statsFields[:], values[:]...)
 	if bigint {
 		for i, t := range times {
-			jsbind.Set(stats, timeNames[i]+"Ns", r.VM.ToValue(nanoseconds(t)))
+			jsbind.Define(stats, timeNames[i]+"Ns", r.VM.ToValue(nanoseconds(t)))
 		}
 	}
-	r.Check(stats.SetPrototype(prototype))
 	return stats
 }
 

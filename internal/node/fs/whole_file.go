@@ -9,7 +9,6 @@ import (
 	"github.com/dop251/goja"
 	"golang.org/x/sys/unix"
 
-	"github.com/gonode/gonode/internal/encoding"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -51,10 +50,8 @@ func (m *module) readFile(c call) job {
 		if !options.hasEncoding {
 			return buffer.New(m.r, data)
 		}
-		if len(data) > encoding.MaxStringLength && options.encoding != encoding.UTF16LE {
-			panic(m.r.Error("ERR_STRING_TOO_LONG", "Cannot create a string longer than 0x%x characters", encoding.MaxStringLength))
-		}
-		return options.encoding.Decode(m.r.VM, data)
+		buffer.CheckStringLength(m.r, options.encoding, len(data))
+		return options.encoding.Adopt(m.r.VM, data)
 	}
 	return j
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/internal/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -85,10 +86,21 @@ func (l *loader) initModule(this *jsbind.Object, c jsbind.Call) {
 }
 
 // adopt lists a module that is already loaded among the children of another parent.
-func (l *loader) adopt(parent, child jsbind.Value) {
-	if children, ok := jsbind.Get(parent, "children").(*jsbind.Object); ok && !l.Invoke(children, "includes", child).ToBoolean() {
-		l.Invoke(children, "push", child)
+func (l *loader) adopt(parent jsbind.Value, child *jsbind.Object) {
+	children, ok := jsbind.Get(parent, "children").(*jsbind.Object)
+	if !ok {
+		return
 	}
+	known, dense := raw.Elements(children)
+	if !dense {
+		known = jsbind.Items(children)
+	}
+	for _, other := range known {
+		if object, _ := other.(*jsbind.Object); object == child {
+			return
+		}
+	}
+	l.Invoke(children, "push", child)
 }
 
 func (l *loader) disown(parent, child jsbind.Value) {

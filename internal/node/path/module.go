@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/glob"
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -108,13 +109,9 @@ func (b *binding) join(c jsbind.Call) string {
 
 func (b *binding) parse(c jsbind.Call) jsbind.Value {
 	root, dir, base := split(b.syntax, b.path(c))
-	ext, parsed := extension(base), b.VM.NewObject()
-	jsbind.Define(parsed, "root", b.String(root))
-	jsbind.Define(parsed, "dir", b.String(dir))
-	jsbind.Define(parsed, "base", b.String(base))
-	jsbind.Define(parsed, "ext", b.String(ext))
-	jsbind.Define(parsed, "name", b.String(strings.TrimSuffix(base, ext)))
-	return parsed
+	ext := extension(base)
+	return raw.Fill(b.VM.NewObject(), []string{"root", "dir", "base", "ext", "name"},
+		b.String(root), b.String(dir), b.String(base), b.String(ext), b.String(strings.TrimSuffix(base, ext)))
 }
 
 func (b *binding) format(c jsbind.Call) string {

@@ -36,20 +36,24 @@ func (s posix) join(parts []string) string {
 func (s posix) resolve(count int, part func(int) string, cwd func() string) string {
 	resolved := ""
 	for i := count - 1; i >= 0 && !s.isAbsolute(resolved); i-- {
-		if p := part(i); p != "" {
-			resolved = p + "/" + resolved
-		}
+		resolved = within(part(i), resolved)
 	}
 	if !s.isAbsolute(resolved) {
-		if directory := cwd(); directory != "" {
-			resolved = directory + "/" + resolved
-		}
+		resolved = within(cwd(), resolved)
 	}
 	return gopath.Clean(resolved)
 }
 
+// within puts a directory before a path. Either may be empty.
+func within(directory, p string) string {
+	if directory == "" || p == "" {
+		return directory + p
+	}
+	return directory + "/" + p
+}
+
 func (posix) relative(from, to string) string {
-	return climb(segments(from, "/"), segments(to, "/"), "/", func(a, b string) bool { return a == b })
+	return climb(from, to, "/", func(a, b string) bool { return a == b })
 }
 
 func (s posix) dirname(p string) string {

@@ -1,7 +1,6 @@
 package path
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -67,14 +66,19 @@ func extension(base string) string {
 	return ""
 }
 
-func segments(p, separator string) []string {
-	return slices.DeleteFunc(strings.Split(p, separator), func(name string) bool { return name == "" })
-}
-
-// climb returns the way up from one directory and down to another.
-func climb(from, to []string, separator string, same func(a, b string) bool) string {
-	for len(from) > 0 && len(to) > 0 && same(from[0], to[0]) {
-		from, to = from[1:], to[1:]
+// climb returns the way up from one resolved directory and down to another.
+func climb(from, to, separator string, same func(a, b string) bool) string {
+	from, to = strings.Trim(from, separator), strings.Trim(to, separator)
+	for from != "" && to != "" {
+		fromName, fromRest, _ := strings.Cut(from, separator)
+		toName, toRest, _ := strings.Cut(to, separator)
+		if !same(fromName, toName) {
+			break
+		}
+		from, to = fromRest, toRest
 	}
-	return strings.Join(append(slices.Repeat([]string{".."}, len(from)), to...), separator)
+	if from == "" {
+		return to
+	}
+	return strings.TrimSuffix(strings.Repeat(".."+separator, strings.Count(from, separator)+1)+to, separator)
 }

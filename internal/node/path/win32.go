@@ -127,7 +127,7 @@ func (s win32) join(parts []string) string {
 			joined = `\` + strings.TrimLeft(joined, `\/`)
 		}
 	}
-	if slices.ContainsFunc(segments(joined, `\`), func(part string) bool { return reservedDevice(part) != "" }) {
+	if slices.ContainsFunc(strings.Split(joined, `\`), func(part string) bool { return reservedDevice(part) != "" }) {
 		return strings.ReplaceAll(joined, "/", `\`)
 	}
 	return s.normalize(joined)
@@ -166,12 +166,13 @@ func (s win32) resolve(count int, part func(int) string, cwd func() string) stri
 }
 
 func (win32) relative(from, to string) string {
-	source, target := segments(from, `\`), segments(to, `\`)
-	if len(source) > 0 && len(target) > 0 && !strings.EqualFold(source[0], target[0]) {
+	source, _, _ := strings.Cut(strings.TrimLeft(from, `\`), `\`)
+	target, _, _ := strings.Cut(strings.TrimLeft(to, `\`), `\`)
+	if source != "" && target != "" && !strings.EqualFold(source, target) {
 		return to
 	}
 	lower := cases.Lower(language.Und)
-	return climb(source, target, `\`, func(a, b string) bool { return lower.String(a) == lower.String(b) })
+	return climb(from, to, `\`, func(a, b string) bool { return lower.String(a) == lower.String(b) })
 }
 
 func (s win32) dirname(p string) string { return directoryOf(s, p) }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gonode/gonode/internal/encoding"
 	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/internal/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -100,17 +101,21 @@ func (m *module) stringify(c jsbind.Call) jsbind.Value {
 		return m.escapeText(m.ToString(v))
 	}
 
-	var pairs []string
-	for _, key := range source.Keys() {
-		name, values := encode(m.String(key))+textOr(c.Argument(2), "="), []jsbind.Value{jsbind.Get(source, key)}
+	separator, equals := textOr(c.Argument(1), "&"), textOr(c.Argument(2), "=")
+	query, before := make([]byte, 0, 128), ""
+	for _, key := range raw.Keys(source) {
+		name, values := encode(m.String(key)), []jsbind.Value{jsbind.Get(source, key)}
 		if jsbind.IsArray(values[0]) {
 			values = jsbind.Items(values[0].(*jsbind.Object))
 		}
 		for _, value := range values {
-			pairs = append(pairs, name+encode(value))
+			for _, part := range [...]string{before, name, equals, encode(value)} {
+				query = append(query, part...)
+			}
+			before = separator
 		}
 	}
-	return m.String(strings.Join(pairs, textOr(c.Argument(1), "&")))
+	return m.String(string(query))
 }
 
 func (m *module) parse(c jsbind.Call) jsbind.Value {
@@ -156,10 +161,10 @@ func (m *module) decode(text string, custom jsbind.Func) (decoded jsbind.Value) 
 func (m *module) collect(result *jsbind.Object, name string, value jsbind.Value) {
 	switch existing := result.Get(name); {
 	case existing == nil:
-		jsbind.Define(result, name, value)
+		jsbind.Set(result, name, value)
 	case jsbind.IsArray(existing):
 		m.Invoke(existing.(*jsbind.Object), "push", value)
 	default:
-		jsbind.Define(result, name, m.NewArray(existing, value))
+		jsbind.Set(result, name, m.NewArray(existing, value))
 	}
 }

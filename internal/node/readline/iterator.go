@@ -4,6 +4,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -29,11 +30,10 @@ func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
 		events.On(r, source, "error", func(args []jsbind.Value) { it.close(events.Arg(args, 0)) }),
 		events.On(r, source, "close", func([]jsbind.Value) { it.close(nil) }),
 	}
-	resolved, _ := jsbind.AsFunc(r.Intrinsic("Promise.resolve"))
-	promise := r.Intrinsic("Promise")
+	promise := r.Intrinsic("Promise.prototype")
 	r.Method(object, "next", 0, func(jsbind.Call) jsbind.Value {
 		if len(it.lines) > 0 {
-			return resolved.Call(promise, it.result(it.take()))
+			return raw.Fulfilled(r.VM, promise, it.result(it.take()))
 		}
 		reader := r.NewDeferred()
 		if it.readers = append(it.readers, reader); it.closed {
@@ -43,7 +43,7 @@ func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
 	})
 	r.Method(object, "return", 0, func(jsbind.Call) jsbind.Value {
 		it.close(nil)
-		return resolved.Call(promise, it.result(nil))
+		return raw.Fulfilled(r.VM, promise, it.result(nil))
 	})
 	jsbind.DefineSymbol(object, goja.SymAsyncIterator, r.NewFunction("", 0, func(jsbind.Call) jsbind.Value { return object }))
 	jsbind.DefineSymbol(object, r.SymbolFor("nodejs.watermarkData"), it.watermarks())
@@ -62,10 +62,7 @@ func (it *lineIterator) watermarks() jsbind.Value {
 
 // result makes an iteration result. A nil line is the end.
 func (it *lineIterator) result(line jsbind.Value) jsbind.Value {
-	result := it.VM.NewObject()
-	jsbind.Define(result, "value", jsbind.OrUndefined(line))
-	jsbind.Define(result, "done", it.Bool(line == nil))
-	return result
+	return raw.Iteration(it.VM, jsbind.OrUndefined(line), line == nil)
 }
 
 func (it *lineIterator) add(line jsbind.Value) {

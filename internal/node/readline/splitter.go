@@ -11,6 +11,9 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
+// separatorLead is the first byte of U+2028 and U+2029.
+const separatorLead = 0xe2
+
 // A splitter cuts a stream of UTF-8 chunks into lines.
 type splitter struct {
 	*jsbind.Realm
@@ -62,8 +65,9 @@ func (s *splitter) write(chunk []byte) {
 		cut := len(s.partial) - held
 		chunk, s.partial = append(bytes.Clone(s.partial[cut:]), chunk...), s.partial[:cut]
 	}
+	onlyNewlines := bytes.IndexByte(chunk, '\r') < 0 && bytes.IndexByte(chunk, separatorLead) < 0
 	for {
-		at, size := lineEnd(chunk)
+		at, size := lineEnd(chunk, onlyNewlines)
 		if at < 0 {
 			s.partial = append(s.partial, chunk...)
 			return
@@ -81,10 +85,13 @@ func (s *splitter) write(chunk []byte) {
 }
 
 // lineEnd finds the first \n, \r\n, \r, U+2028 or U+2029. It returns -1 if there is none.
-func lineEnd(text []byte) (at, size int) {
+func lineEnd(text []byte, onlyNewlines bool) (at, size int) {
+	if onlyNewlines {
+		return bytes.IndexByte(text, '\n'), 1
+	}
 	for i, c := range text {
 		switch {
-		case c > '\r' && c != 0xe2:
+		case c > '\r' && c != separatorLead:
 		case c == '\r' && i+1 < len(text) && text[i+1] == '\n':
 			return i, 2
 		case c == '\r', c == '\n':

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/internal/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -27,13 +28,9 @@ type legacy struct {
 
 func addLegacy(r *jsbind.Realm, exports *jsbind.Object) {
 	l := &legacy{Realm: r}
-	l.class = jsbind.NewClass[struct{}](r, jsbind.ClassSpec{Name: "Url", Style: jsbind.Mixin, Init: func(this *jsbind.Object, _ jsbind.Call) {
-		for _, name := range [...]string{
-			"protocol", "slashes", "auth", "host", "port", "hostname", "hash", "search", "query", "pathname", "path", "href",
-		} {
-			jsbind.Define(this, name, jsbind.Null)
-		}
-	}})
+	l.class = jsbind.NewClass[struct{}](r, jsbind.ClassSpec{
+		Name: "Url", Style: jsbind.Mixin, Init: func(this *jsbind.Object, _ jsbind.Call) { clearFields(this) },
+	})
 	method := func(name string, length int, run func(this *jsbind.Object, c jsbind.Call) jsbind.Value) {
 		r.Method(l.class.Prototype, name, length, func(c jsbind.Call) jsbind.Value { return run(c.This.ToObject(r.VM), c) })
 	}
@@ -60,6 +57,15 @@ func addLegacy(r *jsbind.Realm, exports *jsbind.Object) {
 	r.Method(exports, "format", 2, l.formatFunction)
 }
 
+func clearFields(url *jsbind.Object) *jsbind.Object {
+	names := [...]string{"protocol", "slashes", "auth", "host", "port", "hostname", "hash", "search", "query", "pathname", "path", "href"}
+	var nulls [len(names)]jsbind.Value
+	for i := range nulls {
+		nulls[i] = jsbind.Null
+	}
+	return raw.Fill(url, names[:], nulls[:]...)
+}
+
 func (l *legacy) parseFunction(c jsbind.Call) jsbind.Value {
 	if !l.warned && !l.CalledFromPackage() {
 		l.warned = true
@@ -73,7 +79,7 @@ func (l *legacy) parse(v jsbind.Value, parseQuery, slashesDenoteHost bool) *jsbi
 	if parsed, ok := v.(*jsbind.Object); ok && l.VM.InstanceOf(v, l.class.Constructor) {
 		return parsed
 	}
-	return l.parseInto(l.Construct(l.class.Constructor), v, parseQuery, slashesDenoteHost)
+	return l.parseInto(clearFields(l.VM.CreateObject(l.class.Prototype)), v, parseQuery, slashesDenoteHost)
 }
 
 func (l *legacy) resolve(from, to jsbind.Value) *jsbind.Object {

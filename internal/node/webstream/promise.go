@@ -1,6 +1,9 @@
 package webstream
 
-import "github.com/gonode/gonode/jsbind"
+import (
+	"github.com/gonode/gonode/internal/raw"
+	"github.com/gonode/gonode/jsbind"
+)
 
 type promiseState uint8
 
@@ -18,7 +21,8 @@ type Promise struct {
 	handled   bool
 	value     jsbind.Value
 	reactions []reaction
-	exposed   *jsbind.Deferred
+	exposed   *jsbind.Object   // made on demand
+	deferred  *jsbind.Deferred // settles exposed, unless that began fulfilled
 }
 
 type reaction struct {
@@ -72,7 +76,7 @@ func (p *Promise) settle(state promiseState, value jsbind.Value) {
 		p.schedule(each)
 	}
 	p.reactions = nil
-	if p.exposed != nil {
+	if p.deferred != nil {
 		p.publish()
 	}
 }
@@ -117,22 +121,27 @@ func (p *Promise) quietly(reason jsbind.Value) *Promise {
 
 // Value returns the promise as scripts see it.
 func (p *Promise) Value() jsbind.Value {
-	if p.exposed == nil {
-		p.exposed = p.realm.NewDeferred()
+	switch {
+	case p.exposed != nil:
+	case p.state == fulfilled && !jsbind.IsThenable(p.value):
+		p.exposed = raw.Fulfilled(p.realm.VM, p.realm.Intrinsic("Promise.prototype"), p.value)
+	default:
+		p.deferred = p.realm.NewDeferred()
+		p.exposed = p.deferred.Promise
 		p.publish()
 	}
-	return p.exposed.Promise
+	return p.exposed
 }
 
 func (p *Promise) publish() {
 	switch p.state {
 	case fulfilled:
-		p.exposed.Resolve(p.value)
+		p.deferred.Resolve(p.value)
 	case rejected:
 		if p.handled {
 			ignore := func(jsbind.Value) {}
-			p.realm.Await(p.exposed.Promise, ignore, ignore)
+			p.realm.Await(p.exposed, ignore, ignore)
 		}
-		p.exposed.Reject(p.value)
+		p.deferred.Reject(p.value)
 	}
 }

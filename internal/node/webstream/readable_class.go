@@ -2,6 +2,7 @@ package webstream
 
 import (
 	"github.com/gonode/gonode/internal/inspect"
+	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -157,17 +158,10 @@ func (r *Reader) checkAttached() {
 	}
 }
 
-func (m *module) iteration(value jsbind.Value, done bool) jsbind.Value {
-	result := m.VM.NewObject()
-	jsbind.Define(result, "value", value)
-	jsbind.Define(result, "done", m.Bool(done))
-	return result
-}
-
 func (m *module) requestFor(result *Promise) Request {
 	return Request{
-		Chunk: func(chunk jsbind.Value) { result.Fulfil(m.iteration(chunk, false)) },
-		End:   func(view jsbind.Value) { result.Fulfil(m.iteration(view, true)) },
+		Chunk: func(chunk jsbind.Value) { result.Fulfil(raw.Iteration(m.VM, chunk, false)) },
+		End:   func(view jsbind.Value) { result.Fulfil(raw.Iteration(m.VM, view, true)) },
 		Fail:  result.Reject,
 	}
 }
