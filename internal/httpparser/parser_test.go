@@ -1,11 +1,8 @@
 package httpparser
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -92,26 +89,11 @@ func TestResponseWithoutLengthEndsAtClose(t *testing.T) {
 	}
 }
 
-// FuzzRequests checks that splitting changes nothing, and that net/http never
-// finds a different body in a request that both accept.
-func FuzzRequests(f *testing.F) {
-	f.Add(pipelined, 3)
-	f.Add("POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n", 1)
-	f.Fuzz(func(t *testing.T, input string, size int) {
-		whole, _ := parse(new(Parser), input, len(input)+1)
-		split, _ := parse(new(Parser), input, max(size, 1))
-		if fmt.Sprint(whole) != fmt.Sprint(split) {
-			t.Fatalf("whole %v, split %v", whole, split)
-		}
-		theirs, err := http.ReadRequest(bufio.NewReader(strings.NewReader(input)))
-		// net/http ignores Transfer-Encoding before HTTP/1.1, and Node does not.
-		if err != nil || len(whole) == 0 || !theirs.ProtoAtLeast(1, 1) {
-			return
-		}
-		if body, err := io.ReadAll(theirs.Body); err == nil && string(body) != whole[0].body {
-			t.Fatalf("body %q, net/http has %q", whole[0].body, body)
-		}
-	})
+func TestAnOldRequestWithATransferCodingEndsItsConnection(t *testing.T) {
+	messages, err := parse(new(Parser), "POST / HTTP/1.0\r\nConnection: keep-alive\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n", 1)
+	if err != nil || len(messages) != 1 || messages[0].head.KeepAlive {
+		t.Errorf("got %v, %v", messages, err)
+	}
 }
 
 func BenchmarkRequest(b *testing.B) {

@@ -104,7 +104,7 @@ func (m *module) takeChunk(size int) chunk {
 func (s *readStream) finishRead(failure, result value) {
 	read := s.filling
 	s.filling = chunk{}
-	if !s.endTransfer(failure) {
+	if read.buffer == nil || !s.endTransfer(failure) { // A script's read may call back twice.
 		return
 	}
 	if failure != nil {

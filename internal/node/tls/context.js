@@ -44,7 +44,7 @@ function addProtocol(context, options) {
   if (isGiven(ciphers) && errors.checkString(ciphers, 'options.ciphers') && !/[^:]/.test(ciphers)) {
     throw errors.invalidArgValue('options.ciphers', ciphers);
   }
-  // Left alone, crypto/tls offers only its forward-secret suites.
+  // Left alone, a server accepts only forward-secret suites.
   if ((ciphers || tls.DEFAULT_CIPHERS) !== STANDARD_CIPHERS) context.setCiphers(ciphers || tls.DEFAULT_CIPHERS);
   const securityLevel = /@SECLEVEL=([0-5])/.exec(ciphers || tls.DEFAULT_CIPHERS)?.[1] ?? 2;
   context.requireKeyBits([0, 1024, 2048, 3072, 7680, 15360][securityLevel]);

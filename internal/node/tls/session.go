@@ -62,6 +62,12 @@ func (s *session) newConn(wire *engine) *tls.Conn {
 		return tls.Server(wire, s.serverConfig(wire))
 	}
 	config := s.baseConfig()
+	if config.CipherSuites == nil {
+		// Like Node's, a client can reach a server that has only older suites. They come last.
+		for _, suite := range suites() {
+			config.CipherSuites = append(config.CipherSuites, suite.ID)
+		}
+	}
 	// The chain is checked after the handshake, by Node's rules and with its errors.
 	config.InsecureSkipVerify = true
 	if name := s.setting("servername"); name.ToBoolean() {

@@ -18,6 +18,9 @@ func (m *module) sessionClass() *jsbind.Object {
 		Name: "TLSWrap", Style: jsbind.Mixin,
 		Init: func(this *jsbind.Object, c jsbind.Call) {
 			s := &session{realm: r, module: m, socket: net.SocketOf(c.Argument(0)), context: r.Context()}
+			if s.socket == nil {
+				panic(r.InvalidArgType("socket", c.Argument(0), "net.Socket"))
+			}
 			s.settings = c.Argument(1).ToObject(r.VM)
 			s.isServer = s.setting("isServer").ToBoolean()
 			s.socket.Layer = s.layer
@@ -25,6 +28,9 @@ func (m *module) sessionClass() *jsbind.Object {
 		},
 	})
 	class.Method("wrap", 1, func(s *session, c jsbind.Call) jsbind.Value {
+		if s.socket.Connecting() || s.transport != nil {
+			panic(r.Error("ERR_TLS_INVALID_STATE", "The TLS socket already has a connection"))
+		}
 		s.socket.Adopt(net.Borrow(r, c.Argument(0).ToObject(r.VM)))
 		return nil
 	})

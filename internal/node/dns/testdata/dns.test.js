@@ -47,3 +47,12 @@ test('lookup reads the hosts file, and passes addresses through', async () => {
   assert.deepStrictEqual(await dns.lookup('localhost', 4), { address: '127.0.0.1', family: 4 });
   assert.deepStrictEqual(await dns.lookup('::1', { all: true }), [{ address: '::1', family: 6 }]);
 });
+
+test('a call that is refused holds up no later query', async (t) => {
+  const resolver = new (require('node:dns').Resolver)();
+  resolver.setServers((await resolverFor(t)).getServers());
+  assert.throws(() => resolver.resolve4('a.test'), { code: 'ERR_INVALID_ARG_TYPE' });
+  const failure = new Promise((resolve) => resolver.resolve4('silent.test', resolve));
+  resolver.cancel();
+  assert.strictEqual((await failure).code, 'ECANCELLED');
+});
