@@ -2,7 +2,10 @@
 // responses (RFC 9112). It does no I/O, and holds no more than one message head.
 package httpparser
 
-import "bytes"
+import (
+	"bytes"
+	"sync"
+)
 
 // An Event is what [Parser.Next] found.
 type Event int
@@ -14,7 +17,8 @@ const (
 	HeadDone
 	// Body means that a piece of the body was returned.
 	Body
-	// End means that the message is complete, and [Parser.Trailers] is set.
+	// End means that the message is complete, and [Parser.Trailers] is set. The
+	// parser has let go of the head's text.
 	End
 )
 
@@ -78,10 +82,9 @@ type Parser struct {
 	Trailers []Field
 
 	state     state
-	text      []byte // the head, chunk size line or trailers so far
-	lineStart int    // in text
-	counted   int    // how much of text counts towards MaxHeadSize
-	spans     []span
+	*lines        // nil unless in a run of lines
+	lineStart int // in text
+	counted   int // how much of text counts towards MaxHeadSize
 	framing   framing
 	remaining uint64 // of the body or chunk
 	err       error
@@ -114,7 +117,7 @@ func (p *Parser) Next(data []byte) (event Event, body, rest []byte, err error) {
 			if p.state = betweenMessages; !p.Head.KeepAlive && !p.Lenient && p.Head.StatusCode/100 != 1 {
 				p.state = closed
 			}
-			event = End
+			event, p.Head.Target, p.Head.Reason, p.Head.Fields = End, "", "", nil
 		case undelimited:
 			p.err = failure("INVALID_TRANSFER_ENCODING", "Request has invalid `Transfer-Encoding`")
 		case betweenMessages, closed:
@@ -159,15 +162,33 @@ func (p *Parser) skipBlankLines(data []byte) []byte {
 	return data
 }
 
-// largeText is the size above which a parser does not keep its buffer.
+// lines holds the head, chunk size line or trailers so far. A parser has one only while
+// it needs it, so that an idle connection stays small.
+type lines struct {
+	text  []byte
+	spans []span
+}
+
+var spareLines = sync.Pool{New: func() any { return new(lines) }}
+
+// largeText is the size above which lines are not worth keeping for the next parser.
 const largeText = 4 << 10
 
-// enter starts a new run of lines.
+// enter changes state, and starts a new run of lines if that state has one.
 func (p *Parser) enter(next state) {
-	if cap(p.text) > largeText {
-		p.text, p.spans = nil, nil
+	p.state, p.lineStart, p.counted = next, 0, 0
+	switch next {
+	case inStartLine, inChunkSize, afterChunk, inTrailers:
+		if p.lines == nil {
+			p.lines = spareLines.Get().(*lines)
+		}
+		p.text, p.spans = p.text[:0], p.spans[:0]
+	default:
+		if p.lines != nil && cap(p.text) <= largeText {
+			spareLines.Put(p.lines)
+		}
+		p.lines = nil
 	}
-	p.state, p.text, p.spans, p.lineStart, p.counted = next, p.text[:0], p.spans[:0], 0, 0
 }
 
 func (p *Parser) consumeBody(n uint64) {
@@ -214,8 +235,11 @@ func (p *Parser) readLine(data []byte) (event Event, rest []byte) {
 	if p.err == nil && !hasReturn && !p.Lenient {
 		p.err = p.bareLineFeed(state, line)
 	}
-	if p.lineStart = len(p.text); p.err != nil {
+	if p.err != nil {
 		return NeedMore, rest
+	}
+	if p.lines != nil {
+		p.lineStart = len(p.text)
 	}
 	return event, rest
 }

@@ -25,7 +25,7 @@ type Listener struct {
 	// Where a Go listener was added, for Remove.
 	target *jsbind.Object
 	event  key
-	module *module
+	realm  *jsbind.Realm
 }
 
 func (l *Listener) fire(e *Emitter, this jsbind.Value, k key, args []jsbind.Value) jsbind.Value {
@@ -119,31 +119,37 @@ func OnceFunc(r *jsbind.Realm, target *jsbind.Object, name string, fn jsbind.Fun
 }
 
 func listen(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener, method string) *Listener {
-	m := moduleOf(r)
-	l.target, l.event, l.module = target, event, m
-	if r.Lookup(target, "on") == jsbind.Value(m.on) {
+	l.target, l.event, l.realm = target, event, r
+	addTo(r, target, event, l, method)
+	return l
+}
+
+// addTo goes through the target's own method, if that is not the built-in one.
+func addTo(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener, method string) {
+	if r.Lookup(target, "on") == jsbind.Value(moduleOf(r).on) {
 		l.once = method == "once"
 		Of(r, target).add(event, l, method == "prependListener")
-		return l
+		return
 	}
-	if !jsbind.IsFunction(target.Get(method)) {
+	if !jsbind.IsFunction(r.Lookup(target, method)) {
 		method = "on"
 	}
 	l.original(r)
 	r.Invoke(target, method, event.value(r), l.fn.Object)
-	return l
 }
 
 // Remove takes back a listener that Go added. It does nothing on nil.
 func (l *Listener) Remove() {
-	if l == nil || l.fired {
-		return
+	if l != nil && !l.fired {
+		removeFrom(l.realm, l.target, l.event, l)
 	}
-	r := l.module.realm
-	if r.Lookup(l.target, "removeListener") == jsbind.Value(l.module.removeListener) {
-		Of(r, l.target).remove(l.event, l.same)
+}
+
+func removeFrom(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener) {
+	if r.Lookup(target, "removeListener") == jsbind.Value(moduleOf(r).removeListener) {
+		Of(r, target).remove(event, l.same)
 	} else {
-		r.Invoke(l.target, "removeListener", l.event.value(r), l.original(r))
+		r.Invoke(target, "removeListener", event.value(r), l.original(r))
 	}
 }
 

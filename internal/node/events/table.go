@@ -45,6 +45,9 @@ func (e *Emitter) store(k key, listeners []*Listener) {
 		found.listeners = listeners
 		found.warned = found.warned && len(listeners) > 1
 	default:
+		if len(e.entries) == 2 { // An emitter with more is usually a stream, with half a dozen.
+			e.entries = slices.Grow(e.entries, 4)
+		}
 		e.entries = append(e.entries, entry{key: k, listeners: listeners})
 		if len(e.entries) > manyEvents {
 			e.expose()

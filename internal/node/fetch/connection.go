@@ -47,12 +47,12 @@ func (m *module) connectionTo(url *weburl.URL) *connection {
 	c.socket = m.dial(url)
 	c.socket.SetNoDelay(true)
 	c.socket.SetTimeout(connectTimeout)
-	c.socket.Shortcut = c.receive
+	c.socket.Shortcut = c
 	on := func(name string, handler events.Handler) { events.On(m.Realm, c.socket.Object, name, handler) }
 	on("connect", func([]jsbind.Value) { c.socket.SetTimeout(answerTimeout) })
 	on("data", func(args []jsbind.Value) {
 		data, _ := m.Bytes(args[0])
-		c.receive(data)
+		c.Consume(data)
 	})
 	on("error", func(args []jsbind.Value) { c.lost(args[0]) })
 	on("end", func([]jsbind.Value) { c.ended() })
@@ -83,7 +83,8 @@ func (m *module) dial(url *weburl.URL) *net.Socket {
 	return socket
 }
 
-func (c *connection) receive(data []byte) {
+// Consume implements [net.Consumer].
+func (c *connection) Consume(data []byte) {
 	for c.exchange != nil {
 		x := c.exchange
 		x.answered = true

@@ -17,10 +17,9 @@ import (
 // A connection turns one client's bytes into requests, and sends the responses
 // back in the same order.
 type connection struct {
-	server    *server
-	wire      wire
-	parser    httpparser.Parser
-	listeners events.Group
+	server *server
+	wire   wire
+	parser httpparser.Parser
 
 	reading   *incoming   // the request whose body is arriving
 	responses []*response // oldest first; only the first is on the wire
@@ -47,19 +46,41 @@ func (s *server) serve(w wire) {
 	if timeout := s.setting("timeout"); timeout > 0 {
 		w.setTimeout(timeout)
 	}
-	c.listeners.Add(
-		w.on("timeout", func([]jsbind.Value) { c.timedOut() }),
-		w.listenForData(c.received),
-		w.on("error", func(args []jsbind.Value) {
-			if !c.broken { // or else this is the error that we destroyed it with
-				c.failed(events.Arg(args, 0))
-			}
-		}),
-		w.on("end", func([]jsbind.Value) { c.inputEnded() }),
-		w.on("close", func([]jsbind.Value) { c.closed() }),
-		w.on("drain", func([]jsbind.Value) { c.drained() }))
+	jsbind.Attach(w.object, c)
+	if w.socket != nil {
+		w.socket.Shortcut = c
+	}
+	for _, reaction := range s.module.connectionReactions {
+		reaction.Add(r, w.object)
+	}
 }
 
+// defineConnectionReactions makes the listeners that a server puts on every socket.
+func (m *module) defineConnectionReactions() {
+	r := m.realm
+	on := func(name string, react func(c *connection, argument jsbind.Value)) {
+		m.connectionReactions = append(m.connectionReactions, events.NewReaction(r, name, func(socket *jsbind.Object, args []jsbind.Value) {
+			if c := jsbind.StateOf[connection](socket); c != nil {
+				react(c, events.Arg(args, 0))
+			}
+		}))
+	}
+	on("timeout", func(c *connection, _ jsbind.Value) { c.timedOut() })
+	on("data", func(c *connection, chunk jsbind.Value) { c.received(chunkBytes(r, chunk), false) })
+	on("error", func(c *connection, err jsbind.Value) {
+		if !c.broken { // or else this is the error that we destroyed it with
+			c.failed(err)
+		}
+	})
+	on("end", func(c *connection, _ jsbind.Value) { c.inputEnded() })
+	on("close", func(c *connection, _ jsbind.Value) { c.closed() })
+	on("drain", func(c *connection, _ jsbind.Value) { c.drained() })
+}
+
+// Consume implements [net.Consumer].
+func (c *connection) Consume(packet []byte) { c.received(packet, true) }
+
+// received parses a packet. If it is direct, no script is on the stack, so ticks may be run.
 func (c *connection) received(packet []byte, direct bool) {
 	r := c.server.Realm
 	for data := packet; !c.handedOver; {
@@ -246,7 +267,9 @@ func (c *connection) upgrade(in *incoming, rest []byte) {
 		event = "connect"
 	}
 	c.handedOver = true
-	c.listeners.Remove()
+	for _, reaction := range s.module.connectionReactions {
+		reaction.Remove(s.Realm, c.wire.object)
+	}
 	delete(s.connections, c)
 	in.pushEnd(nil)
 	if s.Count(event) == 0 {

@@ -80,8 +80,11 @@ func (req *clientRequest) start(w wire) {
 	inContext := func(f func()) events.Handler {
 		return func([]jsbind.Value) { req.Realm.WithContext(req.context, f) }
 	}
+	if w.socket != nil {
+		w.socket.Shortcut = req
+	}
 	req.inputListeners.Add(
-		w.listenForData(func(data []byte, _ bool) { req.Realm.WithContext(req.context, func() { req.received(data) }) }),
+		w.on("data", func(args []jsbind.Value) { req.Consume(chunkBytes(req.Realm, events.Arg(args, 0))) }),
 		w.on("end", inContext(req.inputEnded)))
 	req.lifeListeners.Add(
 		w.on("close", inContext(req.socketClosed)),
@@ -109,6 +112,11 @@ func (req *clientRequest) stopReading() {
 	if req.wire.socket != nil {
 		req.wire.socket.Shortcut = nil
 	}
+}
+
+// Consume implements [net.Consumer].
+func (req *clientRequest) Consume(packet []byte) {
+	req.Realm.WithContext(req.context, func() { req.received(packet) })
 }
 
 func (req *clientRequest) received(packet []byte) {

@@ -19,7 +19,8 @@ type incoming struct {
 	// wantsData tells the connection that the body's reader has room.
 	wantsData func()
 
-	headers, trailers fieldViews
+	headers           fieldViews
+	trailers          *fieldViews // nil until needed
 	joinDuplicates    bool
 	complete, aborted bool
 	consuming, dumped bool
@@ -74,7 +75,7 @@ func (in *incoming) pushBody(data []byte) bool {
 func (in *incoming) pushEnd(trailers []httpparser.Field) {
 	in.complete = true
 	if len(trailers) > 0 {
-		in.trailers = fieldViews{fields: trailers}
+		in.trailers = &fieldViews{fields: trailers}
 	}
 	in.Readable.PushEnd()
 }

@@ -33,7 +33,12 @@ func (m *module) addIncomingFields() {
 			func(in *incoming) jsbind.Value { return distinctFields(r, of(in).fields) })
 	}
 	section("headers", "rawHeaders", func(in *incoming) *fieldViews { return &in.headers })
-	section("trailers", "rawTrailers", func(in *incoming) *fieldViews { return &in.trailers })
+	section("trailers", "rawTrailers", func(in *incoming) *fieldViews {
+		if in.trailers == nil {
+			in.trailers = new(fieldViews)
+		}
+		return in.trailers
+	})
 }
 
 func rawFields(r *jsbind.Realm, fields []httpparser.Field) jsbind.Value {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/gonode/gonode/internal/httpparser"
+	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -27,9 +28,10 @@ type module struct {
 	// Built-in methods, to tell when a script has replaced one.
 	write, writeHead, setHeader, implicitHeader jsbind.Value
 
-	connectionListener jsbind.Func
-	maxHeadSize        int
-	date               dateCache
+	connectionListener  jsbind.Func
+	connectionReactions []events.Reaction
+	maxHeadSize         int
+	date                dateCache
 }
 
 func moduleOf(r *jsbind.Realm) *module { return jsbind.Shared(r, (*module).setup) }
@@ -46,6 +48,7 @@ func (m *module) setup(r *jsbind.Realm) {
 		m.serverOf(c.This.ToObject(r.VM)).serve(wireOf(r, c.Argument(0).ToObject(r.VM)))
 		return jsbind.Undefined
 	})
+	m.defineConnectionReactions()
 	m.defineIncoming()
 	m.defineOutgoing()
 	m.defineResponse()

@@ -150,17 +150,10 @@ func (w wire) handOver() {
 	_ = w.object.Set("readableFlowing", jsbind.Null) // Other streams may not allow it.
 }
 
-// listenForData passes what arrives to consume, which must not keep the bytes. The
-// flag says that no script is on the stack, so that ticks may be run.
-func (w wire) listenForData(consume func(data []byte, direct bool)) *events.Listener {
-	if w.socket != nil {
-		w.socket.Shortcut = func(data []byte) { consume(data, true) }
+// chunkBytes returns what a data event carries, which is a string once an encoding is set.
+func chunkBytes(r *jsbind.Realm, chunk jsbind.Value) []byte {
+	if data, ok := r.Bytes(chunk); ok {
+		return data
 	}
-	return w.on("data", func(args []jsbind.Value) {
-		data, ok := w.realm.Bytes(events.Arg(args, 0))
-		if !ok {
-			data = []byte(events.Arg(args, 0).String())
-		}
-		consume(data, false)
-	})
+	return []byte(chunk.String())
 }

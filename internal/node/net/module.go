@@ -3,6 +3,7 @@ package net
 import (
 	"net/netip"
 
+	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -12,6 +13,7 @@ type module struct {
 	server *jsbind.Class[Server]
 	write  *jsbind.Object // Socket.prototype.write
 
+	noteFIN          events.Reaction
 	autoSelectFamily bool
 	attemptTimeout   int64
 	buffers          [][]byte // scratch space for writes
@@ -20,6 +22,7 @@ type module struct {
 func moduleOf(r *jsbind.Realm) *module {
 	return jsbind.Shared(r, func(m *module, r *jsbind.Realm) {
 		m.realm, m.autoSelectFamily, m.attemptTimeout = r, !r.Host.HasFlag("no-network-family-autoselection"), 250
+		m.noteFIN = events.NewReaction(r, "end", func(socket *jsbind.Object, _ []jsbind.Value) { m.socket.Self(socket).sawFIN = true })
 		m.defineSocket()
 		m.defineServer()
 	})

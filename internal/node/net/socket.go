@@ -30,6 +30,9 @@ type Transport interface {
 	Fd() int
 }
 
+// A Consumer takes a socket's bytes, and must not keep them.
+type Consumer interface{ Consume(data []byte) }
+
 // A Socket is the state of a net.Socket.
 type Socket struct {
 	*stream.Stream
@@ -39,7 +42,7 @@ type Socket struct {
 	Layer func(handle Transport) Transport
 	// Shortcut stands for the socket's only data listener. While data flows
 	// freely it gets the bytes on loan, and no Buffer is made for them.
-	Shortcut func(data []byte)
+	Shortcut Consumer
 
 	module    *module
 	handle    Transport // nil before connect and after destroy
@@ -83,7 +86,7 @@ func InitSocket(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value) *S
 	jsbind.Set(object, "allowHalfOpen", r.Bool(jsbind.Get(options, "allowHalfOpen").ToBoolean()))
 	s.settings.read(r, options)
 	s.reader = newOwnBuffer(jsbind.Get(options, "onread"))
-	events.On(r, object, "end", func([]jsbind.Value) { s.sawFIN = true })
+	s.module.noteFIN.Add(r, object)
 	return s
 }
 
@@ -178,7 +181,7 @@ func (s *Socket) received(data []byte, err error) {
 				s.stopReading()
 			}
 		case s.Shortcut != nil && in.Flowing() && in.Length() == 0 && !in.Decoding() && s.Count("data") == 1:
-			s.Shortcut(data)
+			s.Shortcut.Consume(data)
 		case in.Lend(data):
 		case !in.PushBytes(bytes.Clone(data)):
 			s.stopReading()
