@@ -5,28 +5,40 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
-// heapFloor is the least garbage that may pile up between collections. Go's own
-// floor of 4 MB has a busy server collecting hundreds of times a second.
-const heapFloor = 24 << 20
+const (
+	// leastGarbage may always pile up between collections. With Go's own floor of 4 MB,
+	// a busy server collects hundreds of times a second.
+	leastGarbage = 24 << 20
 
-// goMinimumHeap is the heap size that Go scales by GOGC for its own floor.
-const goMinimumHeap = 4 << 20
+	// While collections come less than busyInterval apart, so may busyRatio times the
+	// live heap, up to mostGarbage. Marking Express's heap is otherwise a fifth of its work.
+	busyInterval = 250 * time.Millisecond
+	busyRatio    = 3
+	mostGarbage  = 64 << 20
 
-// keepHeapFloor retunes the collector after every cycle, unless the user has.
-func keepHeapFloor() {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+	// goMinimumHeap is the heap size that Go scales by GOGC for its own floor.
+	goMinimumHeap = 4 << 20
+)
+
+// paceCollector retunes the collector after every cycle, unless the user has.
+func paceCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		allowGarbage(leastGarbage, 0, time.Time{})
 	}
-	retuneCollector(0)
 }
 
-func retuneCollector(live uint64) {
-	debug.SetGCPercent(int(max(100, 100*heapFloor/max(live, goMinimumHeap))))
+func allowGarbage(garbage, live uint64, lastCycle time.Time) {
+	debug.SetGCPercent(int(max(100, 100*garbage/max(live, goMinimumHeap))))
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		retuneCollector(sample[0].Value.Uint64())
+		live, garbage := sample[0].Value.Uint64(), uint64(leastGarbage)
+		if time.Since(lastCycle) < busyInterval {
+			garbage = min(max(busyRatio*live, leastGarbage), mostGarbage)
+		}
+		allowGarbage(garbage, live, time.Now())
 	}, struct{}{})
 }

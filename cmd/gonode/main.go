@@ -42,7 +42,7 @@ func run(arguments []string) int {
 	if ignored := line.ignoredOptions(); len(ignored) > 0 && !line.has("no-warnings") {
 		fmt.Fprintf(os.Stderr, "gonode: ignoring %s: there is no V8 to tune\n", strings.Join(ignored, ", "))
 	}
-	keepHeapFloor()
+	paceCollector()
 	err = runProgram(line)
 	if exit, ok := errors.AsType[*gonode.ExitError](err); ok {
 		fmt.Fprint(os.Stderr, report(exit))

@@ -24,8 +24,11 @@ func parse(p *Parser, input string, size int) (messages []message, err error) {
 				return messages, err
 			}
 			current.body += string(body)
+			if event == HeadDone {
+				current.head = p.Head
+			}
 			if event == End {
-				current.head, current.trailers = p.Head, p.Trailers
+				current.trailers = p.Trailers
 				messages, current = append(messages, current), message{}
 			}
 		}
