@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/engine"
 )
 
 // A Script is embedded JavaScript. It is compiled on first use, and the result is
@@ -39,7 +41,7 @@ func (s *Script) Run(r *Realm, native Value) Value {
 
 func (s *Script) function(r *Realm) Func {
 	s.once.Do(func() {
-		s.program = goja.MustCompile(s.name, "(function (require, errors, native) {"+s.source+"\n})", true)
+		s.program = engine.Prepare(goja.MustCompile(s.name, "(function (require, errors, native) {"+s.source+"\n})", true))
 	})
 	wrapper, err := r.VM.RunProgram(s.program)
 	must(err)

@@ -8,11 +8,9 @@ import "github.com/dop251/goja"
 // corrects its prototype first. One of them is instanceof, in instanceof.go.
 
 func (r *Realm) repairAsyncMethods() {
-	functions := r.prototype("Function")
-	r.functionPrototype = functions
-
+	functions := r.builtins.functionPrototype
 	constructor := functions.Get("constructor")
-	r.private.interceptReads(functions, "constructor", r.function("", 0, func(call goja.FunctionCall) goja.Value {
+	interceptReads(functions, "constructor", r.function("", 0, func(call goja.FunctionCall) goja.Value {
 		if r.adoptAsyncMethod(call.This) {
 			return r.asyncFunctionPrototype.Get("constructor")
 		}
@@ -48,7 +46,7 @@ func (r *Realm) repairAsyncMethods() {
 // prototype, and gives it the right one.
 func (r *Realm) adoptAsyncMethod(value goja.Value) bool {
 	method, ok := value.(*goja.Object)
-	if !ok || !r.private.isAsyncMethod(method) || method.Prototype() != r.functionPrototype {
+	if !ok || implementationOf(method).kind != kinds.asyncMethod || method.Prototype() != r.builtins.functionPrototype {
 		return false
 	}
 	if r.asyncFunctionPrototype == nil {

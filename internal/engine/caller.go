@@ -14,7 +14,7 @@ func (r *Realm) Caller() (frame goja.StackFrame, found bool) {
 	const depth = 24
 	own := r.ownFrames(r.vm.CaptureCallStack(depth, nil))
 	if len(own) == 0 {
-		if suspended, found := suspendedFrame(r.vm); found {
+		if suspended, found := r.suspendedFrame(); found {
 			own = r.ownFrames(append(own, suspended))
 		}
 	}
@@ -59,10 +59,10 @@ func (r *Realm) CallerPosition(frame goja.StackFrame) Position {
 // literalAwaitsBefore counts the awaits of literals in the unbroken run that a frame
 // has just executed.
 func literalAwaitsBefore(frame goja.StackFrame) (count int) {
+	_, pc := placeOf(&frame)
 	previous := func() string {
-		*counterOf(&frame)--
-		name, _ := instructionOf(&frame)
-		return name
+		*pc--
+		return operationOf(&frame).name
 	}
 	for previous() == "yieldMarker" {
 		if operand := previous(); operand != "loadVal" && operand != "_loadNil" {

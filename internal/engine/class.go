@@ -11,18 +11,10 @@ func (r *Realm) newClass(name string, length int, initialize func(this *goja.Obj
 	}).(*goja.Object)
 	r.rename(class, name, length)
 
-	call, _ := r.private.behaviour(class)
-	*call = func(goja.FunctionCall) goja.Value {
+	behaviourOf(class).call = func(goja.FunctionCall) goja.Value {
 		panic(r.newError("TypeError", "Constructor %s requires 'new'", name))
 	}
 	return class, member(class, "prototype")
-}
-
-// newArray makes an array that takes over elements.
-func (r *Realm) newArray(elements []goja.Value) *goja.Object {
-	array := r.vm.NewArray()
-	r.private.setElements(array, elements)
-	return array
 }
 
 // hidden attaches a Go value to objects, out of the reach of scripts. The value

@@ -48,10 +48,6 @@ func argument(args []goja.Value, index int) goja.Value {
 	return goja.FunctionCall{Arguments: args}.Argument(index)
 }
 
-func isNullish(value goja.Value) bool {
-	return value == nil || goja.IsUndefined(value) || goja.IsNull(value)
-}
-
 // callable returns a way to call value that neither catches exceptions nor
 // drains the job queue, or nil if value is not a function.
 func callable(value goja.Value) native {
@@ -120,7 +116,7 @@ func (r *Realm) wrap(object *goja.Object, method string, replacement wrapper) {
 // wrapFunction changes what a built-in function does. Its identity, name and length
 // stay, and so do goja's fast paths, which check for the original object.
 func (r *Realm) wrapFunction(function *goja.Object, replacement wrapper) {
-	slot, _ := r.private.behaviour(function)
+	slot := &behaviourOf(function).call
 	original := *slot
 	*slot = func(call goja.FunctionCall) goja.Value {
 		return replacement(call, original)
@@ -130,7 +126,7 @@ func (r *Realm) wrapFunction(function *goja.Object, replacement wrapper) {
 // wrapConstructor changes what `new` does with a built-in class, also where
 // goja itself makes the instance.
 func (r *Realm) wrapConstructor(class *goja.Object, replacement func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object) {
-	_, slot := r.private.behaviour(class)
+	slot := &behaviourOf(class).construct
 	original := *slot
 	*slot = func(args []goja.Value, newTarget *goja.Object) *goja.Object {
 		return replacement(args, newTarget, original)
@@ -139,9 +135,9 @@ func (r *Realm) wrapConstructor(class *goja.Object, replacement func(args []goja
 
 // constructOnCall makes a plain call of class do what `new` does.
 func (r *Realm) constructOnCall(class *goja.Object) {
-	call, construct := r.private.behaviour(class)
-	*call = func(call goja.FunctionCall) goja.Value {
-		return (*construct)(call.Arguments, nil)
+	behaviour := behaviourOf(class)
+	behaviour.call = func(call goja.FunctionCall) goja.Value {
+		return behaviour.construct(call.Arguments, nil)
 	}
 }
 
@@ -149,12 +145,10 @@ func (r *Realm) constructOnCall(class *goja.Object) {
 // if a script has replaced the global.
 func (r *Realm) newError(class, format string, args ...any) *goja.Object {
 	constructor := r.errors.classes[class]
-	_, construct := r.private.behaviour(constructor)
-	return (*construct)([]goja.Value{r.vm.ToValue(fmt.Sprintf(format, args...))}, constructor)
+	return behaviourOf(constructor).construct([]goja.Value{r.vm.ToValue(fmt.Sprintf(format, args...))}, constructor)
 }
 
 // Replace changes what a built-in method does, keeping its identity.
 func (r *Realm) Replace(object *goja.Object, method string, replacement func(goja.FunctionCall) goja.Value) {
-	slot, _ := r.private.behaviour(member(object, method))
-	*slot = replacement
+	behaviourOf(member(object, method)).call = replacement
 }

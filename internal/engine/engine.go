@@ -25,8 +25,9 @@ type Realm struct {
 	// MapPosition, if set, has the last word on each position in a stack trace.
 	MapPosition func(*Source, Position) Position
 
-	vm      *goja.Runtime
-	private *privateFields
+	vm       *goja.Runtime
+	builtins builtins
+	settled  settledPromise // Made on first use.
 
 	errors  errorState
 	sources map[string]*Source
@@ -36,7 +37,6 @@ type Realm struct {
 	regExps     regExpState
 	support     supportState
 
-	functionPrototype      *goja.Object
 	asyncFunctionPrototype *goja.Object // Found on first use.
 
 	// disposal holds the classes of disposable_stack.js once it has run.
@@ -50,12 +50,15 @@ type Realm struct {
 // Repair installs every repair in a new runtime. Call it once, before any
 // script runs.
 func Repair(vm *goja.Runtime) *Realm {
-	r := &Realm{vm: vm, private: findPrivateFields()}
+	checkEngine()
+	r := &Realm{vm: vm}
+	r.machine().setRealm(r)
+	r.findBuiltins()
 
 	r.repairSymbols()
 	r.repairErrors()
 	r.repairJSON()
-	r.repairShift()
+	r.repairArrays()
 	r.repairLimits()
 	r.repairProxy()
 	r.repairInstanceof()

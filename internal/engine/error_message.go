@@ -15,7 +15,7 @@ func (r *Realm) rewordEngineError(failure *goja.Object, args []goja.Value) {
 	}
 	message := args[0].String()
 	reworded := plainWording(message)
-	if frames := *r.private.errorFrames(failure); reworded == "" && len(frames) > 0 {
+	if frames := *errorFrames(failure); reworded == "" && len(frames) > 0 {
 		reworded = fault{r, frames}.wording(message)
 	}
 	if reworded != "" {
@@ -76,12 +76,12 @@ func (f fault) wording(message string) string {
 	case "Cannot convert undefined or null to object":
 		return f.badReceiver()
 	case "object is not iterable":
-		if name, _ := instructionOf(&f.frames[0]); name != "" {
+		if operationOf(&f.frames[0]).name != "" {
 			return f.describeOperand(0) + " is not iterable"
 		}
 	case "Value is not object coercible":
 		value := f.nullishOperand()
-		if name, _ := instructionOf(&f.frames[0]); name != "" {
+		if operationOf(&f.frames[0]).name != "" {
 			return "Cannot destructure '" + value + "' as it is " + value + "."
 		}
 	case "Value is not a constructor":
@@ -97,7 +97,7 @@ func (f fault) wording(message string) string {
 }
 
 func (f fault) notAnObject(value string) string {
-	switch name, _ := instructionOf(&f.frames[0]); name {
+	switch operationOf(&f.frames[0]).name {
 	case "call", "_callVariadic":
 		return f.callee(value) + " is not a function"
 	case "_new", "_newVariadic":
@@ -111,9 +111,10 @@ func (f fault) notAnObject(value string) string {
 }
 
 func (f fault) badReceiver() string {
-	switch name, key := instructionOf(&f.frames[0]); {
+	failing := operationOf(&f.frames[0])
+	switch name := failing.name; {
 	case strings.HasPrefix(name, "setProp"):
-		return "Cannot set properties of " + f.describeOperand(1) + " (setting '" + key + "')"
+		return "Cannot set properties of " + f.describeOperand(1) + " (setting '" + failing.text().String() + "')"
 	case strings.HasPrefix(name, "_setElem"):
 		return "Cannot set properties of " + f.describeOperand(2) + " (setting '" + f.describeOperand(1) + "')"
 	case strings.HasPrefix(name, "_iterate"), strings.HasSuffix(name, "Spread"), name == "_newArrayFromIter":
@@ -143,7 +144,7 @@ func (f fault) wordAfter(keyword string) string {
 
 // operand returns the value at a depth below the top of the stack, or nil.
 func (f fault) operand(depth int) goja.Value {
-	operands := f.private.operandStack(f.vm)
+	operands := f.machine().operands()
 	if depth >= len(operands) {
 		return nil
 	}

@@ -58,7 +58,7 @@ func (r *Realm) repairErrors() {
 // adoptStack gives a new error V8's kind of stack. subclass is the class that
 // `new` was applied to, whose constructors the stack leaves out.
 func (r *Realm) adoptStack(failure, subclass *goja.Object) {
-	frames := r.private.errorFrames(failure)
+	frames := errorFrames(failure)
 	for class := subclass; class != nil; class = class.Prototype() {
 		if codeOfFunction(class) != nil {
 			if rest, found := r.framesAbove(*frames, class); found {
@@ -69,7 +69,13 @@ func (r *Realm) adoptStack(failure, subclass *goja.Object) {
 	}
 	*frames = r.visibleFrames(*frames, r.stackTraceLimit())
 
-	r.private.replaceStackProperty(failure, func() { r.deferStack(failure, r.errorStackGetter()) })
+	withholdStack(failure)
+	r.deferStack(failure, r.errorStackGetter())
+
+	// V8 lists the stack first.
+	names := *ordinaryPart(failure).table().names
+	copy(names[1:], names)
+	names[0] = "stack"
 }
 
 func (r *Realm) deferStack(object, getter *goja.Object) {
@@ -98,7 +104,7 @@ func (r *Realm) errorStackGetter() *goja.Object {
 		r.errors.getStack = r.function("", 0, func(call goja.FunctionCall) goja.Value {
 			object, _ := call.This.(*goja.Object)
 			for ; object != nil; object = object.Prototype() {
-				if frames := r.private.errorFrames(object); frames != nil {
+				if frames := errorFrames(object); frames != nil {
 					return settleStack(object, r.formatStack(object, *frames))
 				}
 			}
@@ -123,7 +129,7 @@ func (r *Realm) captureStackTrace(call goja.FunctionCall) goja.Value {
 	}
 	frames = r.visibleFrames(frames, r.stackTraceLimit())
 
-	if own := r.private.errorFrames(object); own != nil {
+	if own := errorFrames(object); own != nil {
 		*own = frames
 		r.deferStack(object, r.errorStackGetter())
 		return goja.Undefined()
@@ -138,7 +144,7 @@ func (r *Realm) captureStackTrace(call goja.FunctionCall) goja.Value {
 func (r *Realm) framesAbove(frames []goja.StackFrame, function *goja.Object) ([]goja.StackFrame, bool) {
 	code := codeOfFunction(function)
 	for i := range frames {
-		if code != nil && r.private.codeOfFrame(&frames[i]) == code {
+		if running, _ := placeOf(&frames[i]); code != nil && compiledForm(running) == code {
 			return frames[i+1:], true
 		}
 	}
@@ -149,7 +155,7 @@ func (r *Realm) framesAbove(frames []goja.StackFrame, function *goja.Object) ([]
 func (r *Realm) visibleFrames(frames []goja.StackFrame, limit int) []goja.StackFrame {
 	kept := frames[:0]
 	for i := 0; i < len(frames) && len(kept) < limit; i++ {
-		if r.private.codeOfFrame(&frames[i]) != nil && frames[i].SrcName() != driverName {
+		if code, _ := placeOf(&frames[i]); code != nil && frames[i].SrcName() != driverName {
 			kept = append(kept, frames[i])
 		}
 	}
@@ -170,7 +176,7 @@ func (r *Realm) stackTraceLimit() int {
 // Frames returns the stack that an error recorded, or nil for other values.
 func (r *Realm) Frames(value goja.Value) []goja.StackFrame {
 	if object, ok := value.(*goja.Object); ok {
-		if frames := r.private.errorFrames(object); frames != nil {
+		if frames := errorFrames(object); frames != nil {
 			return *frames
 		}
 	}

@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"reflect"
-
-	"github.com/dop251/goja"
-)
+import "github.com/dop251/goja"
 
 // repairInstanceof lets a proxy of a class stand on the right of instanceof,
 // where goja throws.
@@ -12,7 +8,7 @@ func (r *Realm) repairInstanceof() {
 	hasInstance := r.prototype("Function").GetSymbol(goja.SymHasInstance).(*goja.Object)
 	r.wrapFunction(hasInstance, func(call goja.FunctionCall, original native) goja.Value {
 		r.adoptAsyncMethod(call.Argument(0))
-		if class, ok := call.This.(*goja.Object); ok && class.ExportType() == reflect.TypeFor[goja.Proxy]() {
+		if class, ok := call.This.(*goja.Object); ok && isProxy(class) {
 			return r.vm.ToValue(r.isInstance(call.Argument(0), class))
 		}
 		return original(call)

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"reflect"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -29,7 +28,7 @@ func (r *Realm) repairJSON() {
 
 // isArray is Array.isArray, which looks through proxies.
 func isArray(object *goja.Object) bool {
-	for object.ExportType() == reflect.TypeFor[goja.Proxy]() {
+	for isProxy(object) {
 		if object = object.Export().(goja.Proxy).Target(); object == nil {
 			return false
 		}

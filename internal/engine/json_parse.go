@@ -124,7 +124,7 @@ func (p *jsonParser) open(closer byte) (hasMembers bool) {
 }
 
 func (p *jsonParser) array() goja.Value {
-	array := p.realm.vm.NewArray()
+	array := p.realm.newArray(nil)
 	first := len(p.elements)
 
 	for more := p.open(']'); more; more = p.more(']', "Expected ',' or ']' after array element in JSON") {
@@ -137,15 +137,14 @@ func (p *jsonParser) array() goja.Value {
 		p.elements = append(p.elements, element)
 	}
 
-	p.realm.private.setElements(array, slices.Clone(p.elements[first:]))
+	arrayOf(array).setElements(slices.Clone(p.elements[first:]))
 	p.elements = p.elements[:first]
 	p.depth--
 	return array
 }
 
 func (p *jsonParser) object() goja.Value {
-	object := p.realm.vm.NewObject()
-	table, _ := p.realm.private.properties(object)
+	object, table := p.realm.newObject(nil)
 	first := len(p.names)
 
 	complaint := "Expected property name or '}' in JSON"
@@ -160,13 +159,13 @@ func (p *jsonParser) object() goja.Value {
 		}
 		p.at++
 
-		count := len(table.values)
+		count := len(table.entries)
 		if p.sources == nil {
-			table.values[name] = p.value()
+			table.entries[name] = p.value()
 		} else {
-			table.values[name] = p.member(object, name.String())
+			table.entries[name] = p.member(object, name.String())
 		}
-		if len(table.values) > count {
+		if len(table.entries) > count {
 			p.names = append(p.names, name)
 		}
 	}

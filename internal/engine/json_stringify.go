@@ -194,7 +194,7 @@ func (e *jsonEncoder) quote(text string) {
 }
 
 func (e *jsonEncoder) encodeComposite(key jsonKey, object *goja.Object) bool {
-	table, plain := e.realm.private.properties(object)
+	table, plain := plainTable(object)
 	class := object.ClassName()
 	if class == "RawJSON" {
 		e.out = append(e.out, object.Get("rawJSON").String()...)
@@ -273,8 +273,8 @@ func (e *jsonEncoder) encodeObject(object *goja.Object, table propertyTable) {
 	e.out = append(e.out, '{')
 	empty := true
 	for _, name := range e.names[first:] {
-		value, own := table.values[name]
-		if !own || !e.realm.private.isData(value) {
+		value, own := table.entries[name]
+		if !own || descriptorOf(value) != nil {
 			value = property(object, name.String())
 		}
 
@@ -304,7 +304,7 @@ func (e *jsonEncoder) encodeObject(object *goja.Object, table propertyTable) {
 // straight from its table, unless some have attributes or must be sorted.
 func (e *jsonEncoder) pushNames(object *goja.Object, table propertyTable) {
 	special := func(name unistring.String) bool {
-		return name != "" && isDigit(name[0]) || !e.realm.private.isData(table.values[name])
+		return name != "" && isDigit(name[0]) || descriptorOf(table.entries[name]) != nil
 	}
 
 	switch {

@@ -132,7 +132,7 @@ func (r *Realm) limitJoin(call goja.FunctionCall, original native) goja.Value {
 		if text, ok := call.Argument(0).(goja.String); ok {
 			separator = text.Length()
 		}
-		elements, _ := r.private.denseElements(array)
+		elements, _ := arrayOf(array).denseElements()
 		r.checkStringLength((array.Get("length").ToFloat()-1)*float64(separator) + totalLength(elements))
 	}
 	return r.limitNesting(call, original)

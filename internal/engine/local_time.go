@@ -46,6 +46,10 @@ func (r *Realm) repairLocalTime() {
 
 	prototype := member(class, "prototype")
 	r.wrap(prototype, "toString", r.spellOutZone)
+	describe := behaviourOf(member(prototype, "toString")).call
+	r.wrapFunction(class, func(goja.FunctionCall, native) goja.Value {
+		return invoke(describe, behaviourOf(class).construct(nil, class))
+	})
 	r.wrap(prototype, "toTimeString", r.spellOutZone)
 	for _, unit := range [...]string{"FullYear", "Month", "Date", "Hours", "Minutes", "Seconds", "Milliseconds"} {
 		r.wrap(prototype, "set"+unit, func(call goja.FunctionCall, original native) goja.Value {

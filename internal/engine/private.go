@@ -1,353 +1,584 @@
 package engine
 
 import (
-	"fmt"
 	"reflect"
 	"sync"
 	"unsafe"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/file"
 	"github.com/dop251/goja/unistring"
 )
 
-// This file is the package's only way past goja's public API. Every field is
-// found by name and checked against its expected type, so a goja that has
-// changed fails at start-up and in every test, and never corrupts memory.
+// This file is the package's only way past goja's public API. Each mirror below is
+// compared with goja's own type before the first use, so a goja that has changed
+// fails at start-up and in every test, and never corrupts memory.
 
-// A field is the place of a T inside one of goja's structs.
-type field[T any] uintptr
-
-func (f field[T]) in(base unsafe.Pointer) *T {
-	return (*T)(unsafe.Add(base, f))
-}
-
-// locate finds a field, which may be promoted from an embedded struct, and
-// returns its type. unsafe.Pointer stands for a pointer to a private type.
-func (f *field[T]) locate(owner reflect.Type, name string) reflect.Type {
-	found, ok := owner.FieldByName(name)
-	want := reflect.TypeFor[T]()
-	opaque := ok && want.Kind() == reflect.UnsafePointer && found.Type.Kind() == reflect.Pointer
-	if !ok || !opaque && !(found.Type.Kind() == want.Kind() && found.Type.ConvertibleTo(want)) {
-		panic(fmt.Sprintf("engine: goja's %s has no field %s of type %s", owner, name, want))
+type (
+	machine struct {
+		r                             *goja.Runtime
+		prg                           *program
+		pc                            int
+		stack                         []goja.Value
+		sp, sb, args                  int
+		stash                         *scope
+		privEnv                       unsafe.Pointer
+		callStack                     []callFrame
+		iterStack, refStack, tryStack unreadSlice
+		newTarget, result             goja.Value
+		maxCallStackSize, stashAllocs int
+		interrupted                   uint32
+		interruptVal                  any
+		interruptLock                 sync.Mutex
+		curAsyncRunner, profTracker   unsafe.Pointer
+	}
+	callFrame struct {
+		prg               *program
+		stash             *scope
+		privEnv           unsafe.Pointer
+		newTarget, result goja.Value
+		pc, sb, args      int
+	}
+	scope struct {
+		values, extraArgs []goja.Value
+		names             map[unistring.String]uint32
+		obj               *goja.Object
+		outer             *scope
+		funcType          uint8
+	}
+	program struct {
+		code     []instruction
+		funcName unistring.String
+		src      *file.File
+		srcMap   unreadSlice
+	}
+	// An interface is called by the position of its method, so goja runs our
+	// instructions as its own, and we can run goja's.
+	instruction interface{ exec(*machine) }
+	stackFrame  struct {
+		prg      *program
+		funcName unistring.String
+		pc       int
 	}
 
-	for _, index := range found.Index {
-		step := owner.Field(index)
-		*f += field[T](step.Offset)
-		owner = step.Type
+	objectHandle struct {
+		self        words
+		runtime     *goja.Runtime
+		weakMapRefs unsafe.Pointer
 	}
-	return found.Type
-}
-
-// An implementation is the interface value behind a goja.Object.
-type implementation struct {
-	kind, data unsafe.Pointer
-}
-
-func implementationOf(object *goja.Object) implementation {
-	return *(*implementation)(unsafe.Pointer(object))
-}
-
-func typeOfImplementation(object *goja.Object) reflect.Type {
-	return reflect.ValueOf(object).Elem().Field(0).Elem().Type().Elem()
-}
-
-type nativeFields struct {
-	kind      unsafe.Pointer
-	call      field[native]
-	construct field[construct]
-}
-
-type privateFields struct {
-	plainKind, arrayKind, errorKind, asyncMethodKind unsafe.Pointer
-
-	descriptorType reflect.Type
-	getter         field[*goja.Object]
-
-	extensible field[bool]
-	values     field[map[unistring.String]goja.Value]
-	names      field[[]unistring.String]
-
-	elements        field[[]goja.Value]
-	length          field[uint32]
-	elementCount    field[int]
-	descriptorCount field[int]
-	lengthWritable  field[bool]
-
-	frames       field[[]goja.StackFrame]
-	stackAdded   field[bool]
-	frameCode    field[*goja.Program]
-	frameCounter field[int]
-
-	natives [2]nativeFields
-
-	jobs         field[[]func()]
-	machine      field[unsafe.Pointer]
-	operands     field[[]goja.Value]
-	operandCount field[int]
-}
-
-var findPrivateFields = sync.OnceValue(func() *privateFields {
-	if self := reflect.TypeFor[goja.Object]().Field(0); self.Name != "self" || self.Type.Kind() != reflect.Interface {
-		panic("engine: goja.Object no longer starts with its implementation")
+	ordinaryObject struct {
+		class                           string
+		val, prototype                  *goja.Object
+		extensible                      bool
+		values                          map[unistring.String]goja.Value
+		propNames                       []unistring.String
+		lastSortedPropLen, idxPropCount int
+		symValues, privateElements      unsafe.Pointer
 	}
+	descriptor struct {
+		value                                        goja.Value
+		writable, configurable, enumerable, accessor bool
+		getterFunc, setterFunc                       *goja.Object
+	}
+	arrayObject struct {
+		ordinaryObject
+		values                   []goja.Value
+		length                   uint32
+		objCount, propValueCount int
+		lengthProp               descriptor
+	}
+	errorObject struct {
+		ordinaryObject
+		stack          []goja.StackFrame
+		stackPropAdded bool
+	}
+	functionObject struct {
+		ordinaryObject
+		lenProp descriptor
+	}
+	scriptFunction struct {
+		functionObject
+		stash   *scope
+		privEnv unsafe.Pointer
+		prg     *program
+		src     string
+		strict  bool
+	}
+	arrowFunction struct {
+		scriptFunction
+		funcObj   *goja.Object
+		newTarget goja.Value
+	}
+)
 
-	p := &privateFields{}
+// words is the two halves of an interface value.
+type words struct{ kind, data unsafe.Pointer }
+
+// kinds holds the first word of each of goja's sorts of value and object.
+var kinds struct {
+	integer, float, boolean, ascii, undefined, null, descriptor unsafe.Pointer
+
+	plain, array, failure, function, arrow, method, asyncMethod unsafe.Pointer
+	native, builtinClass                                        unsafe.Pointer
+}
+
+// places holds the offsets of fields in types that have no mirror, and of methods
+// in the method table of an object.
+var places struct {
+	machine, jobs, globalScope        uintptr
+	nativeBehaviour, builtinBehaviour uintptr
+	getStr, vmCall                    uintptr
+}
+
+var checkEngine = sync.OnceFunc(func() {
 	vm := goja.New()
-	sample := func(object *goja.Object, kind *unsafe.Pointer) reflect.Type {
-		*kind = implementationOf(object).kind
-		return typeOfImplementation(object)
-	}
-
-	plain := sample(vm.NewObject(), &p.plainKind)
-	p.extensible.locate(plain, "extensible")
-	p.values.locate(plain, "values")
-	p.names.locate(plain, "propNames")
-
-	array := sample(vm.NewArray(), &p.arrayKind)
-	if array.Field(0).Type != plain {
-		panic("engine: goja's arrays no longer start with a plain object")
-	}
-	p.elements.locate(array, "values")
-	p.length.locate(array, "length")
-	p.elementCount.locate(array, "objCount")
-	p.descriptorCount.locate(array, "propValueCount")
-	lengthProperty, _ := array.FieldByName("lengthProp")
-	p.descriptorType = reflect.PointerTo(lengthProperty.Type)
-	p.lengthWritable = field[bool](lengthProperty.Offset)
-	p.lengthWritable.locate(lengthProperty.Type, "writable")
-	p.getter.locate(lengthProperty.Type, "getterFunc")
-
-	method, err := vm.RunString("({ async method() {} }).method")
+	samples, err := vm.RunString("[{}, [], TypeError(), function () {}, () => {}, { m() {} }.m, { async m() {} }.m, isNaN, Object]")
 	throwIf(err)
-	sample(method.(*goja.Object), &p.asyncMethodKind)
-
-	failure := sample(vm.NewTypeError(), &p.errorKind)
-	p.frames.locate(failure, "stack")
-	p.stackAdded.locate(failure, "stackPropAdded")
-	p.frameCode.locate(reflect.TypeFor[goja.StackFrame](), "prg")
-	p.frameCounter.locate(reflect.TypeFor[goja.StackFrame](), "pc")
-
-	for i, name := range [...]string{"TypeError", "Object"} {
-		function := sample(member(vm.GlobalObject(), name), &p.natives[i].kind)
-		p.natives[i].call.locate(function, "f")
-		p.natives[i].construct.locate(function, "construct")
+	var types [9]reflect.Type
+	for i, kind := range [...]*unsafe.Pointer{
+		&kinds.plain, &kinds.array, &kinds.failure, &kinds.function, &kinds.arrow,
+		&kinds.method, &kinds.asyncMethod, &kinds.native, &kinds.builtinClass,
+	} {
+		sample := samples.(*goja.Object).GetIdx(int64(i)).(*goja.Object)
+		*kind, types[i] = implementationOf(sample).kind, reflectObject(sample).Type()
 	}
+	checkMirror(reflect.TypeFor[objectHandle](), reflect.TypeFor[goja.Object]())
+	checkMirror(reflect.TypeFor[stackFrame](), reflect.TypeFor[goja.StackFrame]())
+	checkMirror(reflect.TypeFor[ordinaryObject](), types[0])
+	checkMirror(reflect.TypeFor[arrayObject](), types[1])
+	checkMirror(reflect.TypeFor[errorObject](), types[2])
+	checkMirror(reflect.TypeFor[struct{ scriptFunction }](), types[3])
+	checkMirror(reflect.TypeFor[arrowFunction](), types[4])
 
-	p.jobs.locate(reflect.TypeFor[goja.Runtime](), "jobQueue")
-	machine := p.machine.locate(reflect.TypeFor[goja.Runtime](), "vm").Elem()
-	p.operands.locate(machine, "stack")
-	p.operandCount.locate(machine, "sp")
+	runtime := reflect.TypeFor[goja.Runtime]()
+	places.machine = offsetOf[*machine](runtime, "vm")
+	places.jobs = offsetOf[[]func()](runtime, "jobQueue")
+	places.globalScope = offsetOf[scope](runtime, "global", "stash")
+	places.nativeBehaviour, places.builtinBehaviour = offsetOfBehaviour(types[7]), offsetOfBehaviour(types[8])
+	places.getStr = offsetOfMethod("getStr", "func(unistring.String, goja.Value) goja.Value")
+	places.vmCall = offsetOfMethod("vmCall", "func(*goja.vm, int)")
 
-	return p
+	kinds.integer, kinds.float = kindOfSample[int64](vm.ToValue(1)), kindOfSample[float64](vm.ToValue(0.5))
+	kinds.boolean, kinds.ascii = kindOfSample[bool](vm.ToValue(true)), kindOfSample[string](vm.ToValue("a"))
+	kinds.undefined, kinds.null = kindOf(goja.Undefined()), kindOf(goja.Null())
+	kinds.descriptor = kindOfSample[*descriptor](ordinaryPart(samples.(*goja.Object)).values["length"])
 })
 
-// behaviour returns where a native function keeps what a call and `new` do.
-func (p *privateFields) behaviour(function *goja.Object) (*native, *construct) {
-	self := implementationOf(function)
-	for _, fields := range p.natives {
-		if fields.kind == self.kind {
-			return fields.call.in(self.data), fields.construct.in(self.data)
-		}
+func kindOfSample[T any](sample goja.Value) unsafe.Pointer {
+	checkMirror(reflect.TypeFor[T](), reflect.TypeOf(sample))
+	return kindOf(sample)
+}
+
+func offsetOfBehaviour(function reflect.Type) uintptr {
+	offset := offsetOf[native](function, "f")
+	if offsetOf[construct](function, "construct") != offset+unsafe.Offsetof(behaviour{}.construct) {
+		panic("engine: goja's native functions have changed")
+	}
+	return offset
+}
+
+func offsetOfMethod(name, signature string) uintptr {
+	type methodTable struct {
+		interfaceType, concreteType unsafe.Pointer
+		hash                        uint32
+		first                       unsafe.Pointer
+	}
+	method, found := reflect.TypeFor[goja.Object]().Field(0).Type.MethodByName(name)
+	if !found || method.Type.String() != signature {
+		panic("engine: goja's objects no longer have the method " + name)
+	}
+	return unsafe.Offsetof(methodTable{}.first) + uintptr(method.Index)*unsafe.Sizeof(uintptr(0))
+}
+
+// fieldIn finds a field by name, for code that is not hot.
+func fieldIn[T any](owner reflect.Value, path ...string) *T {
+	return (*T)(unsafe.Add(owner.Addr().UnsafePointer(), offsetOf[T](owner.Type(), path...)))
+}
+
+func reflectObject(object *goja.Object) reflect.Value {
+	return reflect.ValueOf(object).Elem().Field(0).Elem().Elem()
+}
+
+// Values.
+
+func wordsOf(value goja.Value) words { return *(*words)(unsafe.Pointer(&value)) }
+
+func kindOf(value goja.Value) unsafe.Pointer { return wordsOf(value).kind }
+
+func valueOfKind[T any](kind unsafe.Pointer, payload T) goja.Value {
+	boxed := any(payload)
+	(*words)(unsafe.Pointer(&boxed)).kind = kind
+	return *(*goja.Value)(unsafe.Pointer(&boxed))
+}
+
+func payloadOf[T any](value goja.Value, kind unsafe.Pointer) (payload T, ok bool) {
+	if w := wordsOf(value); w.kind == kind {
+		return *(*T)(w.data), true
+	}
+	return payload, false
+}
+
+// descriptorOf returns nil if an entry of a property table is plain data.
+func descriptorOf(entry goja.Value) *descriptor {
+	if w := wordsOf(entry); w.kind == kinds.descriptor {
+		return (*descriptor)(w.data)
+	}
+	return nil
+}
+
+func (d *descriptor) entry() goja.Value { return valueOfKind(kinds.descriptor, d) }
+
+// Objects.
+
+func implementationOf(object *goja.Object) words { return (*objectHandle)(unsafe.Pointer(object)).self }
+
+func objectOfKind[T any](value goja.Value, kind unsafe.Pointer) *T {
+	if object, ok := value.(*goja.Object); ok && implementationOf(object).kind == kind {
+		return (*T)(implementationOf(object).data)
+	}
+	return nil
+}
+
+// ordinaryPart is only for the objects that goja makes itself, and not for proxies.
+func ordinaryPart(object *goja.Object) *ordinaryObject {
+	return (*ordinaryObject)(implementationOf(object).data)
+}
+
+// getProperty is [[Get]] for a name. It gives nil if there is no such property.
+func getProperty(object *goja.Object, name unistring.String, receiver goja.Value) goja.Value {
+	self := implementationOf(object)
+	method := unsafe.Add(self.kind, places.getStr)
+	return (*(*func(unsafe.Pointer, unistring.String, goja.Value) goja.Value)(unsafe.Pointer(&method)))(self.data, name, receiver)
+}
+
+// A behaviour is what a call of a native function does, and what `new` does.
+type behaviour struct {
+	call      native
+	construct construct
+}
+
+func behaviourOf(function *goja.Object) *behaviour {
+	switch self := implementationOf(function); self.kind {
+	case kinds.native:
+		return (*behaviour)(unsafe.Add(self.data, places.nativeBehaviour))
+	case kinds.builtinClass:
+		return (*behaviour)(unsafe.Add(self.data, places.builtinBehaviour))
 	}
 	panic("engine: not a native function")
 }
 
-// A propertyTable is the string-keyed properties of an ordinary object. A value
-// is either plain data or one of goja's private descriptors.
+// A propertyTable is the named properties of an object, and their order. An entry
+// is either plain data or a descriptor.
 type propertyTable struct {
-	values map[unistring.String]goja.Value
-	names  *[]unistring.String
+	entries map[unistring.String]goja.Value
+	names   *[]unistring.String
 }
 
-func (p *privateFields) properties(object *goja.Object) (propertyTable, bool) {
-	self := implementationOf(object)
-	if self.kind != p.plainKind {
-		return propertyTable{}, false
+func (o *ordinaryObject) table() propertyTable { return propertyTable{o.values, &o.propNames} }
+
+// hasIndexes reports whether any property is named by an array index.
+func (o *ordinaryObject) hasIndexes() bool {
+	if o.lastSortedPropLen < len(o.propNames) {
+		o.val.Keys() // goja counts them when it sorts the names.
 	}
-	return propertyTable{*p.values.in(self.data), p.names.in(self.data)}, true
+	return o.idxPropCount > 0
 }
 
-// isData reports whether a value from a propertyTable is plain data.
-func (p *privateFields) isData(value goja.Value) bool {
-	return reflect.TypeOf(value) != p.descriptorType
+func isEnumerable(entry goja.Value) bool {
+	d := descriptorOf(entry)
+	return d == nil || d.enumerable
 }
 
 // interceptReads makes reads of a hidden property of a built-in call get. It
 // remains a data property, and redefining it removes get.
-func (p *privateFields) interceptReads(object *goja.Object, name string, get *goja.Object) {
+func interceptReads(object *goja.Object, name string, get *goja.Object) {
 	defineHidden(object, name, object.Get(name)) // goja makes built-in properties on first use.
-
-	var values field[map[unistring.String]goja.Value]
-	values.locate(typeOfImplementation(object), "values")
-	descriptor := (*values.in(implementationOf(object).data))[unistring.String(name)]
-	if p.isData(descriptor) {
-		panic("engine: goja no longer keeps a descriptor for a hidden property")
-	}
-	*p.getter.in(reflect.ValueOf(descriptor).UnsafePointer()) = get
+	descriptorOf(ordinaryPart(object).values[unistring.String(name)]).getterFunc = get
 }
 
-func (p *privateFields) isAsyncMethod(object *goja.Object) bool {
-	return implementationOf(object).kind == p.asyncMethodKind
+// sharedNames returns a list that many objects can have for their names. It ends in
+// the mark by which goja knows to copy a list before changing it.
+func sharedNames(names ...unistring.String) []unistring.String {
+	return append(append(make([]unistring.String, 0, len(names)+1), names...), " ")[:len(names)]
+}
+
+// allocate makes an object and its implementation, which must start with an
+// ordinaryObject, as one block of memory.
+func allocate[T any](r *Realm, kind unsafe.Pointer, class string, prototype *goja.Object, names []unistring.String) (*goja.Object, *T) {
+	block := new(struct {
+		handle objectHandle
+		self   T
+	})
+	object, o := (*goja.Object)(unsafe.Pointer(block)), (*ordinaryObject)(unsafe.Pointer(&block.self))
+	block.handle.self, block.handle.runtime = words{kind, unsafe.Pointer(o)}, r.vm
+	o.class, o.val, o.prototype, o.extensible = class, object, prototype, true
+	o.values, o.propNames = make(map[unistring.String]goja.Value, len(names)), names
+	return object, &block.self
+}
+
+// keyHolder makes an object with no prototype, for goja to enumerate.
+func (r *Realm) keyHolder(names []unistring.String, entries map[unistring.String]goja.Value) *goja.Object {
+	object, o := allocate[ordinaryObject](r, kinds.plain, "Object", nil, nil)
+	o.values, o.propNames = entries, names
+	return object
+}
+
+// newArray makes an array that takes over elements, which has no holes.
+func (r *Realm) newArray(elements []goja.Value) *goja.Object {
+	object, a := allocate[arrayObject](r, kinds.array, "Array", r.builtins.arrayPrototype, r.builtins.arrayNames)
+	a.lengthProp.writable = true
+	a.ordinaryObject.values["length"] = a.lengthProp.entry()
+	a.setElements(elements)
+	return object
+}
+
+func (a *arrayObject) size() int { return int(a.length) }
+
+// element returns the place of an element that is plain data, or nil.
+func (a *arrayObject) element(index int64) *goja.Value {
+	if uint64(index) < uint64(len(a.values)) && a.values[index] != nil && a.propValueCount == 0 {
+		return &a.values[index]
+	}
+	return nil
 }
 
 // denseElements returns the storage of an array that has no holes and no
-// element with special attributes.
-func (p *privateFields) denseElements(array *goja.Object) ([]goja.Value, bool) {
-	self := implementationOf(array)
-	if self.kind != p.arrayKind {
+// element with special attributes. a may be nil.
+func (a *arrayObject) denseElements() (elements []goja.Value, dense bool) {
+	if a == nil {
 		return nil, false
 	}
-	elements := *p.elements.in(self.data)
-	dense := *p.descriptorCount.in(self.data) == 0 &&
-		int(*p.length.in(self.data)) == len(elements) &&
-		*p.elementCount.in(self.data) == len(elements)
-	return elements, dense
+	return a.values, a.propValueCount == 0 && a.size() == len(a.values) && a.objCount == len(a.values)
 }
 
-// canResize reports whether a dense array may change its length.
-func (p *privateFields) canResize(array *goja.Object) bool {
-	data := implementationOf(array).data
-	return *p.extensible.in(data) && *p.lengthWritable.in(data)
-}
+func (a *arrayObject) canResize() bool { return a.extensible && a.lengthProp.writable }
 
 // setElements replaces the storage of a dense array.
-func (p *privateFields) setElements(array *goja.Object, elements []goja.Value) {
-	data := implementationOf(array).data
-	*p.elements.in(data) = elements
-	*p.length.in(data) = uint32(len(elements))
-	*p.elementCount.in(data) = len(elements)
+func (a *arrayObject) setElements(elements []goja.Value) {
+	a.values, a.length, a.objCount = elements, uint32(len(elements)), len(elements)
 }
 
-// errorFrames returns where an error keeps its stack, or nil for other objects.
-func (p *privateFields) errorFrames(object *goja.Object) *[]goja.StackFrame {
-	self := implementationOf(object)
-	if self.kind != p.errorKind {
-		return nil
+// A functionTemplate is the operands of an instruction that makes a function.
+type functionTemplate struct {
+	prg    *program
+	name   unistring.String
+	source string
+	length int
+	strict bool
+}
+
+// closureMaker returns a function that does what a newFunc or newArrowFunc does.
+func (o operation) closureMaker() func(*machine) goja.Value {
+	kind, path, isArrow := kinds.function, []string(nil), o.name == "newArrowFunc"
+	if isArrow {
+		kind, path = kinds.arrow, []string{"newFunc"}
 	}
-	return p.frames.in(self.data)
-}
+	template := operandOf[functionTemplate](o, path...)
+	names, name := sharedNames("length", "name"), nameValue(template.name)
 
-// replaceStackProperty stops goja from formatting the stack of a new error, and
-// makes the property that define adds the error's first.
-func (p *privateFields) replaceStackProperty(failure *goja.Object, define func()) {
-	data := implementationOf(failure).data
-	*p.stackAdded.in(data) = true
-	define()
-
-	names := *p.names.in(data)
-	last := names[len(names)-1]
-	copy(names[1:], names)
-	names[0] = last
-}
-
-// codeOfFrame returns the code that a frame runs, or nil for a native function.
-func (p *privateFields) codeOfFrame(frame *goja.StackFrame) *goja.Program {
-	return *p.frameCode.in(unsafe.Pointer(frame))
-}
-
-// codeOfFunction returns the code of a function or class constructor, or nil if
-// it has none.
-func codeOfFunction(function *goja.Object) *goja.Program {
-	self := reflect.ValueOf(function).Elem().Field(0).Elem().Elem()
-	index, known := codeFieldIndexes.Load(self.Type())
-	if !known {
-		found, _ := self.Type().FieldByName("prg")
-		index, _ = codeFieldIndexes.LoadOrStore(self.Type(), found.Index)
+	type closure struct {
+		arrowFunction
+		name descriptor
 	}
-	if len(index.([]int)) == 0 {
-		return nil
+	return func(m *machine) goja.Value {
+		r := m.realm()
+		object, f := allocate[closure](r, kind, "Function", r.builtins.functionPrototype, names)
+		f.lenProp.value, f.lenProp.configurable = integerValue(int64(template.length)), true
+		f.name.value, f.name.configurable = name, true
+		f.values["length"], f.values["name"] = f.lenProp.entry(), f.name.entry()
+		f.stash, f.privEnv, f.prg, f.src, f.strict = m.stash, m.privEnv, template.prg, template.source, template.strict
+		if isArrow {
+			f.newTarget = m.newTarget
+		}
+		if isArrow && m.sb > 0 {
+			f.funcObj, _ = m.stack[m.sb-1].(*goja.Object)
+			if outer := objectOfKind[arrowFunction](m.stack[m.sb-1], kinds.arrow); outer != nil {
+				f.funcObj = outer.funcObj
+			}
+		}
+		return object
 	}
-	return (*goja.Program)(self.FieldByIndex(index.([]int)).UnsafePointer())
 }
 
-// codeFieldIndexes remembers, for each of goja's kinds of function, the result
-// of a slow search by name.
-var codeFieldIndexes sync.Map
-
-// instructionOf returns the name of the instruction that a frame is running, and
-// its operand if that is a string. Both are empty for a native function.
-func instructionOf(frame *goja.StackFrame) (name, operand string) {
-	fields := reflect.ValueOf(frame).Elem()
-	program, index := fields.FieldByName("prg"), int(fields.FieldByName("pc").Int())
-	if program.IsNil() || index < 0 || index >= program.Elem().FieldByName("code").Len() {
-		return "", ""
+// codeOfFunction returns the code of a function or class constructor, or nil.
+func codeOfFunction(function *goja.Object) *program {
+	if field := reflectObject(function).FieldByName("prg"); field.IsValid() {
+		return (*program)(field.UnsafePointer())
 	}
-
-	instruction := reflect.Indirect(program.Elem().FieldByName("code").Index(index).Elem())
-	if instruction.Kind() == reflect.String {
-		operand = instruction.String()
-	}
-	return instruction.Type().Name(), operand
+	return nil
 }
 
-// enqueue adds a promise job.
-func (p *privateFields) enqueue(vm *goja.Runtime, job func()) {
-	jobs := p.jobs.in(unsafe.Pointer(vm))
-	*jobs = append(*jobs, job)
-}
-
-// operandStack returns the values that the running instruction works on, with
-// the topmost last.
-func (p *privateFields) operandStack(vm *goja.Runtime) []goja.Value {
-	machine := *p.machine.in(unsafe.Pointer(vm))
-	return (*p.operands.in(machine))[:*p.operandCount.in(machine)]
+// resultOf returns where a settled promise keeps its value.
+func resultOf(promise *goja.Object) *goja.Value {
+	return fieldIn[goja.Value](reflectObject(promise), "result")
 }
 
 // regExpInternals returns where a regular expression keeps its source text and
 // its compiled matcher, which its clones share.
 func regExpInternals(regExp *goja.Object) (*goja.String, **regexp2.Regexp) {
-	var (
-		source           field[goja.String]
-		pattern, wrapper field[unsafe.Pointer]
-		matcher          field[*regexp2.Regexp]
-	)
-	owner := typeOfImplementation(regExp)
-	source.locate(owner, "source")
-	owner = pattern.locate(owner, "pattern").Elem()
-	owner = wrapper.locate(owner, "regexp2Wrapper").Elem()
-	matcher.locate(owner, "rx")
-
-	data := implementationOf(regExp).data
-	return source.in(data), matcher.in(*wrapper.in(*pattern.in(data)))
+	self := reflectObject(regExp)
+	wrapper := self.FieldByName("pattern").Elem().FieldByName("regexp2Wrapper").Elem()
+	return fieldIn[goja.String](self, "source"), fieldIn[*regexp2.Regexp](wrapper, "rx")
 }
 
-// installProfileTracker gives a runtime a tracker that goja's process-wide profiler
-// knows nothing of, and returns its parts.
-func (p *privateFields) installProfileTracker(vm *goja.Runtime) (state *int32, count *int, frames []goja.StackFrame) {
-	var (
-		machine, tracker field[unsafe.Pointer]
-		request          field[int32]
-		frameCount       field[int]
-		buffer           field[[64]goja.StackFrame]
-	)
-	owner := machine.locate(reflect.TypeFor[goja.Runtime](), "vm").Elem()
-	owner = tracker.locate(owner, "profTracker").Elem()
-	request.locate(owner, "req")
-	frameCount.locate(owner, "numFrames")
-	buffer.locate(owner, "frames")
+// Errors and stack frames.
 
-	data := reflect.New(owner).UnsafePointer()
-	*tracker.in(*machine.in(unsafe.Pointer(vm))) = data
-	return request.in(data), frameCount.in(data), buffer.in(data)[:]
+// errorFrames returns where an error keeps its stack, or nil for other objects.
+func errorFrames(object *goja.Object) *[]goja.StackFrame {
+	if failure := objectOfKind[errorObject](object, kinds.failure); failure != nil {
+		return &failure.stack
+	}
+	return nil
+}
+
+// withholdStack stops goja from formatting the stack of a new error.
+func withholdStack(failure *goja.Object) {
+	objectOfKind[errorObject](failure, kinds.failure).stackPropAdded = true
+}
+
+// placeOf returns the code that a frame runs, which is nil for a native function,
+// and where the frame keeps the index of its instruction.
+func placeOf(frame *goja.StackFrame) (*program, *int) {
+	f := (*stackFrame)(unsafe.Pointer(frame))
+	return f.prg, &f.pc
 }
 
 // suspendedFrame returns the frame of the async function that a promise job has
 // resumed, and that has since reached another await.
-func suspendedFrame(vm *goja.Runtime) (frame goja.StackFrame, found bool) {
-	runner := reflect.ValueOf(vm).Elem().FieldByName("vm").Elem().FieldByName("curAsyncRunner")
-	if runner.IsNil() {
-		return frame, false
+func (r *Realm) suspendedFrame() (frame goja.StackFrame, found bool) {
+	if runner := r.reflectMachine().FieldByName("curAsyncRunner"); !runner.IsNil() {
+		saved, f := fieldIn[callFrame](runner.Elem(), "gen", "ctx", "context"), (*stackFrame)(unsafe.Pointer(&frame))
+		f.prg, f.pc, found = saved.prg, saved.pc, saved.prg != nil
 	}
-	saved := runner.Elem().FieldByName("gen").FieldByName("ctx")
-	code := (*goja.Program)(saved.FieldByName("prg").UnsafePointer())
-	*findPrivateFields().frameCode.in(unsafe.Pointer(&frame)) = code
-	*counterOf(&frame) = int(saved.FieldByName("pc").Int())
-	return frame, code != nil
+	return frame, found
 }
 
-// counterOf returns where a frame keeps the index of its instruction.
-func counterOf(frame *goja.StackFrame) *int {
-	return findPrivateFields().frameCounter.in(unsafe.Pointer(frame))
+// installProfileTracker gives a runtime a tracker that goja's process-wide profiler
+// knows nothing of, and returns its parts.
+func (r *Realm) installProfileTracker() (state *int32, count *int, frames []goja.StackFrame) {
+	tracker := reflect.New(r.reflectMachine().FieldByName("profTracker").Type().Elem()).Elem()
+	r.machine().profTracker = tracker.Addr().UnsafePointer()
+	return fieldIn[int32](tracker, "req"), fieldIn[int](tracker, "numFrames"), fieldIn[[64]goja.StackFrame](tracker, "frames")[:]
+}
+
+// Programs.
+
+func programOf(compiled *goja.Program) *program { return (*program)(unsafe.Pointer(compiled)) }
+
+func (p *program) instructions() []instruction { return p.code }
+
+// withInstructions returns a copy of p that has the same name and positions.
+func (p *program) withInstructions(code []instruction) *program {
+	return &program{code, p.funcName, p.src, p.srcMap}
+}
+
+// fields returns the addressable struct that holds an instruction's operands.
+func (o operation) fields() reflect.Value {
+	holder := reflect.TypeOf(o.instruction)
+	if holder.Kind() == reflect.Pointer {
+		holder = holder.Elem()
+	}
+	return reflect.NewAt(holder, (*words)(unsafe.Pointer(&o.instruction)).data).Elem()
+}
+
+// operandOf returns an operand by name, or all of them if no name is given.
+func operandOf[T any](o operation, path ...string) *T { return fieldIn[T](o.fields(), path...) }
+
+// The machine.
+
+func (r *Realm) machine() *machine {
+	return *(**machine)(unsafe.Add(unsafe.Pointer(r.vm), places.machine))
+}
+
+func (r *Realm) reflectMachine() reflect.Value {
+	return reflect.ValueOf(r.vm).Elem().FieldByName("vm").Elem()
+}
+
+// enqueue adds a promise job.
+func (r *Realm) enqueue(job func()) {
+	jobs := (*[]func())(unsafe.Add(unsafe.Pointer(r.vm), places.jobs))
+	*jobs = append(*jobs, job)
+}
+
+func (m *machine) globalScope() *scope {
+	return (*scope)(unsafe.Add(unsafe.Pointer(m.r), places.globalScope))
+}
+
+// Instructions are shared by runtimes, so they find the realm through the machine.
+// It is kept as an argument of the global scope, which has no others.
+func (m *machine) setRealm(r *Realm) {
+	m.globalScope().extraArgs = []goja.Value{valueOfKind(kinds.null, r)}
+}
+
+func (m *machine) realm() *Realm { return (*Realm)(wordsOf(m.globalScope().extraArgs[0]).data) }
+
+func (m *machine) isLexicalGlobal(name unistring.String) bool {
+	_, found := m.globalScope().names[name]
+	return found
+}
+
+// goTo sets the index of the instruction that is running, or that runs next.
+func (m *machine) goTo(pc int) { m.pc = pc }
+
+func (m *machine) switchProgram(p *program) { m.prg = p }
+
+// operands returns the stack, with the topmost value last.
+func (m *machine) operands() []goja.Value { return m.stack[:m.sp] }
+
+func (m *machine) peek(depth int) *goja.Value { return &m.stack[m.sp-1-depth] }
+
+func (m *machine) drop(count int) { m.sp -= count }
+
+func (m *machine) push(value goja.Value) {
+	if m.sp < len(m.stack) {
+		m.stack[m.sp] = value
+	} else {
+		m.stack = append(m.stack, value)
+	}
+	m.sp++
+}
+
+func (m *machine) argumentCount() int { return m.args }
+
+// frameSlot returns the place of this, for 0, or of what follows it on the stack.
+func (m *machine) frameSlot(index int) *goja.Value { return &m.stack[m.sb+index] }
+
+func (m *machine) scopeSlot(level, index int) *goja.Value {
+	s := m.stash
+	for range level {
+		s = s.outer
+	}
+	return &s.values[index]
+}
+
+// savedArguments returns the parameters of a function that keeps them in its scope,
+// and the arguments that follow those.
+func (m *machine) savedArguments(parameters int) (declared, extra []goja.Value) {
+	return m.stash.values[:min(parameters, m.args)], m.stash.extraArgs
+}
+
+// withSavedArguments runs f in a scope that has the given arguments.
+func (m *machine) withSavedArguments(declared, extra []goja.Value, f func()) {
+	current := m.stash
+	m.stash = &scope{values: declared, extraArgs: extra}
+	f()
+	m.stash = current
+}
+
+// call starts a call of the function that is under count arguments on the stack.
+func (m *machine) call(function *goja.Object, count int) {
+	self := implementationOf(function)
+	method := unsafe.Add(self.kind, places.vmCall)
+	(*(*func(unsafe.Pointer, *machine, int))(unsafe.Pointer(&method)))(self.data, m, count)
+}
+
+// callerNewTarget returns new.target for the caller of the running native function.
+// goja sets it only when it enters a function from Go, as `new` does, and then the
+// function returns to no instruction.
+func (m *machine) callerNewTarget() goja.Value {
+	if frames := m.callStack; len(frames) > 1 && frames[len(frames)-2].pc < 0 {
+		return frames[len(frames)-1].newTarget
+	}
+	return nil
 }

@@ -58,15 +58,15 @@ func (f *trapForwarder) Get(name string) goja.Value {
 	return f.realm.vm.ToValue(func(call goja.FunctionCall) goja.Value {
 		switch name {
 		case "apply":
-			f.ownElements(call.Arguments[2].(*goja.Object))
+			ownElements(call.Arguments[2].(*goja.Object))
 		case "construct":
-			f.ownElements(call.Arguments[1].(*goja.Object))
+			ownElements(call.Arguments[1].(*goja.Object))
 		}
 		return invoke(trap, f.handler, call.Arguments...)
 	})
 }
 
-func (f *trapForwarder) ownElements(array *goja.Object) {
-	elements, _ := f.realm.private.denseElements(array)
-	f.realm.private.setElements(array, slices.Clone(elements))
+func ownElements(array *goja.Object) {
+	elements, _ := arrayOf(array).denseElements()
+	arrayOf(array).setElements(slices.Clone(elements))
 }

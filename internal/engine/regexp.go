@@ -3,6 +3,8 @@ package engine
 import (
 	"strings"
 	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
 	"github.com/dop251/goja"
@@ -54,9 +56,9 @@ func (r *Realm) repairRegExp() {
 
 	state := &r.regExps
 	state.class = r.global("RegExp")
-	call, slot := r.private.behaviour(state.class)
-	state.construct, *slot = *slot, r.constructRegExp
-	*call = func(call goja.FunctionCall) goja.Value {
+	behaviour := behaviourOf(state.class)
+	state.construct, behaviour.construct = behaviour.construct, r.constructRegExp
+	behaviour.call = func(call goja.FunctionCall) goja.Value {
 		pattern, ok := call.Argument(0).(*goja.Object)
 		if ok && pattern.ClassName() == "RegExp" && goja.IsUndefined(call.Argument(1)) && pattern.Get("constructor") == state.class {
 			return pattern
@@ -65,12 +67,25 @@ func (r *Realm) repairRegExp() {
 	}
 
 	prototype := member(state.class, "prototype")
+	r.wrap(prototype, "exec", orderMatch)
+	r.wrapFunction(prototype.GetSymbol(goja.SymMatch).(*goja.Object), orderMatch)
 	r.defineGetter(prototype, "hasIndices", func(call goja.FunctionCall) goja.Value {
 		return r.vm.ToValue(r.repairOf(call.This).hasIndices)
 	})
 	r.defineGetter(prototype, "unicodeSets", func(call goja.FunctionCall) goja.Value {
 		return r.vm.ToValue(r.repairOf(call.This).unicodeSets)
 	})
+}
+
+// orderMatch lists the index of a new match before its input.
+func orderMatch(call goja.FunctionCall, original native) goja.Value {
+	result := original(call)
+	if match := arrayOf(result); match != nil {
+		if names := *match.table().names; len(names) == 4 && names[1] == "input" && names[2] == "index" {
+			names[1], names[2] = names[2], names[1]
+		}
+	}
+	return result
 }
 
 func (r *Realm) repairOf(regExp goja.Value) repairedRegExp {
@@ -189,12 +204,18 @@ func (r *Realm) reportRepairedFlags() {
 		flags := original(call).String()
 		repair := r.repairOf(call.This)
 		if repair.unicodeSets {
-			flags = strings.Replace(flags, "u", "v", 1)
+			flags = strings.Replace(flags+"v", "yv", "vy", 1)
 		}
 		if repair.hasIndices {
 			flags = "d" + flags
 		}
 		return r.vm.ToValue(flags)
+	})
+	r.wrapFunction(r.getterOf(prototype, "unicode"), func(call goja.FunctionCall, original native) goja.Value {
+		if r.repairOf(call.This).unicodeSets {
+			return booleanValue(false)
+		}
+		return original(call)
 	})
 	r.wrap(prototype, "toString", func(call goja.FunctionCall, _ native) goja.Value {
 		object := call.This.ToObject(r.vm)
@@ -206,12 +227,32 @@ func (r *Realm) reportRepairedFlags() {
 		return text.String()
 	})
 	r.wrap(prototype, "exec", func(call goja.FunctionCall, original native) goja.Value {
+		repair := r.repairOf(call.This)
+		if repair.unicodeSets && !leaveSurrogatePair(call.This.(*goja.Object), call.Argument(0)) {
+			return goja.Null()
+		}
 		result := original(call)
-		if match, ok := result.(*goja.Object); ok {
-			if repair := r.repairOf(call.This); repair.hasIndices {
-				throwIf(match.Set("indices", r.matchIndices(match, repair)))
-			}
+		if match, ok := result.(*goja.Object); ok && repair.hasIndices {
+			throwIf(match.Set("indices", r.matchIndices(match, repair)))
 		}
 		return result
 	})
+}
+
+// leaveSurrogatePair moves lastIndex out of the middle of a character, and reports
+// whether a match can follow. Without the u flag goja steps over an empty match by one
+// code unit, and would then find the same match for ever.
+func leaveSurrogatePair(regExp *goja.Object, input goja.Value) bool {
+	text, isText := input.(goja.String)
+	index, _ := integerOf(regExp.Get("lastIndex"))
+	if !isText || index <= 0 || index >= int64(text.Length()) ||
+		utf16.DecodeRune(rune(text.CharAt(int(index-1))), rune(text.CharAt(int(index)))) == utf8.RuneError {
+		return true
+	}
+	if regExp.Get("sticky").ToBoolean() {
+		throwIf(regExp.Set("lastIndex", 0))
+		return false
+	}
+	throwIf(regExp.Set("lastIndex", index+1))
+	return true
 }

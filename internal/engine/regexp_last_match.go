@@ -26,10 +26,9 @@ func (r *Realm) trackLastMatch() {
 	prototype := member(r.regExps.class, "prototype")
 	exec := member(prototype, "exec")
 	r.defineMethod(prototype, "exec", 1, func(call goja.FunctionCall) goja.Value {
-		original, _ := r.private.behaviour(exec)
-		result := (*original)(call)
+		result := behaviourOf(exec).call(call)
 		if match, ok := result.(*goja.Object); ok {
-			elements, _ := r.private.denseElements(match)
+			elements, _ := arrayOf(match).denseElements()
 			groups = append(groups[:0], elements...)
 			input, start = match.Get("input").(goja.String), int(match.Get("index").ToInteger())
 			end = start + groups[0].(goja.String).Length()

@@ -33,7 +33,7 @@ type Frame struct {
 // once, before any script runs.
 func (r *Realm) NewSampler() *Sampler {
 	s := &Sampler{realm: r}
-	s.state, s.count, s.frames = r.private.installProfileTracker(r.vm)
+	s.state, s.count, s.frames = r.installProfileTracker()
 	return s
 }
 

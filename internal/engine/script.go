@@ -25,8 +25,11 @@ const (
 	// LastMatch is RegExp.$1 and its kin.
 	LastMatch
 
-	// NewTarget is newTarget(target, this), which drops a caller's new.target.
+	// NewTarget is newTarget(), which stands for new.target.
 	NewTarget
+
+	// Calls is call(function, this, ...arguments).
+	Calls
 )
 
 // A Script is a compiled program with what it takes to run it. It is immutable,
@@ -76,7 +79,7 @@ func (r *Realm) DeclareGlobal(name string, value goja.Value) {
 func embedded(name string, body *string, parameters ...string) func() *goja.Program {
 	return sync.OnceValue(func() *goja.Program {
 		code := "(function (" + strings.Join(parameters, ", ") + ") {" + *body + "\n})"
-		return goja.MustCompile("node:internal/"+name, code, true)
+		return Prepare(goja.MustCompile("node:internal/"+name, code, true))
 	})
 }
 
@@ -113,28 +116,22 @@ func (r *Realm) install(needs Support) {
 		r.trackLastMatch()
 	}
 	if missing&NewTarget != 0 {
-		r.defineMethod(state.functions, "newTarget", 2, ownNewTarget)
+		r.defineMethod(state.functions, "newTarget", 0, func(goja.FunctionCall) goja.Value {
+			return orUndefined(r.machine().callerNewTarget())
+		})
+	}
+	if missing&Calls != 0 {
+		r.defineMethod(state.functions, "call", 2, func(call goja.FunctionCall) goja.Value {
+			return invoke(behaviourOf(r.builtins.call).call, call.Arguments[0], call.Arguments[1:]...)
+		})
 	}
 	state.installed |= missing
-}
-
-// ownNewTarget(target, this) gives target if this was made for it, and else undefined.
-func ownNewTarget(call goja.FunctionCall) goja.Value {
-	target, hasTarget := call.Argument(0).(*goja.Object)
-	this, hasThis := call.Argument(1).(*goja.Object)
-	if !hasTarget || !hasThis {
-		return goja.Undefined()
-	}
-	if prototype, ok := target.Get("prototype").(*goja.Object); ok && prototype != this.Prototype() {
-		return goja.Undefined()
-	}
-	return target
 }
 
 // later(f, value) calls f in a promise job without the cost of making a promise.
 func (r *Realm) later(call goja.FunctionCall) goja.Value {
 	f, value := callable(call.Argument(0)), call.Argument(1)
-	r.private.enqueue(r.vm, func() { invoke(f, goja.Undefined(), value) })
+	r.enqueue(func() { invoke(f, goja.Undefined(), value) })
 	return goja.Undefined()
 }
 

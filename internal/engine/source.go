@@ -111,7 +111,7 @@ func (r *Realm) SyntaxErrorAt(at Position, width int, message string) *goja.Obje
 // PrependExcerpt puts an excerpt above an error's stack. Frames then reports
 // none for the error, so that no second excerpt is shown.
 func (r *Realm) PrependExcerpt(failure *goja.Object, excerpt string) {
-	frames := r.private.errorFrames(failure)
+	frames := errorFrames(failure)
 	if stack := property(failure, "stack"); frames != nil && goja.IsString(stack) {
 		settleStack(failure, r.vm.ToValue(excerpt+"\n"+stack.String()))
 		*frames = []goja.StackFrame{}

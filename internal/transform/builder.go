@@ -26,6 +26,10 @@ func (b builder) this() ast.Expression {
 	return &ast.ThisExpression{Idx: b.at}
 }
 
+func (b builder) undefined() ast.Expression {
+	return &ast.UnaryExpression{Operator: gojatoken.VOID, Idx: b.at, Operand: b.text("")}
+}
+
 func (b builder) member(object ast.Expression, name string) ast.Expression {
 	return &ast.DotExpression{Left: object, Identifier: *b.name(name)}
 }
@@ -60,7 +64,7 @@ func (b builder) parameters(names ...string) *ast.ParameterList {
 }
 
 // arrow makes `() => value`.
-func (b builder) arrow(value ast.Expression) ast.Expression {
+func (b builder) arrow(value ast.Expression) *ast.ArrowFunctionLiteral {
 	return &ast.ArrowFunctionLiteral{Start: b.at, End: b.at, ParameterList: b.parameters(), Body: &ast.ExpressionBody{Expression: value}}
 }
 

@@ -10,42 +10,44 @@ import (
 )
 
 // goja does not clear new.target for a plain call, so a function that a constructor
-// calls sees the constructor's. A function that reads it therefore checks, on entry,
-// that it belongs with this.
+// calls sees the constructor's. A function that reads it therefore asks the engine
+// on entry, and keeps the answer for its arrow functions too.
 const newTargetName = "$$newTarget"
 
-// A targetScope is the function that new.target refers to. It is nil in a class's
-// constructor, which cannot be called plainly.
+// A targetScope is the function that new.target refers to.
 type targetScope struct {
-	body *ast.BlockStatement
-	read bool
+	literal *ast.FunctionLiteral
+	read    bool
 }
 
-// withNewTarget runs walk, which walks a function, and then adds the check if it is needed.
+// withNewTarget runs walk, which walks a function, and then declares the copy if it is needed.
 func (w *walker) withNewTarget(literal *ast.FunctionLiteral, walk func()) {
-	outer, own := w.targetScope, &targetScope{body: literal.Body}
+	outer, own := w.targetScope, &targetScope{literal: literal}
 	w.targetScope = own
-	if literal == w.constructor {
-		w.targetScope = nil
-	}
 	walk()
 	w.targetScope = outer
 	if !own.read {
 		return
 	}
 	b := builder{literal.Body.LeftBrace}
-	checked := b.support("newTarget", &ast.MetaProperty{Meta: b.name("new"), Property: b.name("target"), Idx: b.at}, b.this())
 	prologue, _ := directives(literal.Body.List)
-	literal.Body.List = slices.Insert(literal.Body.List, prologue, b.declare(gojatoken.CONST, b.name(newTargetName), checked))
-	w.needs |= engine.NewTarget
+	literal.Body.List = slices.Insert(literal.Body.List, prologue, b.declare(gojatoken.CONST, b.name(newTargetName), b.support("newTarget")))
 }
 
-// newTarget returns what stands for new.target. Parameters cannot see the checked copy.
+// newTarget returns what stands for new.target.
 func (w *walker) newTarget(e *ast.MetaProperty) ast.Expression {
-	at := e.Property.Idx
-	if w.targetScope == nil || at < w.targetScope.body.LeftBrace {
+	b, owner := builder{e.Property.Idx}, w.targetScope
+	if owner == nil {
 		return e
 	}
-	w.targetScope.read = true
-	return builder{at}.name(newTargetName)
+	if owner.literal.Async || owner.literal.Generator {
+		return b.undefined()
+	}
+
+	w.needs |= engine.NewTarget
+	if b.at < owner.literal.Body.LeftBrace { // Parameters cannot see the copy.
+		return b.support("newTarget")
+	}
+	owner.read = true
+	return b.name(newTargetName)
 }

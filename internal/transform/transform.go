@@ -173,7 +173,7 @@ func (u *unit) compile(tree *ast.Program, w *walker) (*engine.Script, error) {
 	if err != nil {
 		return nil, u.explain(err)
 	}
-	return &engine.Script{Source: u.source, Program: program, Needs: w.needs}, nil
+	return &engine.Script{Source: u.source, Program: engine.Prepare(program), Needs: w.needs}, nil
 }
 
 // explain turns goja's errors into a *SyntaxError.

@@ -41,7 +41,7 @@ func (w *walker) visit(slot *ast.Expression) {
 		case gojatoken.INCREMENT, gojatoken.DECREMENT:
 			w.target(e.Operand)
 		case gojatoken.DELETE:
-			w.visitReference(&e.Operand)
+			*slot = w.deletion(e)
 		default:
 			w.visit(&e.Operand)
 			*slot = w.contextTypeof(e)
@@ -71,7 +71,7 @@ func (w *walker) visit(slot *ast.Expression) {
 		}
 		w.visit(&e.Expression)
 	case *ast.OptionalChain:
-		*slot = w.optionalChain(e)
+		*slot = w.optionalChain(e, func(value ast.Expression) ast.Expression { return value }, builder{e.Idx0()}.undefined())
 	case *ast.TemplateLiteral:
 		w.visit(&e.Tag)
 		w.visitAll(e.Expressions)
@@ -82,13 +82,11 @@ func (w *walker) visit(slot *ast.Expression) {
 	case *ast.ClassLiteral:
 		w.class(e)
 	case *ast.AwaitExpression:
-		w.current.suspensions++
 		w.visit(&e.Argument)
 		if w.lowersAwait() {
 			*slot = w.lowerAwait(e.Await, e.Argument)
 		}
 	case *ast.YieldExpression:
-		w.current.suspensions++
 		w.visit(&e.Argument)
 		if e.Delegate && w.current.kind == asyncGenerator {
 			e.Argument = builder{e.Yield}.support("delegate", e.Argument)
@@ -106,7 +104,7 @@ func (w *walker) call(call *ast.CallExpression) {
 
 	// A direct eval is one only while its callee is the bare name.
 	if !named || name.Name != "eval" {
-		w.visitReference(&call.Callee)
+		w.visitCallee(&call.Callee)
 	}
 	w.visitAll(call.ArgumentList)
 }
@@ -196,7 +194,9 @@ func (w *walker) arrow(arrow *ast.ArrowFunctionLiteral, label engine.Function) {
 	case *ast.BlockStatement:
 		w.functionBody(ordinaryFunction, arrow.ParameterList, &body.List, &arrow.DeclarationList)
 	case *ast.ExpressionBody:
-		w.inFunction(&function{}, arrow.ParameterList, func() { w.visit(&body.Expression) })
+		f := &function{}
+		w.inFunction(f, arrow.ParameterList, func() { w.visit(&body.Expression) })
+		arrow.DeclarationList = append(arrow.DeclarationList, f.variables...)
 	}
 }
 
@@ -246,9 +246,6 @@ func (w *walker) class(class *ast.ClassLiteral) {
 			switch e := element.(type) {
 			case *ast.MethodDefinition:
 				w.key(&e.Key, e.Computed)
-				if key, named := e.Key.(*ast.StringLiteral); named && key.Value == "constructor" && !e.Static && !e.Computed {
-					w.constructor = e.Body
-				}
 				if w.function(e.Body, methodLabel(class, e)) {
 					asyncGenerators = append(asyncGenerators, e)
 				}
@@ -267,8 +264,10 @@ func (w *walker) class(class *ast.ClassLiteral) {
 
 // field walks an initializer. goja accepts super there only inside an arrow function.
 func (w *walker) field(field *ast.FieldDefinition) {
-	uses := w.current.superUses
+	uses, inBody := w.current.superUses, w.current.inBody
+	w.current.inBody = false
 	field.Initializer = w.namedValue(literalKey(field.Key, field.Computed), field.Initializer)
+	w.current.inBody = inBody
 	if w.current.superUses != uses {
 		field.Initializer = builder{field.Idx}.inArrow(field.Initializer)
 	}

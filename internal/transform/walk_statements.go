@@ -27,10 +27,11 @@ type walker struct {
 	// inContext is set for a script that runs in a vm context.
 	inContext bool
 
-	// targetScope is the owner of new.target here, and constructor is that of the
-	// class being walked.
+	// temporaries counts the variables that repairs have made up.
+	temporaries int
+
+	// targetScope is the owner of new.target here.
 	targetScope *targetScope
-	constructor *ast.FunctionLiteral
 }
 
 type functionKind uint8
@@ -50,12 +51,15 @@ type function struct {
 	awaits bool
 	scopes []scope
 
-	// variables and setters are added for functions hoisted out of blocks.
+	// variables and setters are added by repairs.
 	variables []*ast.VariableDeclaration
 	setters   []ast.Statement
 
-	// These count the await and yield expressions, and the uses of super, walked so far.
-	suspensions, superUses int
+	// inBody is set where the function's variables are in scope, and are its own.
+	inBody bool
+
+	// superUses counts the uses of super walked so far.
+	superUses int
 }
 
 func newWalker(u *unit) *walker {
@@ -100,6 +104,7 @@ func (w *walker) inFunction(f *function, parameters *ast.ParameterList, body fun
 	}, func() {
 		w.bindings(parameters.List)
 		w.target(parameters.Rest)
+		f.inBody = f.kind != scriptBody
 		body()
 	})
 	w.current = outer

@@ -27,3 +27,13 @@ assert.throws(() => new RegExp('a', 'uv'), SyntaxError);
 
 /(\d+)-(\d+)/.test('from 10-20 on');
 assert.deepStrictEqual([RegExp.$1, RegExp.$2, RegExp.$3, RegExp.lastMatch, RegExp.leftContext], ['10', '20', '', '10-20', 'from ']);
+
+for (const match of [/b/.exec('ab'), 'ab'.match(/b/), ...'ab'.matchAll(/b/g)]) {
+  assert.deepStrictEqual(Object.keys(match), ['0', 'index', 'input', 'groups']);
+}
+
+// With v, an empty match steps over a whole character.
+assert.strictEqual('🎉a'.replace(/(?:)/gv, '-'), '-🎉-a-');
+assert.deepStrictEqual('🎉a'.split(/(?:)/v), ['🎉', 'a']);
+assert.deepStrictEqual([...'🎉'.matchAll(/(?:)/gv)].map((match) => match.index), [0, 2]);
+assert.deepStrictEqual([/a/v.unicode, /a/dyvg.flags], [false, 'dgvy']);

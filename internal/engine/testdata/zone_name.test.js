@@ -8,3 +8,4 @@ assert.strictEqual(inZone('Europe/Berlin', 'new Date(15e11).toTimeString()'), '0
 assert.strictEqual(inZone('Etc/GMT-4', 'new Date(15e11).toTimeString()'), '06:40:00 GMT+0400 (GMT+04:00)');
 assert.strictEqual(String(new Date(NaN)), 'Invalid Date');
 assert.strictEqual(Date.parse('2020-01-02t03:04:05z'), Date.UTC(2020, 0, 2, 3, 4, 5));
+assert.match(inZone('UTC', 'Date(0)'), / 2\d{3} [\d:]+ GMT\+0000 \(Coordinated Universal Time\)$/);

@@ -45,3 +45,21 @@ function* pausing() {
 const paused = pausing();
 paused.next();
 assert.deepStrictEqual(paused.next([1]).value, [1]);
+
+// A chain that pauses, and one that is deleted.
+function* skipping() {
+  return [1, none?.(...(yield)), (yield)?.a(...[2]).b, object.self?.(...(yield)), 3];
+}
+const steps = skipping();
+steps.next();
+steps.next(null);
+assert.deepStrictEqual(steps.next([]).value, [1, undefined, undefined, object, 3]);
+assert.deepStrictEqual([1, delete none?.(...[]).a, delete list?.(...[]).length, 3], [1, true, false, 3]);
+assert.deepStrictEqual(((value = none?.(...[])) => [1, value])(), [1, undefined]);
+assert.throws(() => object?.absent.list?.(...[]), TypeError);
+
+process.exitCode = 1;
+(async () => [1, (await none)?.(...[2]), list?.(...(await [3]))])().then((values) => {
+  assert.deepStrictEqual(values, [1, undefined, [3]]);
+  process.exitCode = 0;
+});

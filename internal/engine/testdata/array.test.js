@@ -16,3 +16,14 @@ assert.throws(() => Object.freeze([1]).shift(), TypeError);
 const arrayLike = { 0: 'a', 1: 'b', length: 2 };
 assert.strictEqual(Array.prototype.shift.call(arrayLike), 'a');
 assert.deepStrictEqual(arrayLike, { 0: 'b', length: 1 });
+
+// An array that has shrunk is still dense, and one with holes is not mistaken for it.
+{
+  const list = [1, 2, 3];
+  assert.deepStrictEqual([list.pop(), list.push(4, 5), list.shift(), list], [3, 4, 1, [2, 4, 5]]);
+  list.pop();
+  list.length = 3;
+  assert.deepStrictEqual([list.push(6), Object.keys(list)], [4, ['0', '1', '3']]);
+  assert.throws(() => Object.freeze([1]).push(2), TypeError);
+  assert.throws(() => Object.seal([1]).pop(), TypeError);
+}

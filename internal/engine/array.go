@@ -1,0 +1,103 @@
+package engine
+
+import "github.com/dop251/goja"
+
+// goja changes the ends of an array through its generic property API, which makes
+// shift move every element. And it miscounts the elements of an array that has
+// shrunk, which then counts as having holes for ever. Dense arrays are handled here.
+
+func (r *Realm) repairArrays() {
+	r.wrap(r.builtins.arrayPrototype, "shift", shift)
+	r.wrap(r.builtins.arrayPrototype, "pop", pop)
+	r.wrap(r.builtins.arrayPrototype, "push", func(call goja.FunctionCall, original native) goja.Value {
+		if !r.appendElements(call.This, call.Arguments...) {
+			return original(call)
+		}
+		return integerValue(int64(arrayOf(call.This).size()))
+	})
+}
+
+// resizable returns value and its elements if it is a dense array that can change its length.
+func resizable(value goja.Value) (*arrayObject, []goja.Value) {
+	array := arrayOf(value)
+	if elements, dense := array.denseElements(); dense && array.canResize() {
+		return array, elements
+	}
+	return nil, nil
+}
+
+func shift(call goja.FunctionCall, original native) goja.Value {
+	array, elements := resizable(call.This)
+	if len(elements) == 0 || elements[0] == nil {
+		return original(call)
+	}
+
+	first := elements[0]
+	elements[0] = nil
+	if len(elements) == 1 {
+		// Keep the slot, so that a queue of one does not allocate per item.
+		array.setElements(elements[:0])
+	} else {
+		array.setElements(elements[1:])
+	}
+	return first
+}
+
+func pop(call goja.FunctionCall, original native) goja.Value {
+	array, elements := resizable(call.This)
+	end := len(elements) - 1
+	if end < 0 || elements[end] == nil {
+		return original(call)
+	}
+
+	last := elements[end]
+	elements[end] = nil
+	array.setElements(elements[:end])
+	return last
+}
+
+// truncate, appendElements and setElement report whether the case was plain enough for them.
+
+func truncate(target, length goja.Value) bool {
+	array, elements := resizable(target)
+	size, ok := integerOf(length)
+	if array == nil || !ok || size < 0 || size > int64(len(elements)) {
+		return false
+	}
+	clear(elements[size:])
+	array.setElements(elements[:size])
+	return true
+}
+
+func (r *Realm) appendElements(target goja.Value, values ...goja.Value) bool {
+	const maxLength = 1 << 31
+
+	array, elements := resizable(target)
+	if array == nil || len(elements) > maxLength || r.inheritsIndexes(target.(*goja.Object)) {
+		return false
+	}
+	for _, value := range values {
+		elements = append(elements, orUndefined(value))
+	}
+	array.setElements(elements)
+	return true
+}
+
+func (r *Realm) setElement(target goja.Value, index int64, value goja.Value) bool {
+	array := arrayOf(target)
+	if array == nil {
+		return false
+	}
+	if element := array.element(index); element != nil {
+		*element = value
+		return true
+	}
+	return index == int64(array.size()) && r.appendElements(target, value)
+}
+
+// inheritsIndexes reports whether an array could inherit an element, such as a setter.
+func (r *Realm) inheritsIndexes(array *goja.Object) bool {
+	arrays, objects := r.builtins.arrayPrototype, r.builtins.objectPrototype
+	return array.Prototype() != arrays || arrays.Prototype() != objects ||
+		ordinaryPart(arrays).hasIndexes() || ordinaryPart(objects).hasIndexes()
+}

@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"math"
+	"reflect"
+	"strings"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
+)
+
+// An operation is an instruction at its place in a program.
+type operation struct {
+	instruction
+	name string // Of the instruction's type, such as "getProp".
+	pc   int
+}
+
+func operationAt(code []instruction, pc int) operation {
+	found := code[pc]
+	if counted, ok := found.(*counter); ok {
+		found = counted.instruction
+	}
+	name := reflect.TypeOf(found).String()
+	return operation{found, name[strings.IndexByte(name, '.')+1:], pc}
+}
+
+// number returns the operand of an instruction that is itself an integer.
+func (o operation) number() int {
+	operand := reflect.ValueOf(o.instruction)
+	if operand.CanInt() {
+		return int(operand.Int())
+	}
+	return int(operand.Uint())
+}
+
+// text returns the operand of an instruction that is itself a name, or else "".
+func (o operation) text() unistring.String {
+	if operand := reflect.ValueOf(o.instruction); operand.Kind() == reflect.String {
+		return unistring.String(operand.String())
+	}
+	return ""
+}
+
+// evaluate runs the instruction on operands, and returns what it leaves on top.
+func (o *operation) evaluate(m *machine, operands ...goja.Value) goja.Value {
+	height := len(m.operands())
+	for _, operand := range operands {
+		m.push(operand)
+	}
+	m.goTo(o.pc)
+	o.exec(m)
+	result := *m.peek(0)
+	m.drop(len(m.operands()) - height)
+	return result
+}
+
+// evaluateOrThrow is evaluate for an instruction that may throw by jumping straight
+// to a catch block, which would leave our Go callers running.
+func (o *operation) evaluateOrThrow(m *machine, operands ...goja.Value) (result goja.Value) {
+	if exception := m.realm().vm.Try(func() { result = o.evaluate(m, operands...) }); exception != nil {
+		panic(exception)
+	}
+	return result
+}
+
+// operationOf returns the instruction of goja's that a frame is running. Its name is
+// empty for a native function.
+func operationOf(frame *goja.StackFrame) operation {
+	code, pc := placeOf(frame)
+	if code == nil || *pc < 0 || *pc >= len(code.instructions()) {
+		return operation{}
+	}
+	return operationAt(compiledForm(code).instructions(), *pc)
+}
+
+// A step is an instruction of ours. It must say which instruction runs next.
+type step func(*machine)
+
+func (s step) exec(m *machine) { s(m) }
+
+// Prepare repairs the bytecode of a new program, and lets its functions be
+// optimised once they are hot. The program can then run only in a repaired runtime.
+func Prepare(compiled *goja.Program) *goja.Program {
+	checkEngine()
+	new(compilation).prepare(programOf(compiled))
+	return compiled
+}
+
+// A compilation is what the functions that were compiled together have in common.
+type compilation struct {
+	// dynamicNames is set by `with` or a direct eval, either of which can hide a global.
+	dynamicNames bool
+}
+
+func (c *compilation) prepare(p *program) {
+	if p == nil || len(p.instructions()) == 0 {
+		return
+	}
+	code, usage := p.instructions(), &usage{compilation: c, compiled: p}
+	for pc := range code {
+		switch o := operationAt(code, pc); o.name {
+		case "newFunc", "newAsyncFunc", "newGeneratorFunc", "newArrowFunc", "newAsyncArrowFunc",
+			"newMethod", "newAsyncMethod", "newGeneratorMethod":
+			c.prepare(*operandOf[*program](o, "prg"))
+		case "newClass", "newDerivedClass":
+			c.prepare(*operandOf[*program](o, "ctor"))
+			c.prepare(*operandOf[*program](o, "initFields"))
+		case "newStaticFieldInit":
+			c.prepare(*operandOf[*program](o, "initFields"))
+		case "_enterWith", "callEval", "callEvalStrict", "_callEvalVariadic", "_callEvalVariadicStrict":
+			c.dynamicNames = true
+		case "jump", "jeqP":
+			if o.number() < 0 {
+				code[pc] = &counter{o.instruction, usage}
+			}
+		case "enterBlock":
+			code[pc] = repairSwitchScope(o)
+		case "_enumerate":
+			code[pc] = repairEnumeration(o)
+		}
+	}
+	code[0] = &counter{code[0], usage}
+}
+
+// repairSwitchScope mends the scope of a switch that declares variables and calls
+// eval. Its variables are then on the heap, but goja still counts the value being
+// switched on as one that is on the stack already, and so asks for -1 more.
+func repairSwitchScope(o operation) instruction {
+	size := operandOf[uint32](o, "stackSize")
+	if *size != math.MaxUint32 {
+		return o.instruction
+	}
+	*size = 0
+	return step(func(m *machine) {
+		o.exec(m)
+		*m.scopeSlot(0, 0) = *m.peek(0)
+		m.drop(1)
+	})
+}

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// A mirror is a type of ours that repeats the layout of a private one.
+
+// An unreadSlice stands for a slice of any type.
+type unreadSlice []struct{}
+
+// offsetOf finds a field by name, within nested structs, and checks that T mirrors it.
+func offsetOf[T any](owner reflect.Type, path ...string) (offset uintptr) {
+	for _, name := range path {
+		field, found := owner.FieldByName(name)
+		if !found {
+			panic(fmt.Sprintf("engine: %s no longer has the field %s", owner, name))
+		}
+		for _, index := range field.Index {
+			offset += owner.Field(index).Offset
+			owner = owner.Field(index).Type
+		}
+	}
+	checkMirror(reflect.TypeFor[T](), owner)
+	return offset
+}
+
+// checkMirror panics unless a value of the type actual can be used as a mirror:
+// the same sizes, and the same names, offsets and types of fields, all the way
+// down. unsafe.Pointer stands for a pointer or map that is never followed.
+func checkMirror(mirror, actual reflect.Type) {
+	if mirror != actual && !(layoutCheck{}).matches(mirror, actual) {
+		panic(fmt.Sprintf("engine: %s no longer has the layout of %s", actual, mirror))
+	}
+}
+
+// A layoutCheck holds the structs that have been entered, since they can refer to themselves.
+type layoutCheck map[reflect.Type]bool
+
+func (entered layoutCheck) matches(mirror, actual reflect.Type) bool {
+	switch {
+	case mirror == actual || entered[mirror]:
+		return true
+	case mirror == reflect.TypeFor[words]():
+		return actual.Kind() == reflect.Interface
+	case mirror.Kind() == reflect.UnsafePointer:
+		return actual.Kind() == reflect.Pointer || actual.Kind() == reflect.Map
+	case mirror == reflect.TypeFor[unreadSlice]():
+		return actual.Kind() == reflect.Slice
+	case mirror.Kind() != actual.Kind() || mirror.Size() != actual.Size():
+		return false
+	}
+
+	switch mirror.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array:
+		return entered.matches(mirror.Elem(), actual.Elem())
+	case reflect.Interface:
+		return mirror.NumMethod() == 1 && actual.NumMethod() == 1 && mirror.Method(0).Name == actual.Method(0).Name
+	case reflect.Struct:
+		entered[mirror] = true
+		return entered.fieldsMatch(mirror, actual)
+	case reflect.Map, reflect.Func:
+		return false
+	}
+	return true
+}
+
+func (entered layoutCheck) fieldsMatch(mirror, actual reflect.Type) bool {
+	if mirror.NumField() != actual.NumField() {
+		return false
+	}
+	for i := range mirror.NumField() {
+		ours, theirs := mirror.Field(i), actual.Field(i)
+		named := ours.Name == theirs.Name || ours.Anonymous && theirs.Anonymous
+		if !named || ours.Offset != theirs.Offset || !entered.matches(ours.Type, theirs.Type) {
+			return false
+		}
+	}
+	return true
+}
