@@ -11,7 +11,7 @@ import (
 	"github.com/dop251/goja/unistring"
 )
 
-// This file is the package's only way past goja's public API. Each mirror below is
+// This file is how the repairs get past goja's public API. Each mirror below is
 // compared with goja's own type before the first use, so a goja that has changed
 // fails at start-up and in every test, and never corrupts memory.
 
@@ -76,6 +76,10 @@ type (
 		lastSortedPropLen, idxPropCount int
 		symValues, privateElements      unsafe.Pointer
 	}
+	guardedObject struct {
+		ordinaryObject
+		guardedProps map[unistring.String]struct{}
+	}
 	descriptor struct {
 		value                                        goja.Value
 		writable, configurable, enumerable, accessor bool
@@ -120,7 +124,10 @@ var kinds struct {
 	integer, float, boolean, ascii, undefined, null, descriptor unsafe.Pointer
 
 	plain, array, failure, function, arrow, method, asyncMethod unsafe.Pointer
-	native, builtinClass                                        unsafe.Pointer
+	native, builtinClass, guarded                               unsafe.Pointer
+
+	// plainClass is goja's own copy of the class of plain objects. See Pocket.
+	plainClass string
 }
 
 // places holds the offsets of fields in types that have no mirror, and of methods
@@ -133,12 +140,12 @@ var places struct {
 
 var checkEngine = sync.OnceFunc(func() {
 	vm := goja.New()
-	samples, err := vm.RunString("[{}, [], TypeError(), function () {}, () => {}, { m() {} }.m, { async m() {} }.m, isNaN, Object]")
+	samples, err := vm.RunString("[{}, [], TypeError(), function () {}, () => {}, { m() {} }.m, { async m() {} }.m, isNaN, Object, RegExp.prototype]")
 	throwIf(err)
-	var types [9]reflect.Type
+	var types [10]reflect.Type
 	for i, kind := range [...]*unsafe.Pointer{
 		&kinds.plain, &kinds.array, &kinds.failure, &kinds.function, &kinds.arrow,
-		&kinds.method, &kinds.asyncMethod, &kinds.native, &kinds.builtinClass,
+		&kinds.method, &kinds.asyncMethod, &kinds.native, &kinds.builtinClass, &kinds.guarded,
 	} {
 		sample := samples.(*goja.Object).GetIdx(int64(i)).(*goja.Object)
 		*kind, types[i] = implementationOf(sample).kind, reflectObject(sample).Type()
@@ -150,6 +157,8 @@ var checkEngine = sync.OnceFunc(func() {
 	checkMirror(reflect.TypeFor[errorObject](), types[2])
 	checkMirror(reflect.TypeFor[struct{ scriptFunction }](), types[3])
 	checkMirror(reflect.TypeFor[arrowFunction](), types[4])
+	checkMirror(reflect.TypeFor[guardedObject](), types[9])
+	kinds.plainClass = vm.NewObject().ClassName()
 
 	runtime := reflect.TypeFor[goja.Runtime]()
 	places.machine = offsetOf[*machine](runtime, "vm")
@@ -319,7 +328,7 @@ func allocate[T any](r *Realm, kind unsafe.Pointer, class string, prototype *goj
 
 // keyHolder makes an object with no prototype, for goja to enumerate.
 func (r *Realm) keyHolder(names []unistring.String, entries map[unistring.String]goja.Value) *goja.Object {
-	object, o := allocate[ordinaryObject](r, kinds.plain, "Object", nil, nil)
+	object, o := allocate[ordinaryObject](r, kinds.plain, kinds.plainClass, nil, nil)
 	o.values, o.propNames = entries, names
 	return object
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"reflect"
 	"slices"
 	"unsafe"
 
@@ -18,21 +17,17 @@ import (
 
 // Guard lets a Lookup remember the properties of a new, plain prototype.
 func Guard(prototype *goja.Object) {
-	f, self := findObjectFields(), (*implementation)(unsafe.Pointer(prototype))
-	if self.kind == findPrivateFields().plainKind {
-		guarded, plain := reflect.New(f.guardedType).UnsafePointer(), typeOfImplementation(prototype)
-		reflect.NewAt(plain, guarded).Elem().Set(reflect.NewAt(plain, self.data).Elem())
-		*self = implementation{f.guardedKind, guarded}
+	if plain := objectOfKind[ordinaryObject](prototype, kinds.plain); plain != nil {
+		guarded := &guardedObject{ordinaryObject: *plain}
+		(*objectHandle)(unsafe.Pointer(prototype)).self = words{kinds.guarded, unsafe.Pointer(guarded)}
 	}
 }
 
 // A Lookup reads properties as goja's Get does, but faster.
 type Lookup struct {
-	root    *goja.Object // Object.prototype
-	private *privateFields
-	fields  *objectFields
-	memory  *[1 << lookupBits]remembered
-	warmUp  int
+	root   *goja.Object // Object.prototype
+	memory *[1 << lookupBits]remembered
+	warmUp int
 }
 
 // NewLookup returns a Lookup for the objects of one runtime.
@@ -48,7 +43,7 @@ const (
 
 // remembered is what a guarded object holds under a name: nil, data or a descriptor.
 type remembered struct {
-	holder unsafe.Pointer
+	holder *guardedObject
 	name   string
 	value  goja.Value
 }
@@ -62,27 +57,25 @@ func (l *Lookup) Get(object *goja.Object, name string) goja.Value {
 		var value goja.Value
 		self := implementationOf(holder)
 		switch self.kind {
-		case l.fields.guardedKind:
-			value = l.guardedValue(self.data, name)
-		case l.private.plainKind:
-			value = l.ownValue(self.data, name)
+		case kinds.guarded:
+			value = l.guardedValue((*guardedObject)(self.data), name)
+		case kinds.plain:
+			value = (*ordinaryObject)(self.data).ownValue(name)
 		default:
 			if holder == l.root && holder.Get(name) == nil {
 				return nil
 			}
 			return object.Get(name)
 		}
-		switch {
+		switch d := descriptorOf(value); {
 		case value == nil:
-			holder = *l.fields.prototype.in(self.data)
-		case l.private.isData(value):
+			holder = ordinaryPart(holder).prototype
+		case d == nil:
 			return value
+		case d.accessor || d.getterFunc != nil:
+			return object.Get(name)
 		default:
-			descriptor := (*implementation)(unsafe.Pointer(&value)).data
-			if *l.fields.accessor.in(descriptor) || *l.private.getter.in(descriptor) != nil {
-				return object.Get(name)
-			}
-			return *l.fields.value.in(descriptor)
+			return d.value
 		}
 	}
 	return nil
@@ -90,30 +83,29 @@ func (l *Lookup) Get(object *goja.Object, name string) goja.Value {
 
 func (l *Lookup) start() bool {
 	if l.warmUp++; l.warmUp > coldLookups {
-		l.private, l.fields, l.memory = findPrivateFields(), findObjectFields(), new([1 << lookupBits]remembered)
+		l.memory = new([1 << lookupBits]remembered)
 	}
 	return l.memory != nil
 }
 
-func (l *Lookup) ownValue(data unsafe.Pointer, name string) goja.Value {
+func (o *ordinaryObject) ownValue(name string) goja.Value {
 	key := unistring.String(name)
-	if names := *l.private.names.in(data); len(names) <= fewNames && !slices.Contains(names, key) {
+	if len(o.propNames) <= fewNames && !slices.Contains(o.propNames, key) {
 		return nil
 	}
-	return (*l.private.values.in(data))[key]
+	return o.values[key]
 }
 
-func (l *Lookup) guardedValue(data unsafe.Pointer, name string) goja.Value {
+func (l *Lookup) guardedValue(holder *guardedObject, name string) goja.Value {
 	const goldenRatio = 0x9e3779b97f4a7c15
-	hash := (uint64(uintptr(data)) ^ uint64(uintptr(unsafe.Pointer(unsafe.StringData(name))))) * goldenRatio
+	hash := (uint64(uintptr(unsafe.Pointer(holder))) ^ uint64(uintptr(unsafe.Pointer(unsafe.StringData(name))))) * goldenRatio
 	entry := &l.memory[hash>>(64-lookupBits)]
-	if entry.holder != data || entry.name != name {
-		guarded := l.fields.guardedKeys.in(data)
-		if *guarded == nil {
-			*guarded = map[unistring.String]struct{}{}
+	if entry.holder != holder || entry.name != name {
+		if holder.guardedProps == nil {
+			holder.guardedProps = map[unistring.String]struct{}{}
 		}
-		(*guarded)[unistring.String(name)] = struct{}{}
-		*entry = remembered{data, name, l.ownValue(data, name)}
+		holder.guardedProps[unistring.String(name)] = struct{}{}
+		*entry = remembered{holder, name, holder.ownValue(name)}
 	}
 	return entry.value
 }

@@ -62,13 +62,11 @@ func booleanValue(truth bool) goja.Value { return valueOfKind(kinds.boolean, tru
 
 func asciiOf(value goja.Value) (string, bool) { return payloadOf[string](value, kinds.ascii) }
 
-func asciiValue(text string) goja.Value { return valueOfKind(kinds.ascii, text) }
-
 func nameValue(name unistring.String) goja.Value {
 	if units := name.AsUtf16(); units != nil {
 		return goja.StringFromUTF16(units[1:])
 	}
-	return asciiValue(string(name))
+	return ASCII(string(name))
 }
 
 func isNullish(value goja.Value) bool {
@@ -97,7 +95,7 @@ func plainTable(value goja.Value) (propertyTable, bool) {
 // newObject makes a plain object that has the given names. The caller must add an
 // entry for each.
 func (r *Realm) newObject(names []unistring.String) (*goja.Object, propertyTable) {
-	object, self := allocate[ordinaryObject](r, kinds.plain, "Object", r.builtins.objectPrototype, names)
+	object, self := allocate[ordinaryObject](r, kinds.plain, kinds.plainClass, r.builtins.objectPrototype, names)
 	return object, self.table()
 }
 
