@@ -3,6 +3,7 @@ const assert = require('node:assert');
 const { EventEmitter, setMaxListeners } = require('node:events');
 const { ServerResponse } = require('node:http');
 const { Module } = require('node:module');
+const { Readable } = require('node:stream');
 
 const count = 30_000;
 function repeat(action) {
@@ -27,6 +28,16 @@ assert.strictEqual(fired, 3 * count);
 const response = new ServerResponse({ method: 'GET' });
 repeat((i) => response.appendHeader('a', `${i}`));
 assert.strictEqual(response.getHeader('a').length, count);
+
+repeat((i) => response.setHeader(`b${i}`, i));
+repeat((i) => i === 5 || response.removeHeader(`b${i}`));
+assert.deepStrictEqual(response.setHeader('b0', 0).getHeaderNames(), ['a', 'b5', 'b0']);
+
+const readable = new Readable({ read() {}, encoding: 'utf8' });
+readable.push(`${'é'.repeat(100 * count)}end`);
+repeat(() => readable.read(100));
+repeat(() => readable.unshift('a'));
+assert.strictEqual(readable.read(), `${'a'.repeat(count)}end`);
 
 repeat((i) => new Module(`${i}`, module));
 assert.strictEqual(module.children.length, count);

@@ -76,7 +76,7 @@ func (m *module) forkStdio(options value) value {
 	ipc := r.String("ipc")
 	switch {
 	case jsbind.IsArray(stdio):
-		if !slices.ContainsFunc(jsbind.Items(stdio.(*jsbind.Object)), ipc.StrictEquals) {
+		if !slices.ContainsFunc(r.CheckArray(stdio, "stdio"), ipc.StrictEquals) {
 			panic(r.Error("ERR_CHILD_PROCESS_IPC_REQUIRED",
 				"Forked processes must have an IPC channel, missing value 'ipc' in options.stdio"))
 		}

@@ -39,7 +39,7 @@ func expandStdio(r *jsbind.Realm, stdio value) []value {
 	case !stdio.ToBoolean():
 		return nil
 	case jsbind.IsArray(stdio):
-		return jsbind.Items(stdio.(*jsbind.Object))
+		return r.CheckArray(stdio, "stdio")
 	case goja.IsString(stdio) && slices.Contains([]string{"pipe", "overlapped", "ignore", "inherit"}, stdio.String()):
 		return []value{stdio, stdio, stdio}
 	}

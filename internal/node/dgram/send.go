@@ -28,7 +28,7 @@ func (s *socket) message(value jsbind.Value) (data []byte) {
 	if !jsbind.IsArray(value) {
 		return s.appendPart(nil, value, value, "buffer")
 	}
-	for _, part := range jsbind.Items(value.(*jsbind.Object)) {
+	for _, part := range s.Realm.CheckArray(value, "buffer") {
 		data = s.appendPart(data, part, value, "buffer list arguments")
 	}
 	return data

@@ -57,9 +57,25 @@ func (l *fieldList) set(name string, value jsbind.Value) {
 }
 
 func (l *fieldList) remove(name string) {
-	if i := l.find(name); i >= 0 {
-		l.entries, l.index = slices.Delete(l.entries, i, i+1), nil
+	i := l.find(name)
+	if i < 0 {
+		return
 	}
+	if l.index == nil {
+		l.entries = slices.Delete(l.entries, i, i+1)
+		return
+	}
+	// Moving the rest up would spoil the index, so a gap stays until they are listed.
+	delete(l.index, strings.ToLower(name))
+	l.entries[i] = field{}
+}
+
+// list returns the fields in order.
+func (l *fieldList) list() []field {
+	if l.index != nil && len(l.index) < len(l.entries) {
+		l.entries, l.index = slices.DeleteFunc(l.entries, func(f field) bool { return f.name == "" }), nil
+	}
+	return l.entries
 }
 
 func (l *fieldList) isUnique(name string) bool {
@@ -195,15 +211,15 @@ func (m *module) addOutgoingFields() {
 	})
 	class.Method("getHeaders", 0, func(o *outgoing, _ jsbind.Call) jsbind.Value {
 		headers := r.VM.CreateObject(nil)
-		for _, f := range o.fields.entries {
+		for _, f := range o.fields.list() {
 			jsbind.Define(headers, strings.ToLower(f.name), f.value)
 		}
 		return headers
 	})
 	names := func(method string, spell func(string) string) {
 		class.Method(method, 0, func(o *outgoing, _ jsbind.Call) jsbind.Value {
-			list := make([]string, len(o.fields.entries))
-			for i, f := range o.fields.entries {
+			list := make([]string, len(o.fields.list()))
+			for i, f := range o.fields.list() {
 				list[i] = spell(f.name)
 			}
 			return r.Strings(list)

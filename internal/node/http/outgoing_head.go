@@ -99,7 +99,7 @@ func (h *headWriter) add(name, value string) {
 func (h *headWriter) addFields(given jsbind.Value) {
 	o := h.message
 	if given == nil {
-		for _, f := range o.fields.entries {
+		for _, f := range o.fields.list() {
 			h.addField(f.name, f.value)
 		}
 		return

@@ -25,7 +25,7 @@ func (l *loader) link(root *record) {
 			return
 		}
 		seen[m] = true
-		m.dependencies = m.dependencies[:0]
+		m.dependencies, m.forwarded = m.dependencies[:0], nil
 		for _, request := range m.compiled.Requests {
 			m.dependencies = append(m.dependencies, l.load(request, m.url))
 		}
@@ -110,17 +110,16 @@ func (m *record) resolveExport(name string, seen map[binding]bool) (found bindin
 	}
 	seen[here] = true
 
-	for _, reexport := range m.compiled.Reexports {
-		if reexport.As == name {
-			return m.dependencies[reexport.Request].resolveExport(reexport.Name, seen)
-		}
+	forwarded := m.forwarding()
+	if reexport, ok := forwarded.named[name]; ok {
+		return m.dependencies[reexport.Request].resolveExport(reexport.Name, seen)
 	}
 	if name == "default" {
 		return binding{}, false
 	}
 
-	for _, star := range m.compiled.Stars {
-		candidate, ambiguous := m.dependencies[star].resolveExport(name, seen)
+	for _, source := range forwarded.starred[name] {
+		candidate, ambiguous := source.resolveExport(name, seen)
 		if ambiguous || candidate.module != nil && found.module != nil && candidate != found {
 			return binding{}, true
 		}
@@ -129,6 +128,29 @@ func (m *record) resolveExport(name string, seen map[binding]bool) (found bindin
 		}
 	}
 	return found, false
+}
+
+// forwards says where a module's re-exported names may come from, so that an index
+// of thousands of modules is not searched for each name.
+type forwards struct {
+	named   map[string]transform.Import
+	starred map[string][]*record
+}
+
+func (m *record) forwarding() *forwards {
+	if m.forwarded != nil {
+		return m.forwarded
+	}
+	f := &forwards{named: make(map[string]transform.Import), starred: make(map[string][]*record)}
+	for _, reexport := range m.compiled.Reexports {
+		f.named[reexport.As] = reexport.Import
+	}
+	for _, star := range m.compiled.Stars {
+		source := m.dependencies[star]
+		source.exportedNames(make(map[*record]bool), func(name string) { f.starred[name] = append(f.starred[name], source) })
+	}
+	m.forwarded = f
+	return f
 }
 
 // exportedNames visits every name that a module may export, some more than once.

@@ -27,6 +27,7 @@ type record struct {
 	// refresh forgets the values that a built-in's getters have read.
 	refresh func()
 
+	forwarded    *forwards // nil until a re-export is looked up
 	dependencies []*record
 	generator    *jsbind.Object
 	linked       bool

@@ -21,8 +21,8 @@ func (q *queue[T]) push(item T) {
 
 func (q *queue[T]) pushFront(item T) {
 	if q.head == 0 {
-		q.slots = slices.Insert(q.slots, 0, item)
-		return
+		q.head = len(q.slots) + 1
+		q.slots = append(make([]T, q.head, 2*q.head), q.slots...)
 	}
 	q.head--
 	q.slots[q.head] = item

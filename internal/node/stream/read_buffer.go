@@ -12,6 +12,8 @@ type readItem struct {
 	value jsbind.Value
 	data  []byte
 	size  int
+	// skip is how much of a string has been read. Cutting that off would copy the rest.
+	skip int
 }
 
 func textItem(text goja.String) readItem { return readItem{value: text, size: text.Length()} }
@@ -20,13 +22,17 @@ func (item readItem) scriptValue(r *jsbind.Realm) jsbind.Value {
 	if item.value == nil {
 		return buffer.New(r, item.data)
 	}
+	if item.skip > 0 {
+		return item.split(item.size).value
+	}
 	return item.value
 }
 
 // split cuts the first n units off an item.
 func (item *readItem) split(n int) (head readItem) {
 	if text, ok := item.value.(goja.String); ok {
-		head, *item = textItem(text.Substring(0, n)), textItem(text.Substring(n, item.size))
+		head = textItem(text.Substring(item.skip, item.skip+n))
+		item.skip, item.size = item.skip+n, item.size-n
 	} else {
 		head, *item = readItem{data: item.data[:n:n], size: n}, readItem{data: item.data[n:], size: item.size - n}
 	}

@@ -91,7 +91,7 @@ func (r *Readable) SetEncoding(chosen encoding.Encoding) {
 
 func (r *Readable) decode(item readItem) readItem {
 	if goja.IsString(item.value) {
-		return item
+		return readItem{value: item.scriptValue(r.stream.Realm), size: item.size}
 	}
 	return textItem(r.decoder.Write(r.stream.Realm.VM, item.data))
 }
