@@ -65,11 +65,13 @@ func toSockaddr(address netip.AddrPort) unix.Sockaddr {
 	return &unix.SockaddrInet6{Addr: ip.As16(), Port: port, ZoneId: zoneIndex(ip.Zone())}
 }
 
-func fromSockaddr(address unix.Sockaddr) netip.AddrPort {
+// fromSockaddr takes an address from package syscall, because package unix makes a
+// second system call for each one that it reads, to ask for the protocol.
+func fromSockaddr(address syscall.Sockaddr) netip.AddrPort {
 	switch address := address.(type) {
-	case *unix.SockaddrInet4:
+	case *syscall.SockaddrInet4:
 		return netip.AddrPortFrom(netip.AddrFrom4(address.Addr), uint16(address.Port))
-	case *unix.SockaddrInet6:
+	case *syscall.SockaddrInet6:
 		ip := netip.AddrFrom16(address.Addr).WithZone(zoneName(address.ZoneId))
 		return netip.AddrPortFrom(ip, uint16(address.Port))
 	}
@@ -99,11 +101,11 @@ func zoneName(index uint32) string {
 }
 
 func localAddr(fd int) (netip.AddrPort, error) {
-	address, err := unix.Getsockname(fd)
+	address, err := syscall.Getsockname(fd)
 	return fromSockaddr(address), newError("getsockname", err)
 }
 
 func peerAddr(fd int) (netip.AddrPort, error) {
-	address, err := unix.Getpeername(fd)
+	address, err := syscall.Getpeername(fd)
 	return fromSockaddr(address), newError("getpeername", err)
 }

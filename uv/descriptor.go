@@ -1,6 +1,8 @@
 package uv
 
 import (
+	"syscall"
+
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
@@ -49,7 +51,7 @@ func socketKind(fd int) Kind {
 	if err != nil {
 		return KindUnknown
 	}
-	address, _ := unix.Getsockname(fd)
+	address, _ := syscall.Getsockname(fd)
 	inet := fromSockaddr(address).Addr().IsValid()
 
 	switch {

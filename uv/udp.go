@@ -194,7 +194,7 @@ func (u *UDP) ready(events poller.Events) {
 func (u *UDP) receive() {
 	buffer := u.loop.lendReadBuffer()
 	for reads := 0; reads < maxReadsPerTurn && u.onReceive != nil; reads++ {
-		count, from, err := unix.Recvfrom(u.Fd(), buffer, 0)
+		count, from, err := syscall.Recvfrom(u.Fd(), buffer, 0)
 		if errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EINTR) {
 			return
 		}
