@@ -19,12 +19,13 @@ type Reader struct {
 	realm                    *jsbind.Realm
 	describe, keys, ownKeys  jsbind.Func
 	isEnumerable, reflectGet jsbind.Func
+	errorPrototype           *goja.Object
 }
 
 // ReaderFor returns the realm's Reader.
 func ReaderFor(r *jsbind.Realm) *Reader {
 	return jsbind.Shared(r, func(reader *Reader, r *jsbind.Realm) {
-		reader.realm = r
+		reader.realm, reader.errorPrototype = r, r.Intrinsic("Error.prototype")
 		reader.describe = reader.builtin("Reflect.getOwnPropertyDescriptor")
 		reader.keys = reader.builtin("Object.keys")
 		reader.ownKeys = reader.builtin("Reflect.ownKeys")
@@ -254,7 +255,10 @@ func (r *Reader) Slot(o *goja.Object, prototype, name string) goja.Value {
 
 // Inherits reports whether a built-in prototype is in the chain of o.
 func (r *Reader) Inherits(o *goja.Object, prototype string) bool {
-	want := r.realm.Intrinsic(prototype)
+	return inherits(o, r.realm.Intrinsic(prototype))
+}
+
+func inherits(o, want *goja.Object) bool {
 	for o = o.Prototype(); o != nil; o = o.Prototype() {
 		if o == want {
 			return true
@@ -266,7 +270,7 @@ func (r *Reader) Inherits(o *goja.Object, prototype string) bool {
 // IsError reports whether v was made by an Error constructor or inherits from one.
 func (r *Reader) IsError(v goja.Value) bool {
 	o, ok := v.(*goja.Object)
-	return ok && (Of(o) == Error || r.Inherits(o, "Error.prototype"))
+	return ok && (Of(o) == Error || inherits(o, r.errorPrototype))
 }
 
 // IsSharedArrayBuffer tells a SharedArrayBuffer, which is an ArrayBuffer to goja.

@@ -106,11 +106,6 @@ func Fill(object *goja.Object, names []string, values ...goja.Value) *goja.Objec
 	return object
 }
 
-// Iteration makes the result of an iterator's step.
-func Iteration(vm *goja.Runtime, value goja.Value, done bool) *goja.Object {
-	return Fill(vm.NewObject(), []string{"value", "done"}, value, vm.ToValue(done))
-}
-
 // Elements returns the storage of an array, if it has no holes and no element with
 // special attributes. It is for reading, until any script runs.
 func Elements(object *goja.Object) (elements []goja.Value, dense bool) {

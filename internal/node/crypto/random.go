@@ -1,6 +1,8 @@
 package crypto
 
 import (
+	"crypto/aes"
+	"crypto/cipher"
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/hex"
@@ -17,7 +19,17 @@ import (
 
 // fill cannot fail: crypto/rand ends the process if the system has no randomness.
 func fill(data []byte) []byte {
-	_, _ = rand.Read(data)
+	const large = 4 << 10
+	if len(data) < large {
+		_, _ = rand.Read(data)
+		return data
+	}
+	// The kernel gives about 400 MB/s, so a large request is the AES-256 key stream of a
+	// key that serves only once.
+	seed := fill(make([]byte, 32+aes.BlockSize))
+	block, _ := aes.NewCipher(seed[:32]) // The size is valid.
+	clear(data)
+	cipher.NewCTR(block, seed[32:]).XORKeyStream(data, data)
 	return data
 }
 

@@ -23,5 +23,15 @@ func Announce(r *jsbind.Realm, name string, fields ...Field) {
 	channel.Publish(message)
 }
 
-// Loaded reports whether anything could have subscribed to a channel.
-func Loaded(r *jsbind.Realm) bool { return jsbind.Existing[registry](r) != nil }
+// Traced reports whether any stage of a TracingChannel has subscribers.
+func Traced(r *jsbind.Realm, name string) bool {
+	if jsbind.Existing[registry](r) == nil {
+		return false
+	}
+	for _, stage := range [...]string{"start", "end", "asyncStart", "asyncEnd", "error"} {
+		if Active(r, "tracing:"+name+":"+stage) != nil {
+			return true
+		}
+	}
+	return false
+}

@@ -101,10 +101,8 @@ func definePairs[T any](m *module, class *jsbind.Class[T], name string, at func(
 	iterator := jsbind.NewClass[cursor](m.Realm, jsbind.ClassSpec{Name: name + " Iterator", Style: jsbind.Web})
 	m.Check(iterator.Prototype.SetPrototype(m.Invoke(m.NewArray(), "values").(*jsbind.Object).Prototype().Prototype()))
 	iterator.Method("next", 0, func(self *cursor, _ jsbind.Call) jsbind.Value {
-		result, value := m.VM.NewObject(), self.next()
-		jsbind.Define(result, "value", jsbind.OrUndefined(value))
-		jsbind.Define(result, "done", m.Bool(value == nil))
-		return result
+		value := self.next()
+		return m.IteratorResult(jsbind.OrUndefined(value), value == nil)
 	})
 	iterate := func(method string, pick func(pair) jsbind.Value) *jsbind.Object {
 		return class.Method(method, 0, func(self *T, _ jsbind.Call) jsbind.Value {

@@ -88,9 +88,6 @@ func (it *asyncIterator) finish(d *jsbind.Deferred, failure, result value) {
 }
 
 func (it *asyncIterator) answer(d *jsbind.Deferred, failure, item value, done bool) {
-	step := it.r.VM.NewObject()
-	jsbind.Define(step, "value", jsbind.OrUndefined(item))
-	jsbind.Define(step, "done", it.r.Bool(done))
-	settle(d)(failure, step)
+	settle(d)(failure, it.r.IteratorResult(jsbind.OrUndefined(item), done))
 	it.calls.next()
 }

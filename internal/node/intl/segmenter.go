@@ -49,13 +49,10 @@ func (s *segmenter) segment(c jsbind.Call) jsbind.Value {
 		at := s.start(input)
 		iterator := r.VM.CreateObject(r.Intrinsic("Iterator.prototype"))
 		jsbind.DefineHidden(iterator, "next", r.NewFunction("next", 0, func(jsbind.Call) jsbind.Value {
-			result, value := r.VM.NewObject(), jsbind.Undefined
 			if at.advance() {
-				value = at.describe()
+				return r.IteratorResult(at.describe(), false)
 			}
-			jsbind.Define(result, "value", value)
-			jsbind.Define(result, "done", r.Bool(jsbind.IsUndefined(value)))
-			return result
+			return r.IteratorResult(jsbind.Undefined, true)
 		}))
 		return iterator
 	}))

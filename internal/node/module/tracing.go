@@ -8,13 +8,10 @@ import (
 // traced runs load through a method of a diagnostics TracingChannel, if the channel
 // has subscribers. The context has the parent and the request, under the given keys.
 func (l *loader) traced(channel, method string, keys [2]string, parent, request jsbind.Value, load func() jsbind.Value) jsbind.Value {
-	if !diagnostics.Loaded(l.Realm) {
+	if !diagnostics.Traced(l.Realm, channel) {
 		return load()
 	}
 	tracer := l.Invoke(l.Realm.Require("diagnostics_channel").(*jsbind.Object), "tracingChannel", l.String(channel)).(*jsbind.Object)
-	if !jsbind.Truthy(tracer.Get("hasSubscribers")) {
-		return load()
-	}
 	context := l.VM.NewObject()
 	jsbind.Set(context, keys[0], parent)
 	jsbind.Set(context, keys[1], request)

@@ -1,8 +1,9 @@
 // The performance object and the exports of perf_hooks. native is what timeline.js returns.
 
-const { classes, internal, buffers, forbid, expose, addQueries, checkTimestamp, createEntry, notify, recordSince } = native;
+const { classes, forbid, expose, addQueries, notify } = native;
 const { now, timeOrigin, idleTime, loopStart, turns, isRecordable, createHistogram, monitorEventLoopDelay } = native.native;
-const { PerformanceEntry, PerformanceMark, PerformanceMeasure } = classes;
+const { internal, mark, measure, recordSince, keep, count, clear } = native.native;
+const { PerformanceEntry } = classes;
 
 class PerformanceNodeTiming extends PerformanceEntry {
   // The runtime starts in one step, so its stages all coincide with the origin.
@@ -19,6 +20,7 @@ class PerformanceNodeTiming extends PerformanceEntry {
 }
 
 const nodeTiming = new (expose(PerformanceNodeTiming))(internal, 'node', 'node', 0, 0);
+native.nodeTiming = nodeTiming;
 
 class PerformanceResourceTiming extends PerformanceEntry {
   #fields;
@@ -58,33 +60,6 @@ class PerformanceResourceTiming extends PerformanceEntry {
   }
 }
 
-const latestMarks = new Map();
-
-function timeOf(mark) {
-  if (typeof mark === 'number') return checkTimestamp(mark);
-  const name = `${mark}`;
-  if (typeof nodeTiming[name] === 'number') return nodeTiming[name];
-  const entry = latestMarks.get(name);
-  if (!entry) throw new DOMException(`The "${name}" performance mark has not been set`, 'SyntaxError');
-  return entry.startTime;
-}
-
-// Works out [start, end] from the arguments of measure.
-function spanOf(startOrOptions, endMark) {
-  const options = typeof startOrOptions === 'object' ? startOrOptions ?? {} : { start: startOrOptions };
-  const invalid = (message) => errors.typeError('ERR_PERFORMANCE_MEASURE_INVALID_OPTIONS', message);
-  const [start, end, duration] = [options.start, endMark ?? options.end, options.duration]
-    .map((mark) => (mark === undefined ? undefined : timeOf(mark)));
-  if (options === startOrOptions && endMark !== undefined && (options.start ?? options.end) !== undefined) {
-    throw invalid('endMark must not be specified');
-  }
-  if (start !== undefined && end !== undefined && duration !== undefined) {
-    throw invalid('Must not have options.start, options.end, and options.duration specified');
-  }
-  if (duration === undefined || (start ?? end) === undefined) return [start ?? 0, end ?? now()];
-  return start === undefined ? [end - duration, end] : [start, start + duration];
-}
-
 function eventLoopUtilization(later, earlier) {
   if (loopStart() < 0) return { idle: 0, active: 0, utilization: 0 };
   let idle = idleTime();
@@ -121,8 +96,8 @@ let resourceLimit = 250;
 const overflow = [];
 
 function bufferResource(entry) {
-  if (overflow.length === 0 && buffers.resource.length < resourceLimit) {
-    buffers.resource.push(entry);
+  if (overflow.length === 0 && count('resource') < resourceLimit) {
+    keep(entry);
   } else if (overflow.push(entry) === 1) {
     require('timers').setImmediate(drainOverflow);
   }
@@ -131,20 +106,11 @@ function bufferResource(entry) {
 // Offers listeners the chance to make room, and drops what still does not fit.
 function drainOverflow() {
   while (overflow.length > 0) {
-    if (buffers.resource.length >= resourceLimit) performance.dispatchEvent(new Event('resourcetimingbufferfull'));
-    const moved = overflow.splice(0, Math.max(resourceLimit - buffers.resource.length, 0));
+    if (count('resource') >= resourceLimit) performance.dispatchEvent(new Event('resourcetimingbufferfull'));
+    const moved = overflow.splice(0, Math.max(resourceLimit - count('resource'), 0));
     if (moved.length === 0) overflow.length = 0;
-    buffers.resource.push(...moved);
+    moved.forEach(keep);
   }
-}
-
-function keep(entry) {
-  buffers[entry.entryType].push(entry);
-  return notify(entry);
-}
-
-function clear(type, name) {
-  buffers[type] = name === undefined ? [] : buffers[type].filter((entry) => entry.name !== `${name}`);
 }
 
 class Performance extends EventTarget {
@@ -165,19 +131,6 @@ class Performance extends EventTarget {
     if (listener) this.addEventListener('resourcetimingbufferfull', listener);
   }
 
-  mark(...args) {
-    const mark = new PerformanceMark(...args);
-    latestMarks.set(mark.name, mark);
-    return keep(mark);
-  }
-
-  measure(name, startOrOptions, endMark) {
-    errors.checkString(name, 'name');
-    const [start, end] = spanOf(startOrOptions, endMark);
-    const detail = startOrOptions?.detail == null ? null : structuredClone(startOrOptions.detail);
-    return keep(createEntry(PerformanceMeasure, name, 'measure', start, end - start, detail));
-  }
-
   markResourceTiming(timing, url, initiatorType, global, cacheMode, bodyInfo, status, deliveryType = '') {
     const entry = new PerformanceResourceTiming(internal, timing, url, initiatorType, cacheMode, status, deliveryType);
     bufferResource(entry);
@@ -189,12 +142,7 @@ class Performance extends EventTarget {
     resourceLimit = args[0] >>> 0;
   }
 
-  clearMarks(name) {
-    if (name === undefined) latestMarks.clear();
-    else latestMarks.delete(`${name}`);
-    clear('mark', name);
-  }
-
+  clearMarks(name) { clear('mark', name); }
   clearMeasures(name) { clear('measure', name); }
   clearResourceTimings(name) { clear('resource', name); }
 
@@ -203,8 +151,8 @@ class Performance extends EventTarget {
   }
 }
 
-Object.assign(Performance.prototype, { now, eventLoopUtilization, timerify });
-addQueries(Performance, () => Object.values(buffers).flat());
+Object.assign(Performance.prototype, { now, mark, measure, eventLoopUtilization, timerify });
+addQueries(Performance, () => undefined);
 const performance = new (expose(Performance))(internal);
 
 return {

@@ -62,7 +62,7 @@ func (it *lineIterator) watermarks() jsbind.Value {
 
 // result makes an iteration result. A nil line is the end.
 func (it *lineIterator) result(line jsbind.Value) jsbind.Value {
-	return raw.Iteration(it.VM, jsbind.OrUndefined(line), line == nil)
+	return it.IteratorResult(jsbind.OrUndefined(line), line == nil)
 }
 
 func (it *lineIterator) add(line jsbind.Value) {

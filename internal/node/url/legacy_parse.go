@@ -100,7 +100,7 @@ func (p *legacyParser) authority(protocol, rest string, slashesDenoteHost bool) 
 	}
 
 	end := strings.IndexAny(rest+"/", "/?#")
-	host, rest = strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(rest[:end]), rest[end:]
+	host, rest = strings.Map(dropTabOrNewline, rest[:end]), rest[end:]
 	if at := strings.LastIndexByte(host, '@'); at >= 0 {
 		p.set("auth", decodeComponent(p.Realm, host[:at]))
 		host = host[at+1:]
@@ -131,6 +131,13 @@ func (p *legacyParser) authority(protocol, rest string, slashesDenoteHost bool) 
 		}
 	}
 	return rest, host != ""
+}
+
+func dropTabOrNewline(r rune) rune {
+	if r == '\t' || r == '\n' || r == '\r' {
+		return -1
+	}
+	return r
 }
 
 // canonicalHost refuses a name that, once mapped to ASCII, would spoof another part of the URL.

@@ -191,14 +191,11 @@ func (u *classes) iteratorClass() *jsbind.Class[paramsIterator] {
 	u.iterator = jsbind.NewClass[paramsIterator](u.Realm, jsbind.ClassSpec{Name: "URLSearchParamsIterator", Parent: u.Intrinsic("Iterator")})
 	jsbind.DefineSymbol(u.iterator.Prototype, goja.SymToStringTag, u.String(tag))
 	u.iterator.Method("next", 0, func(it *paramsIterator, _ jsbind.Call) jsbind.Value {
-		step, value, done := u.VM.NewObject(), jsbind.Undefined, it.next >= len(it.params.list)
-		if !done {
-			value = it.item(it.params.list[it.next])
-			it.next++
+		if it.next >= len(it.params.list) {
+			return u.IteratorResult(jsbind.Undefined, true)
 		}
-		jsbind.Define(step, "value", value)
-		jsbind.Define(step, "done", u.Bool(done))
-		return step
+		it.next++
+		return u.IteratorResult(it.item(it.params.list[it.next-1]), false)
 	})
 	u.iterator.SymbolMethod(inspect.Custom(u.Realm), func(it *paramsIterator, c jsbind.Call) jsbind.Value {
 		rest := it.params.list[min(it.next, len(it.params.list)):]

@@ -131,15 +131,16 @@ func (class *textDecoderClass) setup(r *jsbind.Realm) {
 		if !ok {
 			panic(r.TypeError("ERR_ENCODING_INVALID_ENCODED_DATA", "The encoded data was not valid for encoding %s", d.name))
 		}
-		return r.String(text)
+		return encoding.UTF8.Adopt(r.VM, text)
 	})
 	class.SymbolMethod(inspect.Custom(r), func(_ *textDecoder, c jsbind.Call) value {
 		return inspect.Properties(r, c, "TextDecoder", "encoding", "fatal", "ignoreBOM")
 	})
 }
 
-// decode returns the text of data, and false if the decoder is fatal and met an error.
-func (d *textDecoder) decode(data []byte, more bool) (text string, ok bool) {
+// decode returns a copy of data as UTF-8, which may be ill-formed, and false if
+// the decoder is fatal and met an error.
+func (d *textDecoder) decode(data []byte, more bool) (text []byte, ok bool) {
 	if len(d.held) > 0 {
 		data = append(d.held, data...)
 	}
@@ -147,18 +148,18 @@ func (d *textDecoder) decode(data []byte, more bool) (text string, ok bool) {
 	var valid bool
 	if d.legacy != nil {
 		text, used = d.decodeLegacy(data, more)
-		valid = strings.Count(text, "\ufffd") <= d.literalReplacements(data[:used])
+		valid = bytes.Count(text, []byte("\ufffd")) <= d.literalReplacements(data[:used])
 	} else {
 		if more {
 			used -= encoding.IncompleteUTF8(data)
 		}
-		text, valid = encoding.ValidUTF8(data[:used]), !d.fatal || utf8.Valid(data[:used])
+		text, valid = bytes.Clone(data[:used]), !d.fatal || utf8.Valid(data[:used])
 	}
 	d.held = bytes.Clone(data[used:])
 
-	if !d.started && text != "" {
+	if !d.started && len(text) > 0 {
 		if d.started = true; !d.ignoreBOM && strings.HasPrefix(d.name, "utf-") {
-			text = strings.TrimPrefix(text, "\ufeff")
+			text = bytes.TrimPrefix(text, []byte("\ufeff"))
 		}
 	}
 	ok = valid || !d.fatal
@@ -171,13 +172,13 @@ func (d *textDecoder) decode(data []byte, more bool) (text string, ok bool) {
 	return text, ok
 }
 
-func (d *textDecoder) decodeLegacy(data []byte, more bool) (text string, used int) {
+func (d *textDecoder) decodeLegacy(data []byte, more bool) (text []byte, used int) {
 	out := make([]byte, 3*len(data)+utf8.UTFMax) // no byte yields more than one character
 	written, used, err := d.legacy.Transform(out, data, !more)
 	if err != nil && !errors.Is(err, transform.ErrShortSrc) {
 		used = len(data)
 	}
-	return string(out[:written]), used
+	return bytes.Clone(out[:written]), used
 }
 
 // literalReplacements counts the U+FFFD that data spells out, which are no errors.

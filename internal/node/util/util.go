@@ -60,7 +60,7 @@ func Module(r *jsbind.Realm) value {
 	} {
 		r.Lazy(m.exports, name, func() value {
 			if wrappers == nil {
-				wrappers = wrappersScript.Run(r, nil)
+				wrappers = wrappersScript.Run(r, r.NewFunction("", 2, m.promisified))
 			}
 			return jsbind.Get(wrappers, name)
 		})

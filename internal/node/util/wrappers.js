@@ -1,4 +1,4 @@
-// The functions of util that wrap other functions.
+// The functions of util that wrap other functions. native makes the wrapper of promisify.
 
 const customPromisified = Symbol.for('nodejs.util.promisify.custom');
 // A function lists names under this key to resolve with all its callback's results.
@@ -22,20 +22,7 @@ function promisify(original) {
     return markPromisified(errors.checkFunc(original[customPromisified], 'util.promisify.custom'));
   }
 
-  const names = original[resultNames];
-  function promisified(...args) {
-    return new Promise((resolve, reject) => {
-      const result = Reflect.apply(original, this, [...args, (error, ...results) => {
-        if (error) reject(error);
-        else if (names && results.length > 1) resolve(Object.fromEntries(names.map((name, i) => [name, results[i]])));
-        else resolve(results[0]);
-      }]);
-      if (result instanceof Promise) {
-        process.emitWarning('Calling promisify on a function that returns a Promise is likely a mistake.',
-          'DeprecationWarning', 'DEP0174');
-      }
-    });
-  }
+  const promisified = native(original, original[resultNames]);
   Object.setPrototypeOf(promisified, Object.getPrototypeOf(original));
   return imitate(markPromisified(promisified), original);
 }

@@ -3,7 +3,6 @@ package webstream
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -65,7 +64,7 @@ func (i *iterator) next(result *Promise) {
 }
 
 func (i *iterator) stop(value jsbind.Value, result *Promise) {
-	finish := func(jsbind.Value) { result.Fulfil(raw.Iteration(i.module.VM, value, true)) }
+	finish := func(jsbind.Value) { result.Fulfil(i.module.IteratorResult(value, true)) }
 	if i.stream == nil || i.preventCancel {
 		finish(nil)
 	} else {

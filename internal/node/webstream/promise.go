@@ -20,6 +20,7 @@ type Promise struct {
 	state     promiseState
 	handled   bool
 	value     jsbind.Value
+	explain   func() jsbind.Value // makes the reason of a rejection, when that is first wanted
 	reactions []reaction
 	exposed   *jsbind.Object   // made on demand
 	deferred  *jsbind.Deferred // settles exposed, unless that began fulfilled
@@ -104,7 +105,7 @@ func (p *Promise) schedule(each reaction) {
 		f = each.rejected
 	}
 	if f != nil {
-		p.realm.QueueMicrotask(func() { p.realm.WithContext(each.context, func() { f(p.value) }) })
+		p.realm.QueueMicrotask(func() { p.realm.WithContext(each.context, func() { f(p.outcome()) }) })
 	}
 }
 
@@ -117,6 +118,22 @@ func (p *Promise) quietly(reason jsbind.Value) *Promise {
 	p.handled = true
 	p.Reject(reason)
 	return p
+}
+
+// quietlyBecause is quietly for a reason that is dear to make and seldom read.
+func (p *Promise) quietlyBecause(explain func() jsbind.Value) *Promise {
+	if p.state != pending {
+		p = NewPromise(p.realm)
+	}
+	p.explain = explain
+	return p.quietly(nil)
+}
+
+func (p *Promise) outcome() jsbind.Value {
+	if p.explain != nil {
+		p.value, p.explain = p.explain(), nil
+	}
+	return p.value
 }
 
 // Value returns the promise as scripts see it.
@@ -142,6 +159,6 @@ func (p *Promise) publish() {
 			ignore := func(jsbind.Value) {}
 			p.realm.Await(p.exposed, ignore, ignore)
 		}
-		p.deferred.Reject(p.value)
+		p.deferred.Reject(p.outcome())
 	}
 }

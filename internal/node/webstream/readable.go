@@ -306,7 +306,7 @@ func (r *Reader) release() {
 		s.bytes.orphanFills()
 	}
 	r.stream, s.reader = nil, nil
-	r.closed = r.closed.quietly(r.module.invalidState("Reader released"))
+	r.closed = r.closed.quietlyBecause(func() jsbind.Value { return r.module.invalidState("Reader released") })
 	for _, request := range r.requests.takeAll() {
 		request.Fail(r.module.invalidState("Releasing reader"))
 	}

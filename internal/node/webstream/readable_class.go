@@ -2,7 +2,6 @@ package webstream
 
 import (
 	"github.com/gonode/gonode/internal/inspect"
-	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -160,8 +159,8 @@ func (r *Reader) checkAttached() {
 
 func (m *module) requestFor(result *Promise) Request {
 	return Request{
-		Chunk: func(chunk jsbind.Value) { result.Fulfil(raw.Iteration(m.VM, chunk, false)) },
-		End:   func(view jsbind.Value) { result.Fulfil(raw.Iteration(m.VM, view, true)) },
+		Chunk: func(chunk jsbind.Value) { result.Fulfil(m.IteratorResult(chunk, false)) },
+		End:   func(view jsbind.Value) { result.Fulfil(m.IteratorResult(view, true)) },
 		Fail:  result.Reject,
 	}
 }

@@ -1,6 +1,10 @@
 package webstream
 
-import "github.com/gonode/gonode/jsbind"
+import (
+	"sync"
+
+	"github.com/gonode/gonode/jsbind"
+)
 
 // A sink takes what is written to a stream.
 type sink struct {
@@ -270,8 +274,8 @@ func (w *writer) release() {
 	if w.stream == nil {
 		return
 	}
-	reason := w.module.invalidState("Writer has been released")
-	w.ready, w.closed = w.ready.quietly(reason), w.closed.quietly(reason)
+	reason := sync.OnceValue(func() jsbind.Value { return w.module.invalidState("Writer has been released") })
+	w.ready, w.closed = w.ready.quietlyBecause(reason), w.closed.quietlyBecause(reason)
 	w.stream.writer = nil
 	w.stream = nil
 }
