@@ -92,10 +92,13 @@ func ownPocket(object *Object) *engine.Pocket {
 
 func nearestPocket(v Value) *engine.Pocket {
 	pocket, other := carriedPocket(v)
-	if other != nil {
-		return pocketProperty(other)
+	if other == nil {
+		return pocket
 	}
-	return pocket
+	if pocket = pocketProperty(other); pocket != nil || isProxy(other) {
+		return pocket
+	}
+	return nearestPocket(other.Prototype())
 }
 
 // carriedPocket searches a prototype chain, as far as an object that is not ordinary.

@@ -166,17 +166,17 @@ func enumerableGlobals() []global {
 
 func hiddenGlobals() []global {
 	return []global{
-		{"AbortController", events.Abort("AbortController")},
-		{"AbortSignal", events.Abort("AbortSignal")},
+		{"AbortController", events.Web("AbortController")},
+		{"AbortSignal", events.Web("AbortSignal")},
 		{"Blob", jsbind.Export("buffer", "Blob")},
 		{"Buffer", buffer.Constructor},
 		{"Crypto", crypto.Global("Crypto")},
 		{"CryptoKey", crypto.Global("CryptoKey")},
 		{"SubtleCrypto", crypto.Global("SubtleCrypto")},
-		{"CustomEvent", events.Target("CustomEvent")},
+		{"CustomEvent", events.Web("CustomEvent")},
 		{"DOMException", events.DOMException},
-		{"Event", events.Target("Event")},
-		{"EventTarget", events.Target("EventTarget")},
+		{"Event", events.Web("Event")},
+		{"EventTarget", events.Web("EventTarget")},
 		{"AsyncDisposableStack", disposal("AsyncDisposableStack")},
 		{"Atomics", sharedmemory.Atomics},
 		{"DisposableStack", disposal("DisposableStack")},

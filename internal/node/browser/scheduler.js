@@ -1,5 +1,6 @@
 // The Prioritized Task Scheduling API: scheduler.postTask, scheduler.yield and TaskController.
-const { Event, defineHandler, defineInterface, dispatchTrusted, onAbort } = require('#event-target');
+const { Event, defineHandler, defineInterface, dispatchTrusted } = require('#event-target');
+const { addAbortListener } = require('events');
 
 // Lower ranks run first. A continuation ranks just ahead of the tasks of its priority.
 const RANKS = new Map([['user-blocking', 1], ['user-visible', 3], ['background', 5]]);
@@ -50,7 +51,7 @@ function schedule(kind, { priority, signal }, delay, run, reject) {
   const source = priority === undefined ? signals.get(signal) : undefined;
   const rank = () => RANKS.get(priority ?? source?.priority ?? 'user-visible') - (kind === 'yield' ? 1 : 0);
   const follow = () => native.setPriority(task, rank());
-  const stopListening = signal && onAbort(signal, () => {
+  const listening = signal && addAbortListener(signal, () => {
     source?.followers.delete(follow);
     native.cancelTask(task);
     reject(signal.reason);
@@ -62,7 +63,7 @@ function schedule(kind, { priority, signal }, delay, run, reject) {
     } catch (error) {
       reject(error);
     }
-    stopListening?.();
+    listening?.[Symbol.dispose]();
   }, rank(), delay);
   source?.followers.add(follow);
 }

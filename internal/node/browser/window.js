@@ -1,5 +1,5 @@
 // The global object as an event target, and the events that report errors to it.
-const { Event, EventTarget, defineHandler, defineInterface, dispatchTrusted, policy } = require('#event-target');
+const { Event, EventTarget, defineHandler, defineInterface, dispatchTrusted, reportFailuresTo } = require('#event-target');
 const { ErrorEvent } = require('#web-events');
 
 class PromiseRejectionEvent extends Event {
@@ -99,6 +99,6 @@ for (const [name, value] of Object.entries(globals)) {
 defineErrorHandler();
 defineHandler(globalThis, 'unhandledrejection');
 defineHandler(globalThis, 'rejectionhandled');
-Object.assign(policy, { threw: report, rejected: undefined, maxListeners: 0 });
+reportFailuresTo(report);
 
 return { uncaught, rejected, handled };

@@ -264,5 +264,9 @@ func (e *Emitter) warnOfLeak(k key, count int) {
 	jsbind.Define(warning, "emitter", e.Object)
 	jsbind.Define(warning, "type", k.value(r))
 	jsbind.Define(warning, "count", r.Int(count))
+	emitWarning(r, warning)
+}
+
+func emitWarning(r *jsbind.Realm, warning *jsbind.Object) {
 	r.Invoke(r.Require("process").(*jsbind.Object), "emitWarning", warning)
 }

@@ -1,19 +1,12 @@
 package events
 
 import (
-	_ "embed"
-
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/jsbind"
 )
 
 var errorMonitor = goja.NewSymbol("events.errorMonitor")
-
-//go:embed helpers.js
-var helpersSource string
-
-var helpers = jsbind.NewScript("node:events", helpersSource)
 
 type module struct {
 	realm *jsbind.Realm
@@ -24,7 +17,6 @@ type module struct {
 
 	defaultMaxListeners jsbind.Value
 	captureRejections   bool
-	helpers             jsbind.Value
 }
 
 func moduleOf(r *jsbind.Realm) *module { return jsbind.Shared(r, (*module).setup) }
@@ -166,40 +158,4 @@ func (m *module) addQueries() {
 		}
 		return r.NewArray(names...)
 	})
-}
-
-func (m *module) addStatics() {
-	r, constructor := m.realm, m.class.Constructor
-	jsbind.Define(constructor, "EventEmitter", constructor)
-	jsbind.Define(constructor, "usingDomains", r.Bool(false))
-	jsbind.Define(constructor, "errorMonitor", errorMonitor)
-	jsbind.Define(constructor, "captureRejectionSymbol", r.SymbolFor("nodejs.rejection"))
-	r.Accessor(constructor, "captureRejections",
-		func(jsbind.Value) jsbind.Value { return r.Bool(m.captureRejections) },
-		func(_, value jsbind.Value) {
-			m.captureRejections = r.CheckBool(value, "EventEmitter.captureRejections")
-		})
-	r.Accessor(constructor, "defaultMaxListeners",
-		func(jsbind.Value) jsbind.Value { return m.defaultMaxListeners },
-		func(_, value jsbind.Value) {
-			r.CheckNumberMin(value, "defaultMaxListeners", 0)
-			m.defaultMaxListeners = value
-		})
-	r.Method(constructor, "init", 1, func(c jsbind.Call) jsbind.Value {
-		Own(r, c.This.ToObject(r.VM)).CaptureRejections(c.Argument(0))
-		return jsbind.Undefined
-	})
-	r.Method(constructor, "once", 2, m.once)
-	r.Method(constructor, "on", 2, m.iterate)
-	for _, name := range []string{
-		"addAbortListener", "getEventListeners", "getMaxListeners", "setMaxListeners",
-		"listenerCount", "EventEmitterAsyncResource",
-	} {
-		r.Lazy(constructor, name, func() jsbind.Value {
-			if m.helpers == nil {
-				m.helpers = helpers.Run(r, r.NewFunc(func(jsbind.Call) jsbind.Value { return targetsOf(r) }).Object)
-			}
-			return jsbind.Get(m.helpers, name)
-		})
-	}
 }

@@ -61,7 +61,7 @@ func (m *module) defineRequest() {
 			if q.signal != nil {
 				sources = m.NewArray(q.signal)
 			}
-			q.follower = m.Invoke(events.Abort("AbortSignal")(m.Realm).ToObject(m.VM), "any", sources)
+			q.follower = m.Invoke(events.Web("AbortSignal")(m.Realm).ToObject(m.VM), "any", sources)
 		}
 		return q.follower
 	})

@@ -42,7 +42,7 @@ func (m *module) defineWritable() {
 
 func (s *writableController) signal() jsbind.Value {
 	if m := s.module; s.aborter == nil {
-		s.aborter = m.Construct(events.Abort("AbortController")(m.Realm))
+		s.aborter = m.Construct(events.Web("AbortController")(m.Realm))
 		if s.abortReason != nil {
 			m.Invoke(s.aborter, "abort", s.abortReason)
 		}

@@ -1,16 +1,8 @@
 // What makes ports and broadcast channels event targets. Their messages are handled in Go.
 const {
-  Event, EventTarget, addListener, removeListener, listenersOf, targetState, defineHandler, describe, dispatchTrusted,
+  Event, EventTarget, addPlainListener, countListeners, removeListeners, typesOf, watchListeners,
+  defineHandler, deliverPlainly, describe, dispatchTrusted,
 } = require('#event-target');
-
-function findListener(target, type, callback) {
-  return listenersOf(target, type).find((listener) => listener.callback === callback && !listener.capture);
-}
-
-function addPlainListener(target, type, callback, once) {
-  addListener(target, `${type}`, { callback: errors.checkFunc(callback, 'listener'), capture: false, plain: true, once });
-  return target;
-}
 
 // An EventTarget with the commonest methods of an EventEmitter.
 class NodeEventTarget extends EventTarget {
@@ -18,20 +10,18 @@ class NodeEventTarget extends EventTarget {
   addListener(type, listener) { return addPlainListener(this, type, listener, false); }
   once(type, listener) { return addPlainListener(this, type, listener, true); }
   off(type, listener) { return this.removeListener(type, listener); }
-  listenerCount(type) { return listenersOf(this, `${type}`).length; }
-  eventNames() { return [...targetState(this).listeners?.keys() ?? []]; }
+  listenerCount(type) { return countListeners(this, `${type}`); }
+  eventNames() { return typesOf(this); }
   getMaxListeners() { return require('events').getMaxListeners(this); }
   setMaxListeners(limit) { require('events').setMaxListeners(limit, this); }
 
   removeListener(type, listener) {
-    removeListener(this, `${type}`, findListener(this, `${type}`, listener));
+    this.removeEventListener(type, listener);
     return this;
   }
 
   removeAllListeners(type = undefined) {
-    for (const name of type === undefined ? this.eventNames() : [`${type}`]) {
-      for (const listener of listenersOf(this, name)) removeListener(this, name, listener);
-    }
+    for (const name of type === undefined ? this.eventNames() : [`${type}`]) removeListeners(this, name);
     return this;
   }
 
@@ -47,34 +37,17 @@ function createEvent(type, data, ports) {
   return type === 'close' ? new Event(type) : new CustomEvent(type, { detail: data });
 }
 
-function rethrowLater(error) {
-  process.nextTick(() => { throw error; });
-}
-
-// An event costs more than the rest of a message, so the usual lone on() listener gets none.
 function deliver(target, type, data, ports) {
-  const listeners = listenersOf(target, type);
-  if (listeners.length === 1 && listeners[0].plain) {
-    const listener = listeners[0];
-    if (listener.once) removeListener(target, type, listener);
-    try {
-      const result = listener.callback.call(target, data);
-      if (typeof result?.then === 'function') result.then(undefined, rethrowLater);
-    } catch (error) {
-      rethrowLater(error);
-    }
-  } else if (listeners.length > 0) {
-    dispatchTrusted(target, createEvent(type, data, ports), data);
-  }
+  if (!deliverPlainly(target, type, data)) dispatchTrusted(target, createEvent(type, data, ports), data);
 }
 
 // Makes an instance of a native class that is a target. listening hears of the first and last message listener.
 function createTarget(constructor, listening) {
   const target = Reflect.construct(EventTarget, [], constructor);
   let heard = false;
-  targetState(target).changed = (type, count) => {
+  watchListeners(target, (type, count) => {
     if (type === 'message' && heard !== count > 0) listening(heard = count > 0);
-  };
+  });
   return target;
 }
 
