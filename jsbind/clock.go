@@ -27,11 +27,12 @@ func (r *Realm) Now() time.Time {
 	return time.Now()
 }
 
-// Uptime is the time since the main thread's loop was made, as a script sees it.
+// Uptime is the time since the main thread began, as a script sees it.
 func (r *Realm) Uptime() time.Duration {
-	if r.clock != nil {
-		r.clock.Read()
+	if r.clock == nil {
+		return time.Since(r.Host.Origin)
 	}
+	r.clock.Read()
 	r.Loop.UpdateTime()
-	return r.Host.Age + r.Loop.Now()
+	return r.Loop.Now()
 }

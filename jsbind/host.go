@@ -37,9 +37,6 @@ type Host struct {
 	// InCommand. It may do what an owner may, but has its own working directory,
 	// is cleaned up after, and leaves SIGTERM, SIGINT and SIGHUP to the supervisor.
 	Supervised bool
-	// Age is the uptime of a worker's parent when the worker's loop was made, so
-	// that their clocks can be compared.
-	Age time.Duration
 	// Origin is when the main thread began, by the system's clock.
 	Origin time.Time
 

@@ -116,11 +116,11 @@ func (p *printer) custom(o, receiver *goja.Object, depth int) (string, bool) {
 	if constructor, ok := p.read.Own(o, p.realm.String("constructor")); ok && jsbind.Get(constructor.Value, "prototype") == o {
 		return "", false
 	}
-	remaining := jsbind.Null
+	limit, remaining := jsbind.Null, jsbind.Null
 	if !p.nullDepth {
-		remaining = p.realm.Number(p.Depth - float64(depth))
+		limit, remaining = p.realm.Number(p.Depth), p.realm.Number(p.Depth-float64(depth))
 	}
-	result := method.Call(receiver, remaining, p.optionsObject(remaining), Function(p.realm))
+	result := method.Call(receiver, remaining, p.optionsObject(limit), Function(p.realm))
 	if result == receiver {
 		return "", false
 	}

@@ -71,7 +71,7 @@ func Spawn(r *jsbind.Realm, host *jsbind.Host, finished func()) (*Thread, error)
 	if err != nil {
 		return nil, err
 	}
-	host.Age, host.Origin = r.Uptime()-child.Realm.Uptime(), r.Host.Origin
+	host.Origin = r.Host.Origin
 	module.Inherit(child.Realm, r)
 	if parent.callbackLimit > 0 {
 		child.LimitCallbacks(parent.callbackLimit, parent.limitReason)
