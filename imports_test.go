@@ -14,6 +14,7 @@ import (
 // layers lists the project's packages from the bottom up. A package may import
 // only from its own entry and from earlier layers.
 var layers = [][]string{
+	{"internal/linked"},
 	{"poller", "phases", "threadpool"},
 	{"uv"},
 	{"internal/engine", "internal/raw", "internal/httpparser", "internal/resolve", "internal/version"},
@@ -47,7 +48,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		entry, layer := placeOf(filepath.Dir(path))
 		for _, spec := range file.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)
-			if strings.Contains(imported, "goja") && layer <= 1 {
+			if strings.Contains(imported, "goja") && layer <= 2 {
 				t.Errorf("%s imports %s, but the loop knows nothing of JavaScript", path, imported)
 			}
 			if dir, ours := strings.CutPrefix(imported, "github.com/gonode/gonode"); ours {

@@ -1,12 +1,9 @@
 package gonode
 
 import (
-	"io/fs"
-	"os"
 	"reflect"
 
 	"github.com/gonode/gonode/internal/permission"
-	"github.com/gonode/gonode/internal/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -43,34 +40,5 @@ func (c Config) guard(dir string) (jsbind.Guard, error) {
 	if reflect.DeepEqual(c.Permissions, AllowAll()) {
 		return nil, nil
 	}
-	var standard []int
-	for _, stream := range []any{c.Stdin, c.Stdout, c.Stderr} {
-		if file, ok := stream.(*os.File); ok {
-			if raw, err := file.SyscallConn(); err == nil {
-				_ = raw.Control(func(fd uintptr) { standard = append(standard, int(fd)) }) // Fd would make it blocking.
-			}
-		}
-	}
-	return permission.NewGuard(permission.Policy(c.Permissions), dir, standard)
-}
-
-// guardedDisk is the file system as the loader may see it.
-type guardedDisk struct {
-	resolve.OS
-	host *jsbind.Host
-}
-
-func (d guardedDisk) Stat(name string) (fs.FileInfo, error) {
-	if err := d.host.Permit(jsbind.ReadFiles, name); err != nil {
-		return nil, err
-	}
-	return d.OS.Stat(name)
-}
-
-// ReadFile hides a forbidden file, such as a package.json further up the tree.
-func (d guardedDisk) ReadFile(name string) ([]byte, error) {
-	if d.host.Permit(jsbind.ReadFiles, name) != nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-	}
-	return d.OS.ReadFile(name)
+	return permission.NewGuard(permission.Policy(c.Permissions), dir, c.Stdin, c.Stdout, c.Stderr)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gonode/gonode/internal/node"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/thread"
+	"github.com/gonode/gonode/internal/permission"
 	"github.com/gonode/gonode/internal/resolve"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -62,7 +63,7 @@ func newRuntime(config Config, instrument func(*uv.Options)) (*Runtime, error) {
 	if config.Source != nil {
 		module.SetFileSystem(rt.realm, resolve.FromFS(config.Source))
 	} else if host.Guard != nil {
-		module.SetFileSystem(rt.realm, guardedDisk{host: host})
+		module.SetFileSystem(rt.realm, permission.Disk(host))
 		rt.dir = host.Dir
 	}
 	for name, provided := range config.Modules {

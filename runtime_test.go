@@ -20,6 +20,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode"
+	"github.com/gonode/gonode/internal/race"
 )
 
 func source(text string) fs.FS { return fstest.MapFS{"app.mjs": {Data: []byte(text)}} }
@@ -289,7 +290,7 @@ func TestCyclesLeakNothing(t *testing.T) {
 	cycle()
 	heap, files, goroutines := heapInUse(), descriptors(), runtime.NumGoroutine()
 	cycles := 10_000
-	if testing.Short() {
+	if testing.Short() || race.Enabled {
 		cycles = 200
 	}
 	for range cycles {

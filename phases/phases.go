@@ -6,7 +6,11 @@
 // Nothing here is safe for concurrent use.
 package phases
 
-import "time"
+import (
+	"time"
+
+	"github.com/gonode/gonode/internal/linked"
+)
 
 // Phase names one step of a turn.
 type Phase uint8
@@ -77,8 +81,10 @@ type Scheduler struct {
 	abandoned bool
 
 	timers               timerHeap
-	idle, prepare, check hookList
-	pending, closing     callbackQueue
+	idle, prepare, check linked.List[Hook]
+	// nextHook is the one that the pass in progress will run next.
+	nextHook         *Hook
+	pending, closing callbackQueue
 }
 
 // New returns a Scheduler with nothing to do. trace may be nil.
@@ -111,7 +117,7 @@ func (s *Scheduler) Run(mode Mode) bool {
 func (s *Scheduler) turn(mode Mode) {
 	s.turns++
 	// A single turn that starts with work to do has made its progress.
-	maySleep := mode == RunDefault || mode == RunOnce && s.pending.empty() && s.idle.empty()
+	maySleep := mode == RunDefault || mode == RunOnce && s.pending.empty() && s.idle.Len() == 0
 
 	s.runPending()
 	s.runHooks(Idle, &s.idle)
@@ -139,7 +145,7 @@ func (s *Scheduler) runPoll(maySleep bool) {
 
 // pollTimeout is how long the loop can sleep without delaying anything.
 func (s *Scheduler) pollTimeout() time.Duration {
-	if s.stopping || s.retained == 0 || !s.idle.empty() || !s.pending.empty() || !s.closing.empty() {
+	if s.stopping || s.retained == 0 || s.idle.Len() > 0 || !s.pending.empty() || !s.closing.empty() {
 		return 0
 	}
 	if len(s.timers.entries) == 0 {

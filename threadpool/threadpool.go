@@ -9,6 +9,8 @@ import (
 	"os"
 	"strconv"
 	"sync"
+
+	"github.com/gonode/gonode/internal/linked"
 )
 
 const (
@@ -31,9 +33,8 @@ type Job struct {
 	// jobs never occupy more than half of the workers, rounded up.
 	Slow bool
 
-	order      uint64
-	queue      *jobQueue
-	prev, next *Job
+	order uint64
+	link  linked.Link[Job]
 }
 
 // Pool starts jobs in the order of submission, on workers created as needed.
@@ -41,7 +42,7 @@ type Pool struct {
 	size int
 
 	mu          sync.Mutex
-	fast, slow  jobQueue
+	fast, slow  linked.List[Job]
 	submitted   uint64
 	workers     int
 	slowRunning int
@@ -82,7 +83,7 @@ func (p *Pool) Size() int { return p.size }
 func (p *Pool) Queued() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.fast.length + p.slow.length
+	return p.fast.Len() + p.slow.Len()
 }
 
 // Submit queues job. It never blocks.
@@ -93,9 +94,9 @@ func (p *Pool) Submit(job *Job) {
 	p.submitted++
 	job.order = p.submitted
 	if job.Slow {
-		p.slow.push(job)
+		p.slow.PushBack(job, &job.link)
 	} else {
-		p.fast.push(job)
+		p.fast.PushBack(job, &job.link)
 	}
 
 	if last := len(p.parked) - 1; last >= 0 {
@@ -112,11 +113,7 @@ func (p *Pool) Cancel(job *Job) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	if job.queue == nil {
-		return false
-	}
-	job.queue.remove(job)
-	return true
+	return job.link.Remove()
 }
 
 // Close makes workers exit, instead of waiting, when the queue is empty. Jobs
@@ -155,14 +152,14 @@ func (p *Pool) work() {
 
 // take removes the oldest job that may start now.
 func (p *Pool) take() *Job {
-	job := p.fast.first
-	if slow := p.slow.first; slow != nil && p.slowRunning < (p.size+1)/2 {
+	job := p.fast.First()
+	if slow := p.slow.First(); slow != nil && p.slowRunning < (p.size+1)/2 {
 		if job == nil || slow.order < job.order {
 			job = slow
 		}
 	}
 	if job != nil {
-		job.queue.remove(job)
+		job.link.Remove()
 	}
 	return job
 }

@@ -64,3 +64,11 @@ func socketKind(fd int) Kind {
 	}
 	return KindUnknown
 }
+
+// Dup returns a close-on-exec copy of fd, numbered above the standard streams.
+func Dup(fd int) (int, error) {
+	duplicate, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, unix.Stderr+1)
+	return duplicate, newError("dup", err)
+}
+
+func isStdio(fd int) bool { return fd <= unix.Stderr }

@@ -139,3 +139,15 @@ var errnoMessages = [...]struct {
 	{syscall.ETXTBSY, "text file is busy"},
 	{syscall.EXDEV, "cross-device link not permitted"},
 }
+
+// splitErrno converts the result of a non-blocking call. An interrupted one is
+// as good as one that would block: the next poll finds the descriptor ready.
+func splitErrno(count int, err error) (int, syscall.Errno) {
+	switch {
+	case err == nil:
+		return count, 0
+	case errors.Is(err, syscall.EINTR):
+		return 0, syscall.EAGAIN
+	}
+	return 0, ErrnoOf(err)
+}

@@ -125,12 +125,6 @@ func (p *Pipe) WriteDescriptor(done func(err error), data []byte, fd int) {
 	p.enqueue(writeRequest{done: done, passing: duplicate}, [][]byte{data})
 }
 
-// Dup returns a close-on-exec copy of fd, numbered above the standard streams.
-func Dup(fd int) (int, error) {
-	duplicate, err := unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, unix.Stderr+1)
-	return duplicate, newError("dup", err)
-}
-
 func sendDescriptor(socket int, buffers [][]byte, fd int) (int, syscall.Errno) {
 	return splitErrno(unix.SendmsgBuffers(socket, buffers, unix.UnixRights(fd), nil, unix.MSG_NOSIGNAL))
 }
@@ -152,18 +146,6 @@ func (l *localSocket) receive(socket int, buffer []byte) (int, syscall.Errno) {
 		}
 	}
 	return count, 0
-}
-
-// splitErrno converts the result of a non-blocking call. An interrupted one is
-// as good as one that would block: the next poll finds the descriptor ready.
-func splitErrno(count int, err error) (int, syscall.Errno) {
-	switch {
-	case err == nil:
-		return count, 0
-	case errors.Is(err, syscall.EINTR):
-		return 0, syscall.EAGAIN
-	}
-	return 0, ErrnoOf(err)
 }
 
 func (l *localSocket) release() {

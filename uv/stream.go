@@ -38,12 +38,7 @@ type Stream struct {
 }
 
 // Fd returns the stream's descriptor, or -1 if it has none.
-func (s *Stream) Fd() int {
-	if !s.watcher.attached() {
-		return -1
-	}
-	return int(s.watcher.fd)
-}
+func (s *Stream) Fd() int { return s.watcher.descriptor() }
 
 // Readable reports whether the stream is open for reading and has not ended.
 func (s *Stream) Readable() bool { return s.readable }
@@ -80,8 +75,6 @@ func (s *Stream) Open(fd int) error {
 	s.restoreBlocking = isStdio(fd) && flags&unix.O_NONBLOCK == 0
 	return nil
 }
-
-func isStdio(fd int) bool { return fd <= unix.Stderr }
 
 // adoptSocket gives the stream a non-blocking socket that this package created.
 func (s *Stream) adoptSocket(fd int, connected bool) error {

@@ -36,12 +36,7 @@ func (l *Loop) NewUDP() *UDP {
 }
 
 // Fd returns the socket's descriptor, or -1 if it has none.
-func (u *UDP) Fd() int {
-	if !u.watcher.attached() {
-		return -1
-	}
-	return int(u.watcher.fd)
-}
+func (u *UDP) Fd() int { return u.watcher.descriptor() }
 
 // Open gives the handle an existing socket, which Close will close.
 func (u *UDP) Open(fd int) error {

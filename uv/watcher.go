@@ -37,6 +37,14 @@ type watcherTable struct {
 
 func (w *watcher) attached() bool { return w.tag != 0 }
 
+// descriptor returns -1 if the watcher is detached.
+func (w *watcher) descriptor() int {
+	if !w.attached() {
+		return -1
+	}
+	return int(w.fd)
+}
+
 // attach gives fd to w. It fails with EEXIST if another handle has it.
 func (l *Loop) attach(w *watcher, owner watcherOwner, fd int) error {
 	table := &l.watchers

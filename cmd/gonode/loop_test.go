@@ -14,13 +14,18 @@ import (
 )
 
 func forOrderCases(t *testing.T, pattern string, check func(t *testing.T, program, want string)) {
-	programs, _ := filepath.Glob("testdata/order/*.?js")
+	t.Parallel()
+	programs, err := filepath.Glob("testdata/order/*.?js")
+	if len(programs) == 0 {
+		t.Fatalf("no programs: %v", err)
+	}
 	for _, program := range programs {
 		name := strings.TrimSuffix(program, filepath.Ext(program))
 		if !regexp.MustCompile(pattern).MatchString(filepath.Base(name)) {
 			continue
 		}
 		t.Run(filepath.Base(name), func(t *testing.T) {
+			t.Parallel()
 			want, err := os.ReadFile(name + ".out")
 			if err != nil {
 				t.Fatal(err)
@@ -30,13 +35,17 @@ func forOrderCases(t *testing.T, pattern string, check func(t *testing.T, progra
 	}
 }
 
+func checkOrder(t *testing.T, result outcome, want string) {
+	if got := fmt.Sprintf("%s[exit %d]\n", result.stdout, result.code); got != want {
+		t.Errorf("printed:\n%s%s\nwant:\n%s", got, result.stderr, want)
+	}
+}
+
 func TestTracingKeepsTheOrder(t *testing.T) {
 	forOrderCases(t, "", func(t *testing.T, program, want string) {
 		file := "--trace-file=" + filepath.Join(t.TempDir(), "trace")
 		result := runGonode(t, "--trace-phases", file+".json", file+".html", "--warn-blocked=1ms", "--why-alive", program)
-		if got := fmt.Sprintf("%s[exit %d]\n", result.stdout, result.code); got != want {
-			t.Errorf("printed:\n%swant:\n%s", got, want)
-		}
+		checkOrder(t, result, want)
 	})
 }
 

@@ -2,12 +2,13 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/gonode/gonode/internal/race"
 )
 
 // scriptRuntime is gonode, or the Node named by GONODE_TEST_RUNTIME, which checks
@@ -31,6 +32,9 @@ func TestScripts(t *testing.T) {
 		dir := filepath.Dir(path)
 		if name, _, isTest := strings.Cut(entry.Name(), ".test."); isTest && filepath.Base(dir) == "testdata" {
 			t.Run(filepath.Base(filepath.Dir(dir))+"/"+name, func(t *testing.T) {
+				if race.Enabled && (name == "growth" || name == "limits") {
+					t.Skip("it works through huge inputs on one goroutine")
+				}
 				t.Parallel()
 				checkScript(t, path, filepath.Join(dir, name+".out"))
 			})
@@ -56,21 +60,7 @@ func checkScript(t *testing.T, script, expectation string) {
 
 // TestCallbackOrder runs programs whose output, and exit code, pin Node's order.
 func TestCallbackOrder(t *testing.T) {
-	programs, err := filepath.Glob("testdata/order/*.?js")
-	if err != nil || len(programs) == 0 {
-		t.Fatalf("no programs: %v", err)
-	}
-	for _, program := range programs {
-		name := strings.TrimSuffix(program, filepath.Ext(program))
-		t.Run(filepath.Base(name), func(t *testing.T) {
-			want, err := os.ReadFile(name + ".out")
-			if err != nil {
-				t.Fatal(err)
-			}
-			result := finish(t, command(t, scriptRuntime(), program))
-			if got := fmt.Sprintf("%s[exit %d]\n", result.stdout, result.code); got != string(want) {
-				t.Errorf("printed:\n%s%s\nwant:\n%s", got, result.stderr, want)
-			}
-		})
-	}
+	forOrderCases(t, "", func(t *testing.T, program, want string) {
+		checkOrder(t, finish(t, command(t, scriptRuntime(), program)), want)
+	})
 }

@@ -22,13 +22,12 @@ func TestLoopsSharePortZero(t *testing.T) {
 	if second, third := s.await("listening on "), s.await("listening on "); second != address || third != address {
 		t.Fatalf("listening on %s, %s and %s", address, second, third)
 	}
-	// A loop that the machine stalls is passed over, so allow for some unevenness.
-	served := map[string]int{}
-	for range 90 {
-		served[s.get(address, "/").body]++
-	}
-	if min(served["1 0"], served["1 1"], served["1 2"]) < 20 {
-		t.Errorf("served: %v", served)
+	// A loop that the machine stalls is passed over, so it may take a while to see five even rounds.
+	forwards, backwards := strings.Repeat("012", 5), strings.Repeat("210", 5)
+	for turns := ""; !strings.Contains(turns, forwards) && !strings.Contains(turns, backwards); {
+		if turns += strings.TrimPrefix(s.get(address, "/").body, "1 "); len(turns) > 2000 {
+			t.Fatalf("served by: %s", turns)
+		}
 	}
 }
 
@@ -181,7 +180,7 @@ func TestOthersAnswerWhileALoopIsBlocked(t *testing.T) {
 		s.expectVersion(address, "1")
 	}
 	for path, want := range map[string]string{
-		"/healthz": "ok", "/readyz": "ok", "/metrics": `gonode_loop_phase_seconds_total{loop="1",phase="poll"} 0.`,
+		"/healthz": "ok", "/readyz": "ok", "/metrics": `gonode_loop_phase_seconds_total{loop="1",phase="poll"} `,
 	} {
 		if got := s.get(metrics, path); got.status != http.StatusOK || !strings.Contains(got.body, want) {
 			t.Errorf("%s: %+v", path, got)

@@ -4,6 +4,7 @@ package permission
 import (
 	"fmt"
 	"net/netip"
+	"os"
 	"slices"
 	"strconv"
 
@@ -28,10 +29,10 @@ type guard struct {
 	standard        []int
 }
 
-// NewGuard checks a policy. Its relative paths start at dir, and the standard
-// descriptors are those that the host gave the script as its own.
-func NewGuard(policy Policy, dir string, standard []int) (_ jsbind.Guard, err error) {
-	g := &guard{policy: policy, read: newPathRules(policy.Read, dir), write: newPathRules(policy.Write, dir), standard: standard}
+// NewGuard checks a policy. Its relative paths start at dir. The descriptors of
+// the standard streams, where they have any, are the script's own.
+func NewGuard(policy Policy, dir string, streams ...any) (_ jsbind.Guard, err error) {
+	g := &guard{policy: policy, read: newPathRules(policy.Read, dir), write: newPathRules(policy.Write, dir), standard: descriptorsOf(streams)}
 	if g.connect, err = newNetworkRules(policy.Connect); err != nil {
 		return nil, fmt.Errorf("permission to connect: %w", err)
 	}
@@ -39,6 +40,17 @@ func NewGuard(policy Policy, dir string, standard []int) (_ jsbind.Guard, err er
 		return nil, fmt.Errorf("permission to listen: %w", err)
 	}
 	return g, nil
+}
+
+func descriptorsOf(streams []any) (descriptors []int) {
+	for _, stream := range streams {
+		if file, ok := stream.(*os.File); ok {
+			if raw, err := file.SyscallConn(); err == nil {
+				_ = raw.Control(func(fd uintptr) { descriptors = append(descriptors, int(fd)) }) // Fd would make it blocking.
+			}
+		}
+	}
+	return descriptors
 }
 
 func (g *guard) Permits(access jsbind.Access, resource string) bool {

@@ -9,7 +9,7 @@ import (
 
 // This test only asks the guard: it opens no socket.
 func TestNetworkRules(t *testing.T) {
-	g, err := NewGuard(Policy{Connect: []string{"api.test:443", "198.51.100.0/24", "[2001:db8::1]:53", "/run/app"}}, "/", nil)
+	g, err := NewGuard(Policy{Connect: []string{"api.test:443", "198.51.100.0/24", "[2001:db8::1]:53", "/run/app"}}, "/")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +28,7 @@ func TestNetworkRules(t *testing.T) {
 	if !g.Permits(jsbind.LookUp, "api.test") || g.Permits(jsbind.LookUp, "secret.api.test") {
 		t.Error("only a listed name may be looked up")
 	}
-	if _, err := NewGuard(Policy{Listen: []string{"http://host/"}}, "/", nil); err == nil {
+	if _, err := NewGuard(Policy{Listen: []string{"http://host/"}}, "/"); err == nil {
 		t.Error("a URL was taken for a host")
 	}
 }

@@ -130,16 +130,28 @@ func (t *Tracer) callerSite() *site {
 	}
 	if len(t.sites) == maxSites {
 		clear(t.sites)
+		clear(t.sitesByPlace)
 	}
+	// The engine rewrites hot code, so one place can have several frames.
 	at := engine.CallerPosition(frame)
-	t.sites[frame] = &site{
-		file:   shortPath(t.realm.Host.Dir, at.File),
-		line:   at.Line,
-		code:   excerpt(at.Text),
-		callee: at.Callee(),
-		source: engine.SourceText(at.File),
+	key := place{at.File, at.Line, at.Column, excerpt(at.Text)}
+	if t.sitesByPlace[key] == nil {
+		t.sitesByPlace[key] = &site{
+			file:   shortPath(t.realm.Host.Dir, at.File),
+			line:   at.Line,
+			code:   key.code,
+			callee: at.Callee(),
+			source: engine.SourceText(at.File),
+		}
 	}
+	t.sites[frame] = t.sitesByPlace[key]
 	return t.sites[frame]
+}
+
+type place struct {
+	file         string
+	line, column int
+	code         string
 }
 
 func shortPath(dir, file string) string {

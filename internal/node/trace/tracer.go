@@ -38,14 +38,15 @@ type Options struct {
 // A Tracer is the observer of one realm and the monitor of its loop. Its methods
 // are for the realm's goroutine, unless they say otherwise.
 type Tracer struct {
-	realm    *jsbind.Realm
-	options  Options
-	origin   time.Time
-	sites    map[goja.StackFrame]*site
-	keepers  map[uv.Keeper]keeper
-	watchdog *watchdog
-	lastID   uint64
-	heard    string // the last signal that the script was given
+	realm        *jsbind.Realm
+	options      Options
+	origin       time.Time
+	sites        map[goja.StackFrame]*site
+	sitesByPlace map[place]*site
+	keepers      map[uv.Keeper]keeper
+	watchdog     *watchdog
+	lastID       uint64
+	heard        string // the last signal that the script was given
 
 	turn  uint64
 	phase phases.Phase
@@ -62,7 +63,8 @@ type Tracer struct {
 
 // New returns a Tracer. Give its Phase method to a loop, then Attach the realm.
 func New(options Options) *Tracer {
-	t := &Tracer{options: options, origin: time.Now(), sites: map[goja.StackFrame]*site{}, keepers: map[uv.Keeper]keeper{}}
+	t := &Tracer{options: options, origin: time.Now(), keepers: map[uv.Keeper]keeper{}}
+	t.sites, t.sitesByPlace = map[goja.StackFrame]*site{}, map[place]*site{}
 	t.working = map[*cause]struct{}{}
 	if options.Text != nil {
 		t.sinks = append(t.sinks, &textSink{out: options.Text, color: options.Color, browser: options.Browser})

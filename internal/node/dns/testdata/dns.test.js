@@ -34,10 +34,11 @@ test('records come in their documented forms', async (t) => {
 });
 
 test('failures have their codes', async (t) => {
-  const resolver = await resolverFor(t, { timeout: 250, tries: 1 });
+  const resolver = await resolverFor(t);
   await assert.rejects(resolver.resolve4('absent.test'), { code: 'ENOTFOUND', syscall: 'queryA', hostname: 'absent.test' });
   await assert.rejects(resolver.resolve6('a.test'), { code: 'ENODATA' });
-  await assert.rejects(resolver.resolve4('silent.test'), { code: 'ETIMEOUT' });
+  const impatient = await resolverFor(t, { timeout: 1, tries: 1 });
+  await assert.rejects(impatient.resolve4('silent.test'), { code: 'ETIMEOUT' });
   const pending = resolver.resolve4('silent.test');
   resolver.cancel();
   await assert.rejects(pending, { code: 'ECANCELLED' });

@@ -103,8 +103,7 @@ function codeOf(attempt) {
 }
 
 async function main() {
-  const timeouts = { headersTimeout: 1000, requestTimeout: 1000, connectionsCheckingInterval: 20 };
-  const server = http.createServer(timeouts, (req, res) => req.resume().on('end', () => res.end()));
+  const server = http.createServer({ connectionsCheckingInterval: 20 }, (req, res) => req.resume().on('end', () => res.end()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   for (const [name, rest] of Object.entries(messages)) {

@@ -74,6 +74,7 @@ test('a worker follows chdir', async () => {
 test('threads read one clock', async () => {
   const before = process.hrtime.bigint();
   assert.ok(await reply(start('parentPort.postMessage(process.hrtime.bigint())')) > before);
+  assert.strictEqual(await reply(start('parentPort.postMessage(performance.timeOrigin)')), performance.timeOrigin);
 });
 
 test('standard streams can be captured', async () => {

@@ -1,0 +1,45 @@
+package tls
+
+import (
+	"github.com/gonode/gonode/internal/node/http"
+	"github.com/gonode/gonode/jsbind"
+)
+
+// HTTPS builds node:https.
+func HTTPS(r *jsbind.Realm) jsbind.Value {
+	exports := r.VM.NewObject()
+	http.AddClientFunctions(r, exports, true)
+	var agent jsbind.Value
+	for _, name := range []string{"Agent", "globalAgent"} {
+		r.Lazy(exports, name, func() jsbind.Value {
+			if agent == nil {
+				agent = agentScript.Run(r, nil)
+			}
+			return jsbind.Get(agent, name)
+		})
+	}
+	r.Lazy(exports, "Server", func() jsbind.Value { return httpsServer(r) })
+	r.Method(exports, "createServer", 2, func(c jsbind.Call) jsbind.Value { return r.Construct(exports.Get("Server"), c.Arguments...) })
+	return exports
+}
+
+func httpsServer(r *jsbind.Realm) jsbind.Value {
+	parent := r.CheckFunc(jsbind.Export("tls", "Server")(r), "Server")
+	class := jsbind.NewClass[struct{}](r, jsbind.ClassSpec{
+		Name: "Server", Length: 2, Parent: parent.Object,
+		Init: func(this *jsbind.Object, c jsbind.Call) {
+			given, listener := http.ServerArguments(r, c)
+			options := r.Invoke(r.Intrinsic("Object"), "assign", r.VM.NewObject(), given).(*jsbind.Object)
+			if options.Get("ALPNProtocols") == nil && options.Get("ALPNCallback") == nil {
+				jsbind.Set(options, "ALPNProtocols", r.Strings([]string{"http/1.1"}))
+			}
+			parent.Call(this, options)
+			http.ConfigureServer(r, this, options, listener, "secureConnection")
+			r.Invoke(this, "on", r.String("tlsClientError"), r.NewFunc(func(c jsbind.Call) jsbind.Value {
+				return r.Invoke(this, "emit", r.String("clientError"), c.Argument(0), c.Argument(1))
+			}).Object)
+		},
+	})
+	http.AddServerMethods(r, class.Prototype)
+	return class.Constructor
+}
