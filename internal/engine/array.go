@@ -7,11 +7,12 @@ import "github.com/dop251/goja"
 // shrunk, which then counts as having holes for ever. Dense arrays are handled here.
 
 func (r *Realm) repairArrays() {
-	r.wrap(r.builtins.arrayPrototype, "shift", shift)
-	r.wrap(r.builtins.arrayPrototype, "pop", pop)
-	r.wrap(r.builtins.arrayPrototype, "push", func(call goja.FunctionCall, original native) goja.Value {
+	arrays := r.builtins.arrayPrototype
+	r.shortcut(arrays, "shift", shift)
+	r.shortcut(arrays, "pop", pop)
+	r.shortcut(arrays, "push", func(call goja.FunctionCall) goja.Value {
 		if !r.appendElements(call.This, call.Arguments...) {
-			return original(call)
+			return nil
 		}
 		return integerValue(int64(arrayOf(call.This).size()))
 	})
@@ -26,10 +27,10 @@ func resizable(value goja.Value) (*arrayObject, []goja.Value) {
 	return nil, nil
 }
 
-func shift(call goja.FunctionCall, original native) goja.Value {
+func shift(call goja.FunctionCall) goja.Value {
 	array, elements := resizable(call.This)
 	if len(elements) == 0 || elements[0] == nil {
-		return original(call)
+		return nil
 	}
 
 	first := elements[0]
@@ -43,11 +44,11 @@ func shift(call goja.FunctionCall, original native) goja.Value {
 	return first
 }
 
-func pop(call goja.FunctionCall, original native) goja.Value {
+func pop(call goja.FunctionCall) goja.Value {
 	array, elements := resizable(call.This)
 	end := len(elements) - 1
 	if end < 0 || elements[end] == nil {
-		return original(call)
+		return nil
 	}
 
 	last := elements[end]

@@ -117,7 +117,9 @@ func (c *compilation) prepare(p *program) {
 		case "enterBlock":
 			code[pc] = repairSwitchScope(o)
 		case "_enumerate":
-			code[pc] = repairEnumeration(o)
+			code[pc] = beginLoop(o, 1, (*Realm).keysOf)
+		case "enumNext":
+			code[pc] = advanceLoop(o)
 		}
 	}
 	code[0] = &counter{code[0], usage}

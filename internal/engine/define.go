@@ -123,6 +123,19 @@ func (r *Realm) wrapFunction(function *goja.Object, replacement wrapper) {
 	}
 }
 
+// shortcut lets fast answer for a built-in method. It gives nil, before it has had any
+// effect, for a case that it leaves to the original.
+func (r *Realm) shortcut(object *goja.Object, method string, fast native) {
+	slot := &behaviourOf(member(object, method)).call
+	original := *slot
+	*slot = func(call goja.FunctionCall) goja.Value {
+		if result := fast(call); result != nil {
+			return result
+		}
+		return original(call)
+	}
+}
+
 // wrapConstructor changes what `new` does with a built-in class, also where
 // goja itself makes the instance.
 func (r *Realm) wrapConstructor(class *goja.Object, replacement func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object) {

@@ -1,46 +1,57 @@
 package engine
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
 )
 
-// repairEnumeration gives a for…in loop a stand-in for its object, when goja would
-// miss the keys inherited from a proxy or would search Object.prototype in vain.
-func repairEnumeration(o operation) instruction {
-	return step(func(m *machine) {
-		if object, ok := (*m.peek(0)).(*goja.Object); ok {
-			standIn := m.realm().enumerable(object)
-			*m.peek(0) = standIn
-		}
-		o.exec(m)
-	})
+// A for…in loop of goja's misses the keys that are inherited from a proxy, and makes
+// a set of every name on the prototype chain. Both kinds of object get a cursor of ours.
+
+// A keyCursor skips the names that have lost their entry since the loop began.
+type keyCursor struct {
+	names   []unistring.String
+	entries map[unistring.String]goja.Value
 }
 
-func (r *Realm) enumerable(object *goja.Object) *goja.Object {
-	if table, plain := plainTable(object); plain && object.Prototype() == r.builtins.objectPrototype && !r.objectsInheritKeys() {
-		// With the same entries, a property that is deleted meanwhile is still skipped.
-		return r.keyHolder(slices.Clone(*table.names), table.entries)
+func (c *keyCursor) next() goja.Value {
+	for len(c.names) > 0 {
+		name := c.names[0]
+		c.names = c.names[1:]
+		if entry := c.entries[name]; entry != nil && isEnumerable(entry) {
+			return nameValue(name)
+		}
 	}
-	for link := object; link != nil; link = link.Prototype() {
-		if isProxy(link) && link != object {
+	return nil
+}
+
+// keysOf returns a cursor for a for…in loop, or nil to leave the loop to goja.
+func (r *Realm) keysOf(value goja.Value) cursor {
+	object, ok := value.(*goja.Object)
+	if !ok || isProxy(object) {
+		return nil
+	}
+
+	inherits := false
+	for link := object.Prototype(); link != nil; link = link.Prototype() {
+		if isProxy(link) {
 			return r.inheritedKeys(object)
 		}
-		if isProxy(link) {
-			break
-		}
+		inherits = inherits || r.mayHaveKeys(link)
 	}
-	return object
+	if table, plain := orderedTable(object); plain && !inherits {
+		return &keyCursor{slices.Clone(*table.names), table.entries}
+	}
+	return nil
 }
 
-func isProxy(object *goja.Object) bool { return object.ExportType() == reflect.TypeFor[goja.Proxy]() }
-
-// objectsInheritKeys reports whether a script has given Object.prototype an enumerable property.
-func (r *Realm) objectsInheritKeys() bool {
-	for _, entry := range ordinaryPart(r.builtins.objectPrototype).table().entries {
+func (r *Realm) mayHaveKeys(object *goja.Object) bool {
+	if object != r.builtins.objectPrototype && carrierOf(object) == nil {
+		return true
+	}
+	for _, entry := range ordinaryPart(object).table().entries {
 		if entry != nil && isEnumerable(entry) {
 			return true
 		}
@@ -48,18 +59,16 @@ func (r *Realm) objectsInheritKeys() bool {
 	return false
 }
 
-// inheritedKeys returns an object whose own keys are those that for…in visits.
-func (r *Realm) inheritedKeys(object *goja.Object) *goja.Object {
+func (r *Realm) inheritedKeys(object *goja.Object) cursor {
 	const maxProxies = 100_000 // A getPrototypeOf trap can make the chain endless.
 
-	var visible []unistring.String
-	seen := map[unistring.String]goja.Value{}
+	keys := &keyCursor{entries: map[unistring.String]goja.Value{}}
 	note := func(key string, enumerable bool) {
 		name := unistring.NewFromString(key)
-		if seen[name] == nil && enumerable {
-			visible = append(visible, name)
+		if keys.entries[name] == nil && enumerable {
+			keys.names = append(keys.names, name)
 		}
-		seen[name] = goja.Undefined()
+		keys.entries[name] = goja.Undefined()
 	}
 
 	for depth := 0; object != nil; depth++ {
@@ -74,5 +83,5 @@ func (r *Realm) inheritedKeys(object *goja.Object) *goja.Object {
 		}
 		object = object.Prototype()
 	}
-	return r.keyHolder(visible, seen)
+	return keys
 }

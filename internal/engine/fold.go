@@ -17,11 +17,12 @@ type expression struct {
 	compute computation
 
 	// The rest is what the instruction that takes the value may want to know.
-	test        condition   // Set if its truth is cheaper to find than its value.
-	constant    goja.Value  // Set if the value is always the same.
-	typeOf      computation // Set if the value is typeof this.
-	literal     *literal    // Set if the value is an unfinished object or array.
-	isArguments bool
+	test     condition   // Set if its truth is cheaper to find than its value.
+	constant goja.Value  // Set if the value is always the same.
+	typeOf   computation // Set if the value is typeof this.
+	literal  *literal    // Set if the value is an unfinished object or array.
+
+	isThis, isArguments bool
 }
 
 func constantExpression(value goja.Value) expression {
@@ -51,10 +52,12 @@ type folder struct {
 	code   []instruction
 
 	arguments *argumentsSlot // Set if the arguments object is made on demand.
+	fields    *int           // How many assignments the function makes to properties of this.
 	forwards  bool           // Set if the function mentions a call or apply method.
 }
 
 func (f *folder) foldAll() {
+	f.fields = new(int)
 	f.deferArguments()
 	f.forwards = slices.ContainsFunc(f.source, func(o operation) bool {
 		return o.name == "getPropCallee" && (o.text() == "call" || o.text() == "apply")
@@ -141,6 +144,8 @@ func (r *run) load(o *operation) bool {
 	switch o.name {
 	case "loadVal":
 		r.add(constantExpression(*operandOf[goja.Value](*o, "v")))
+	case "_enumGet":
+		r.add(expression{compute: (*machine).loopValue})
 	case "_loadUndef":
 		r.add(constantExpression(goja.Undefined()))
 	case "loadDynamic", "loadDynamicRef", "loadDynamicCallee":
@@ -273,7 +278,7 @@ func (r *run) consumer(o *operation) step {
 	case "setPropP", "setPropStrictP":
 		if available >= 2 {
 			value := r.takeOperand()
-			return writeProperty(o, r.takeOperand().compute, value.compute)
+			return r.writeProperty(o, r.takeOperand(), value.compute)
 		}
 	case "_setElemP", "_setElemStrictP":
 		if available >= 3 {
@@ -284,6 +289,8 @@ func (r *run) consumer(o *operation) step {
 		if r.forwards {
 			return r.forwardingCall(o)
 		}
+	case "_copySpread":
+		return spreadProperties(o)
 	case "yieldMarker":
 		if o.isAwait() {
 			return await(o)

@@ -33,11 +33,7 @@ func (r *run) forwardingCall(o *operation) step {
 
 func isPlainFunction(value goja.Value) bool {
 	object, ok := value.(*goja.Object)
-	if !ok {
-		return false
-	}
-	kind := implementationOf(object).kind
-	return kind == kinds.function || kind == kinds.method || kind == kinds.arrow || kind == kinds.native
+	return ok && (isScriptFunction(object) || implementationOf(object).kind == kinds.native)
 }
 
 // callDirectly turns `function, call, this, arguments…` on the stack into a call of function.

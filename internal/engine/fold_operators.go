@@ -42,7 +42,9 @@ func (f *folder) binaryOperator(o *operation) func(left, right expression) expre
 		return func(left, right expression) expression { return negation(strictEquality(left, right)) }
 	case "_op_lt", "_op_lte", "_op_gt", "_op_gte":
 		return func(left, right expression) expression { return comparison(o, left.compute, right.compute) }
-	case "_op_eq", "_op_neq", "_op_in", "_op_instanceof":
+	case "_op_eq", "_op_neq":
+		return func(left, right expression) expression { return looseEquality(o, left, right) }
+	case "_op_in", "_op_instanceof":
 		return func(left, right expression) expression { return otherTest(o, left.compute, right.compute) }
 	case "_add", "_sub", "_mul", "_div", "_mod", "_exp", "_and", "_or", "_xor", "_sal", "_sar", "_shr":
 		return func(left, right expression) expression { return arithmetic(o, left.compute, right.compute) }
@@ -111,7 +113,7 @@ func strictEquality(left, right expression) expression {
 func typeTest(operand computation, name string) condition {
 	switch name {
 	case "string":
-		return func(m *machine) bool { return goja.IsString(operand(m)) }
+		return func(m *machine) bool { return isString(operand(m)) }
 	case "number":
 		return func(m *machine) bool { return goja.IsNumber(operand(m)) }
 	case "boolean":
@@ -137,6 +139,14 @@ func comparison(o *operation, first, second computation) expression {
 		}
 		return ifEqual && x == y
 	})
+}
+
+func looseEquality(o *operation, left, right expression) expression {
+	if right.constant == nil || !isNullish(right.constant) {
+		return otherTest(o, left.compute, right.compute)
+	}
+	operand, equal := left.compute, o.name == "_op_eq"
+	return booleanExpression(func(m *machine) bool { return isNullish(operand(m)) == equal })
 }
 
 func otherTest(o *operation, first, second computation) expression {

@@ -14,7 +14,7 @@ func lookUp(m *machine, o *operation, value goja.Value, name unistring.String) g
 	if object, ok := value.(*goja.Object); ok {
 		return getProperty(object, name, value)
 	}
-	if goja.IsString(value) && name != "length" {
+	if isString(value) && name != "length" {
 		return getProperty(m.realm().builtins.stringPrototype, name, value)
 	}
 	return nil
@@ -80,17 +80,15 @@ func (f *folder) readElement(o *operation, holder, member expression) expression
 		value, key := first(m), second(m)
 		object, isObject := value.(*goja.Object)
 		if !isObject {
+			if char, ok := asciiAt(value, key); ok {
+				return characters()[char]
+			}
 			return readSlowly(m, o, value, key)
 		}
 
 		m.goTo(o.pc)
 		if index, ok := integerOf(key); ok {
-			if array := arrayOf(value); array != nil {
-				if element := array.element(index); element != nil {
-					return *element
-				}
-			}
-			return orUndefined(object.GetIdx(index))
+			return orUndefined(elementOf(object, index))
 		}
 		if name, ok := asciiOf(key); ok {
 			return orUndefined(getProperty(object, unistring.String(name), value))
@@ -102,18 +100,37 @@ func (f *folder) readElement(o *operation, holder, member expression) expression
 	}}
 }
 
-func writeProperty(o *operation, holder, compute computation) step {
-	isLength := o.text() == "length"
+func (f *folder) writeProperty(o *operation, holder expression, compute computation) step {
+	name, strict, operand := o.text(), o.name == "setPropStrictP", holder.compute
+	isLength, isThis, next := name == "length", holder.isThis, f.destination(o.pc+1)
+	fields := f.fields
+	if isThis {
+		*fields++
+	}
+
 	return func(m *machine) {
-		target, value := holder(m), compute(m)
-		if isLength && truncate(target, value) {
-			m.goTo(o.pc + 1)
-			return
-		}
-		m.push(target)
-		m.push(value)
+		target, value := operand(m), compute(m)
 		m.goTo(o.pc)
-		o.exec(m)
+		if isThis {
+			reserve(target, *fields)
+		}
+		if object, ok := target.(*goja.Object); !ok {
+			o.evaluate(m, target, value)
+		} else if !isLength || !truncate(target, value) {
+			setProperty(object, name, value, strict)
+		}
+		m.goTo(next)
+	}
+}
+
+// reserve makes room in an empty object for the properties that its constructor sets.
+func reserve(target goja.Value, count int) {
+	const smallMap = 8
+	if table, plain := plainTable(target); plain && cap(*table.names) == 0 {
+		if count > smallMap {
+			table.entries = make(map[unistring.String]goja.Value, count)
+		}
+		ordinaryPart(target.(*goja.Object)).setTable(make([]unistring.String, 0, count), table.entries)
 	}
 }
 

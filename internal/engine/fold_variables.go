@@ -105,7 +105,7 @@ func (f *folder) read(o *operation, v variable) expression {
 			return empty(m)
 		}}
 	case index == 0: // this is empty until super() has run, and is copied as it is.
-		return expression{compute: func(m *machine) goja.Value { return *m.frameSlot(0) }}
+		return expression{isThis: true, compute: func(m *machine) goja.Value { return *m.frameSlot(0) }}
 	case strings.HasPrefix(o.name, "loadStack1"):
 		return expression{compute: func(m *machine) goja.Value {
 			if value := *m.frameSlot(index); value != nil {

@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"slices"
-	"sync/atomic"
-)
+import "sync/atomic"
 
 // goja interprets one small instruction at a time, and passes every value through
 // its stack. Once a function is hot, each run of instructions that computes a value
@@ -43,10 +40,13 @@ func (c *counter) exec(m *machine) {
 
 func (u *usage) fold() *program {
 	compiled := u.compiled.instructions()
-	f := folder{compilation: u.compilation, code: slices.Clone(compiled), source: make([]operation, len(compiled))}
+	f := folder{compilation: u.compilation, code: make([]instruction, len(compiled)), source: make([]operation, len(compiled))}
 	for pc := range compiled {
 		f.source[pc] = operationAt(compiled, pc)
 		f.code[pc] = f.source[pc].instruction
+		if iterating := foldIteration(f.source[pc]); iterating != nil {
+			f.code[pc] = iterating
+		}
 	}
 	f.foldAll()
 	f.code[0] = compiled[0]

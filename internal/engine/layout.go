@@ -28,7 +28,7 @@ func offsetOf[T any](owner reflect.Type, path ...string) (offset uintptr) {
 
 // checkMirror panics unless a value of the type actual can be used as a mirror:
 // the same sizes, and the same names, offsets and types of fields, all the way
-// down. unsafe.Pointer stands for a pointer or map that is never followed.
+// down. unsafe.Pointer stands for a pointer, map or function that is never followed.
 func checkMirror(mirror, actual reflect.Type) {
 	if mirror != actual && !(layoutCheck{}).matches(mirror, actual) {
 		panic(fmt.Sprintf("engine: %s no longer has the layout of %s", actual, mirror))
@@ -45,7 +45,7 @@ func (entered layoutCheck) matches(mirror, actual reflect.Type) bool {
 	case mirror == reflect.TypeFor[words]():
 		return actual.Kind() == reflect.Interface
 	case mirror.Kind() == reflect.UnsafePointer:
-		return actual.Kind() == reflect.Pointer || actual.Kind() == reflect.Map
+		return actual.Kind() == reflect.Pointer || actual.Kind() == reflect.Map || actual.Kind() == reflect.Func
 	case mirror == reflect.TypeFor[unreadSlice]():
 		return actual.Kind() == reflect.Slice
 	case mirror.Kind() != actual.Kind() || mirror.Size() != actual.Size():

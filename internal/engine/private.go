@@ -25,7 +25,8 @@ type (
 		stash                         *scope
 		privEnv                       unsafe.Pointer
 		callStack                     []callFrame
-		iterStack, refStack, tryStack unreadSlice
+		iterStack                     []iteration
+		refStack, tryStack            unreadSlice
 		newTarget, result             goja.Value
 		maxCallStackSize, stashAllocs int
 		interrupted                   uint32
@@ -39,6 +40,10 @@ type (
 		privEnv           unsafe.Pointer
 		newTarget, result goja.Value
 		pc, sb, args      int
+	}
+	iteration struct {
+		val            goja.Value
+		f, iter, aiter unsafe.Pointer
 	}
 	scope struct {
 		values, extraArgs []goja.Value
@@ -74,7 +79,17 @@ type (
 		values                          map[unistring.String]goja.Value
 		propNames                       []unistring.String
 		lastSortedPropLen, idxPropCount int
-		symValues, privateElements      unsafe.Pointer
+		symValues                       *symbolTable
+		privateElements                 unsafe.Pointer
+	}
+	symbolTable struct {
+		hash, hashTable     unsafe.Pointer
+		iterFirst, iterLast *symbolEntry
+		size                int
+	}
+	symbolEntry struct {
+		key, value                goja.Value
+		iterPrev, iterNext, hNext *symbolEntry
 	}
 	guardedObject struct {
 		ordinaryObject
@@ -135,7 +150,7 @@ var kinds struct {
 var places struct {
 	machine, jobs, globalScope        uintptr
 	nativeBehaviour, builtinBehaviour uintptr
-	getStr, vmCall                    uintptr
+	getStr, setOwnStr, vmCall         uintptr
 }
 
 var checkEngine = sync.OnceFunc(func() {
@@ -166,6 +181,7 @@ var checkEngine = sync.OnceFunc(func() {
 	places.globalScope = offsetOf[scope](runtime, "global", "stash")
 	places.nativeBehaviour, places.builtinBehaviour = offsetOfBehaviour(types[7]), offsetOfBehaviour(types[8])
 	places.getStr = offsetOfMethod("getStr", "func(unistring.String, goja.Value) goja.Value")
+	places.setOwnStr = offsetOfMethod("setOwnStr", "func(unistring.String, goja.Value, bool) bool")
 	places.vmCall = offsetOfMethod("vmCall", "func(*goja.vm, int)")
 
 	kinds.integer, kinds.float = kindOfSample[int64](vm.ToValue(1)), kindOfSample[float64](vm.ToValue(0.5))
@@ -254,11 +270,22 @@ func ordinaryPart(object *goja.Object) *ordinaryObject {
 	return (*ordinaryObject)(implementationOf(object).data)
 }
 
+// methodOf returns a private method of an object, as a function of its receiver.
+func methodOf[F any](self words, place uintptr) F {
+	method := unsafe.Add(self.kind, place)
+	return *(*F)(unsafe.Pointer(&method))
+}
+
 // getProperty is [[Get]] for a name. It gives nil if there is no such property.
 func getProperty(object *goja.Object, name unistring.String, receiver goja.Value) goja.Value {
 	self := implementationOf(object)
-	method := unsafe.Add(self.kind, places.getStr)
-	return (*(*func(unsafe.Pointer, unistring.String, goja.Value) goja.Value)(unsafe.Pointer(&method)))(self.data, name, receiver)
+	return methodOf[func(unsafe.Pointer, unistring.String, goja.Value) goja.Value](self, places.getStr)(self.data, name, receiver)
+}
+
+// setProperty is [[Set]] for a name. Unlike goja's Set, it lets an exception pass.
+func setProperty(object *goja.Object, name unistring.String, value goja.Value, strict bool) {
+	self := implementationOf(object)
+	methodOf[func(unsafe.Pointer, unistring.String, goja.Value, bool) bool](self, places.setOwnStr)(self.data, name, value, strict)
 }
 
 // A behaviour is what a call of a native function does, and what `new` does.
@@ -286,6 +313,53 @@ type propertyTable struct {
 
 func (o *ordinaryObject) table() propertyTable { return propertyTable{o.values, &o.propNames} }
 
+// setTable is for an object that has no named properties.
+func (o *ordinaryObject) setTable(names []unistring.String, entries map[unistring.String]goja.Value) {
+	o.propNames, o.values = names, entries
+}
+
+func (o *ordinaryObject) addName(name unistring.String) {
+	if names := o.propNames; cap(names) > len(names) && names[:cap(names)][cap(names)-1] == sharedMark {
+		o.propNames = names[:len(names):len(names)]
+	}
+	o.propNames = append(o.propNames, name)
+}
+
+// canGrowFrom reports whether the object is extensible, and inherits from prototype or nothing.
+func (o *ordinaryObject) canGrowFrom(prototype *goja.Object) bool {
+	return o.extensible && (o.prototype == prototype || o.prototype == nil)
+}
+
+func (o *ordinaryObject) hasSymbols() bool { return o.symValues != nil }
+
+// symbolEntry misses a symbol of a built-in until that has been read once.
+func (o *ordinaryObject) symbolEntry(key *goja.Symbol) goja.Value {
+	if o.symValues != nil {
+		for entry := o.symValues.iterFirst; entry != nil; entry = entry.iterNext {
+			if entry.key == key {
+				return entry.value
+			}
+		}
+	}
+	return nil
+}
+
+// dataOf returns the value of an entry, or nil if it is an accessor.
+func dataOf(entry goja.Value) goja.Value {
+	if d := descriptorOf(entry); d != nil {
+		return d.value
+	}
+	return entry
+}
+
+// getterIn returns the getter of an entry, or nil.
+func getterIn(entry goja.Value) *goja.Object {
+	if d := descriptorOf(entry); d != nil {
+		return d.getterFunc
+	}
+	return nil
+}
+
 // hasIndexes reports whether any property is named by an array index.
 func (o *ordinaryObject) hasIndexes() bool {
 	if o.lastSortedPropLen < len(o.propNames) {
@@ -306,10 +380,12 @@ func interceptReads(object *goja.Object, name string, get *goja.Object) {
 	descriptorOf(ordinaryPart(object).values[unistring.String(name)]).getterFunc = get
 }
 
-// sharedNames returns a list that many objects can have for their names. It ends in
-// the mark by which goja knows to copy a list before changing it.
+// sharedMark, just beyond the end of a list of names, tells goja to copy the list before changing it.
+const sharedMark = " "
+
+// sharedNames returns a list that many objects can have for their names.
 func sharedNames(names ...unistring.String) []unistring.String {
-	return append(append(make([]unistring.String, 0, len(names)+1), names...), " ")[:len(names)]
+	return append(append(make([]unistring.String, 0, len(names)+1), names...), sharedMark)[:len(names)]
 }
 
 // allocate makes an object and its implementation, which must start with an
@@ -326,13 +402,6 @@ func allocate[T any](r *Realm, kind unsafe.Pointer, class string, prototype *goj
 	return object, &block.self
 }
 
-// keyHolder makes an object with no prototype, for goja to enumerate.
-func (r *Realm) keyHolder(names []unistring.String, entries map[unistring.String]goja.Value) *goja.Object {
-	object, o := allocate[ordinaryObject](r, kinds.plain, kinds.plainClass, nil, nil)
-	o.values, o.propNames = entries, names
-	return object
-}
-
 // newArray makes an array that takes over elements, which has no holes.
 func (r *Realm) newArray(elements []goja.Value) *goja.Object {
 	object, a := allocate[arrayObject](r, kinds.array, "Array", r.builtins.arrayPrototype, r.builtins.arrayNames)
@@ -340,6 +409,22 @@ func (r *Realm) newArray(elements []goja.Value) *goja.Object {
 	a.ordinaryObject.values["length"] = a.lengthProp.entry()
 	a.setElements(elements)
 	return object
+}
+
+// newArrayWithHoles is newArray for elements of which some may be nil.
+func (r *Realm) newArrayWithHoles(elements []goja.Value) *goja.Object {
+	object := r.newArray(elements)
+	for _, element := range elements {
+		if element == nil {
+			arrayOf(object).objCount--
+		}
+	}
+	return object
+}
+
+// inheritsOnlyFrom reports whether an array has that prototype, and nothing but elements of its own.
+func (a *arrayObject) inheritsOnlyFrom(prototype *goja.Object) bool {
+	return a.prototype == prototype && len(a.propNames) == 1 && !a.hasSymbols()
 }
 
 func (a *arrayObject) size() int { return int(a.length) }
@@ -575,11 +660,34 @@ func (m *machine) withSavedArguments(declared, extra []goja.Value, f func()) {
 	m.stash = current
 }
 
+// A cursor travels in two fields that goja sets only for its own iterators, and
+// ignores when it closes one.
+func (m *machine) beginIteration(c cursor) {
+	w := *(*words)(unsafe.Pointer(&c))
+	m.iterStack = append(m.iterStack, iteration{f: w.kind, aiter: w.data})
+}
+
+// cursor returns that of the innermost loop or pattern, or nil if it is goja's.
+func (m *machine) cursor() cursor {
+	if top := &m.iterStack[len(m.iterStack)-1]; top.aiter != nil {
+		return *(*cursor)(unsafe.Pointer(&words{top.f, top.aiter}))
+	}
+	return nil
+}
+
+func (m *machine) loopValue() goja.Value { return m.iterStack[len(m.iterStack)-1].val }
+
+func (m *machine) setLoopValue(value goja.Value) { m.iterStack[len(m.iterStack)-1].val = value }
+
+func (m *machine) endIteration() {
+	last := len(m.iterStack) - 1
+	m.iterStack[last], m.iterStack = iteration{}, m.iterStack[:last]
+}
+
 // call starts a call of the function that is under count arguments on the stack.
 func (m *machine) call(function *goja.Object, count int) {
 	self := implementationOf(function)
-	method := unsafe.Add(self.kind, places.vmCall)
-	(*(*func(unsafe.Pointer, *machine, int))(unsafe.Pointer(&method)))(self.data, m, count)
+	methodOf[func(unsafe.Pointer, *machine, int)](self, places.vmCall)(self.data, m, count)
 }
 
 // callerNewTarget returns new.target for the caller of the running native function.

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"math"
+	"reflect"
+	"slices"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
@@ -13,7 +15,10 @@ import (
 type builtins struct {
 	objectPrototype, arrayPrototype, functionPrototype, stringPrototype *goja.Object
 
-	call, apply, promise *goja.Object
+	array, promise, call, apply *goja.Object
+
+	// These are Array[Symbol.species]'s getter, and the parts of an array's iteration.
+	arraySpecies, arrayValues, arrayIterator, arrayNext *goja.Object
 
 	arrayNames []unistring.String
 }
@@ -28,8 +33,18 @@ func (r *Realm) findBuiltins() {
 		call:              member(functions, "call"),
 		apply:             member(functions, "apply"),
 		promise:           r.global("Promise"),
+		array:             r.global("Array"),
 		arrayNames:        sharedNames("length"),
 	}
+
+	// Reading a property of a built-in also puts it in the table, where we look later.
+	b := &r.builtins
+	b.array.GetSymbol(goja.SymSpecies)
+	b.arrayPrototype.Get("constructor")
+	b.arraySpecies = getterIn(ordinaryPart(b.array).symbolEntry(goja.SymSpecies))
+	b.arrayValues = b.arrayPrototype.GetSymbol(goja.SymIterator).(*goja.Object)
+	b.arrayIterator = invoke(behaviourOf(b.arrayValues).call, b.arrayPrototype).(*goja.Object).Prototype()
+	b.arrayNext = member(b.arrayIterator, "next")
 }
 
 const maxExactInteger = 1 << 53
@@ -92,6 +107,35 @@ func plainTable(value goja.Value) (propertyTable, bool) {
 	return propertyTable{}, false
 }
 
+// orderedTable is plainTable with the names in the order that scripts see.
+func orderedTable(value goja.Value) (propertyTable, bool) {
+	table, plain := plainTable(value)
+	if plain && slices.ContainsFunc(*table.names, startsWithDigit) {
+		ordinaryPart(value.(*goja.Object)).hasIndexes()
+	}
+	return table, plain
+}
+
+func startsWithDigit(name unistring.String) bool { return name != "" && isDigit(name[0]) }
+
+// lengthOf takes an array of either of goja's forms.
+func lengthOf(array *goja.Object) int64 {
+	if dense := arrayOf(array); dense != nil {
+		return int64(dense.size())
+	}
+	return array.Get("length").ToInteger()
+}
+
+// elementOf gives nil for a hole.
+func elementOf(object *goja.Object, index int64) goja.Value {
+	if array := arrayOf(object); array != nil {
+		if element := array.element(index); element != nil {
+			return *element
+		}
+	}
+	return object.GetIdx(index)
+}
+
 // newObject makes a plain object that has the given names. The caller must add an
 // entry for each.
 func (r *Realm) newObject(names []unistring.String) (*goja.Object, propertyTable) {
@@ -102,4 +146,16 @@ func (r *Realm) newObject(names []unistring.String) (*goja.Object, propertyTable
 func isObject(value goja.Value) bool {
 	_, ok := value.(*goja.Object)
 	return ok
+}
+
+func isString(value goja.Value) bool { return kindOf(value) == kinds.ascii || goja.IsString(value) }
+
+func isProxy(object *goja.Object) bool {
+	return carrierOf(object) == nil && object.ExportType() == reflect.TypeFor[goja.Proxy]()
+}
+
+// isScriptFunction reports whether a function is one of the usual kinds that scripts write.
+func isScriptFunction(function *goja.Object) bool {
+	kind := implementationOf(function).kind
+	return kind == kinds.arrow || kind == kinds.function || kind == kinds.method
 }
