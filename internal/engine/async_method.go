@@ -34,12 +34,12 @@ func (r *Realm) repairAsyncMethods() {
 		r.adoptAsyncMethod(call.This)
 		return original(call)
 	})
-	for _, owner := range [...]string{"Object", "Reflect"} {
-		r.wrap(r.global(owner), "getPrototypeOf", func(call goja.FunctionCall, original native) goja.Value {
-			r.adoptAsyncMethod(call.Argument(0))
-			return original(call)
-		})
-	}
+	r.wrap(r.global("Object"), "getPrototypeOf", r.getPrototypeOf)
+}
+
+func (r *Realm) getPrototypeOf(call goja.FunctionCall, original native) goja.Value {
+	r.adoptAsyncMethod(call.Argument(0))
+	return original(call)
 }
 
 // adoptAsyncMethod reports whether value is an async method with the wrong

@@ -52,7 +52,8 @@ type Realm struct {
 func Repair(vm *goja.Runtime) *Realm {
 	checkEngine()
 	r := &Realm{vm: vm}
-	r.machine().setRealm(r)
+	machineOf(r.vm).setRealm(r)
+	*templateOf(vm.GlobalObject()) = repairedGlobals()
 	r.findBuiltins()
 
 	r.repairSymbols()
@@ -63,11 +64,9 @@ func Repair(vm *goja.Runtime) *Realm {
 	r.repairObjectCopies()
 	r.repairStrings()
 	r.repairLimits()
-	r.repairProxy()
 	r.repairInstanceof()
 	r.repairAsyncMethods()
 	r.repairRegExp()
-	r.repairLocalTime()
 	r.addMissingBuiltins()
 
 	return r

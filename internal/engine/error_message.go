@@ -144,7 +144,7 @@ func (f fault) wordAfter(keyword string) string {
 
 // operand returns the value at a depth below the top of the stack, or nil.
 func (f fault) operand(depth int) goja.Value {
-	operands := f.machine().operands()
+	operands := machineOf(f.vm).operands()
 	if depth >= len(operands) {
 		return nil
 	}

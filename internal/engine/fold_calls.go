@@ -95,6 +95,7 @@ type settledPromise struct {
 
 func (r *Realm) settledWith(value goja.Value) *goja.Object {
 	if r.settled.promise == nil {
+		r.vm.GlobalObject().Get("Promise")
 		promise, resolve, _ := r.vm.NewPromise()
 		throwIf(resolve(nil))
 		object := r.vm.ToValue(promise).(*goja.Object)

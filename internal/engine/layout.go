@@ -60,8 +60,10 @@ func (entered layoutCheck) matches(mirror, actual reflect.Type) bool {
 	case reflect.Struct:
 		entered[mirror] = true
 		return entered.fieldsMatch(mirror, actual)
-	case reflect.Map, reflect.Func:
-		return false
+	case reflect.Map:
+		return mirror.Key() == actual.Key() && entered.matches(mirror.Elem(), actual.Elem())
+	case reflect.Func:
+		return actual.ConvertibleTo(mirror)
 	}
 	return true
 }

@@ -29,22 +29,11 @@ func (r *Realm) repairLimits() {
 	r.wrap(array, "join", r.limitJoin)
 
 	r.wrap(r.prototype("Function"), "apply", r.limitArgumentList(1))
-	r.wrap(r.global("Reflect"), "apply", r.limitArgumentList(2))
-	r.wrap(r.global("Reflect"), "construct", r.limitArgumentList(1))
 
 	r.wrap(r.prototype("ArrayBuffer"), "transfer", r.limitTransfer)
 	r.wrap(r.prototype("ArrayBuffer"), "transferToFixedLength", r.limitTransfer)
-	for _, class := range [...]struct {
-		name string
-		size float64
-	}{
-		{"ArrayBuffer", 1}, {"Uint8Array", 1}, {"Int8Array", 1}, {"Uint8ClampedArray", 1},
-		{"Uint16Array", 2}, {"Int16Array", 2}, {"Float16Array", 2},
-		{"Uint32Array", 4}, {"Int32Array", 4}, {"Float32Array", 4},
-		{"Float64Array", 8}, {"BigInt64Array", 8}, {"BigUint64Array", 8},
-	} {
-		r.limitBufferLength(r.global(class.name), class.size)
-	}
+	r.limitBufferLength(r.global("ArrayBuffer"), 1)
+	r.limitBufferLength(r.global("Uint8Array"), 1) // The other views are in repairedGlobals.
 }
 
 func (r *Realm) stackOverflow() *goja.Object {

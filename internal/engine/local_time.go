@@ -31,8 +31,7 @@ func instantOf(wall float64) float64 {
 	return wall - before
 }
 
-func (r *Realm) repairLocalTime() {
-	class := r.global("Date")
+func (r *Realm) repairLocalTime(class *goja.Object) {
 	r.wrap(class, "parse", r.parseLocalTime)
 	r.wrapConstructor(class, func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object {
 		if len(args) > 1 {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"reflect"
 	"sync"
 	"unsafe"
@@ -94,6 +95,13 @@ type (
 	guardedObject struct {
 		ordinaryObject
 		guardedProps map[unistring.String]struct{}
+	}
+	template struct {
+		propNames    []unistring.String
+		props        map[unistring.String]func(*goja.Runtime) goja.Value
+		symProps     unsafe.Pointer
+		symPropNames unreadSlice
+		protoFactory unsafe.Pointer
 	}
 	descriptor struct {
 		value                                        goja.Value
@@ -503,6 +511,17 @@ func codeOfFunction(function *goja.Object) *program {
 	return nil
 }
 
+// templateOf returns where a built-in keeps the functions that make its properties on first use.
+func templateOf(object *goja.Object) **template {
+	return fieldIn[*template](reflectObject(object), "tmpl")
+}
+
+func (t *template) clone() (*template, map[unistring.String]func(*goja.Runtime) goja.Value) {
+	copied := *t
+	copied.props = maps.Clone(t.props)
+	return &copied, copied.props
+}
+
 // resultOf returns where a settled promise keeps its value.
 func resultOf(promise *goja.Object) *goja.Value {
 	return fieldIn[goja.Value](reflectObject(promise), "result")
@@ -552,7 +571,7 @@ func (r *Realm) suspendedFrame() (frame goja.StackFrame, found bool) {
 // knows nothing of, and returns its parts.
 func (r *Realm) installProfileTracker() (state *int32, count *int, frames []goja.StackFrame) {
 	tracker := reflect.New(r.reflectMachine().FieldByName("profTracker").Type().Elem()).Elem()
-	r.machine().profTracker = tracker.Addr().UnsafePointer()
+	machineOf(r.vm).profTracker = tracker.Addr().UnsafePointer()
 	return fieldIn[int32](tracker, "req"), fieldIn[int](tracker, "numFrames"), fieldIn[[64]goja.StackFrame](tracker, "frames")[:]
 }
 
@@ -581,8 +600,8 @@ func operandOf[T any](o operation, path ...string) *T { return fieldIn[T](o.fiel
 
 // The machine.
 
-func (r *Realm) machine() *machine {
-	return *(**machine)(unsafe.Add(unsafe.Pointer(r.vm), places.machine))
+func machineOf(vm *goja.Runtime) *machine {
+	return *(**machine)(unsafe.Add(unsafe.Pointer(vm), places.machine))
 }
 
 func (r *Realm) reflectMachine() reflect.Value {

@@ -11,8 +11,7 @@ import (
 // operand stack, so a trap that keeps the array later finds other values in it.
 // A proxy of a function therefore gets a handler of ours, which copies the array.
 
-func (r *Realm) repairProxy() {
-	proxy := r.global("Proxy")
+func (r *Realm) repairProxy(proxy *goja.Object) {
 	r.wrapConstructor(proxy, func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object {
 		return original(r.forwardTraps(args), newTarget)
 	})

@@ -117,7 +117,7 @@ func (r *Realm) install(needs Support) {
 	}
 	if missing&NewTarget != 0 {
 		r.defineMethod(state.functions, "newTarget", 0, func(goja.FunctionCall) goja.Value {
-			return orUndefined(r.machine().callerNewTarget())
+			return orUndefined(machineOf(r.vm).callerNewTarget())
 		})
 	}
 	if missing&Calls != 0 {

@@ -15,7 +15,8 @@ import (
 type builtins struct {
 	objectPrototype, arrayPrototype, functionPrototype, stringPrototype *goja.Object
 
-	array, promise, call, apply *goja.Object
+	array, call, apply *goja.Object
+	promise            *goja.Object // Set when the global is first read.
 
 	// These are Array[Symbol.species]'s getter, and the parts of an array's iteration.
 	arraySpecies, arrayValues, arrayIterator, arrayNext *goja.Object
@@ -32,7 +33,6 @@ func (r *Realm) findBuiltins() {
 		stringPrototype:   r.prototype("String"),
 		call:              member(functions, "call"),
 		apply:             member(functions, "apply"),
-		promise:           r.global("Promise"),
 		array:             r.global("Array"),
 		arrayNames:        sharedNames("length"),
 	}

@@ -49,5 +49,5 @@ func (w *walker) newTarget(e *ast.MetaProperty) ast.Expression {
 		return b.support("newTarget")
 	}
 	owner.read = true
-	return b.name(newTargetName)
+	return &ast.SequenceExpression{Sequence: []ast.Expression{b.name(newTargetName)}} // A value, also for delete.
 }

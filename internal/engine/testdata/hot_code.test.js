@@ -101,3 +101,19 @@ Promise.all([count('a'), count('b')]).then(() => {
   assert.deepStrictEqual(turns, Array.from({ length: 300 }, (_, i) => 'ab'[i % 2] + (i >> 1)));
   process.exitCode = 0;
 });
+
+// Loops, patterns and spreads follow an array that changes, and a changed iterator.
+function iterate(list) {
+  const seen = [], [first, , ...rest] = list;
+  for (const value of list) if (seen.push(value) === 1) list.push('late');
+  return [seen, first, rest, [0, ...list], Array.of(...list), Array.from(list), { a: 0, ...{ b: 1, 0: 2 }, ...list }];
+}
+staysTheSame(() => [iterate([1, 2, 3]), iterate([1, , 3]), iterate([])]);
+staysTheSame(() => iterate(Object.assign([1], { *[Symbol.iterator]() { yield 'own'; } })));
+const arrayIterator = Object.getPrototypeOf([].values());
+let closed = 0;
+arrayIterator.return = () => ({ value: closed++ });
+iterate([]);
+for (const value of [1, 2]) break;
+delete arrayIterator.return;
+assert.strictEqual(closed, 1);
