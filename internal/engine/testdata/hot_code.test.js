@@ -109,7 +109,8 @@ function iterate(list) {
   return [seen, first, rest, [0, ...list], Array.of(...list), Array.from(list), { a: 0, ...{ b: 1, 0: 2 }, ...list }];
 }
 staysTheSame(() => [iterate([1, 2, 3]), iterate([1, , 3]), iterate([])]);
-staysTheSame(() => iterate(Object.assign([1], { *[Symbol.iterator]() { yield 'own'; } })));
+const ownIterator = { *[Symbol.iterator]() { yield 'own'; } };
+staysTheSame(() => iterate(Object.assign([1], ownIterator)));
 const arrayIterator = Object.getPrototypeOf([].values());
 let closed = 0;
 arrayIterator.return = () => ({ value: closed++ });
