@@ -88,6 +88,24 @@ func (r *Realm) SystemError(errno syscall.Errno, call, message string) *Object {
 	return err
 }
 
+// SystemFailure makes the other form of such an error, whose class is SystemError and
+// whose code is the module's own.
+func (r *Realm) SystemFailure(code, summary, call string, errno syscall.Errno) *Object {
+	name, message := uv.ErrnoName(errno), uv.ErrnoMessage(errno)
+	info := r.VM.NewObject()
+	Define(info, "errno", r.Int(-int(errno)))
+	Define(info, "code", r.String(name))
+	Define(info, "message", r.String(message))
+	Define(info, "syscall", r.String(call))
+
+	err := r.Error(code, "%s: %s returned %s (%s)", summary, call, name, message)
+	DefineHidden(err, "name", r.String("SystemError"))
+	Define(err, "info", info)
+	Define(err, "errno", info.Get("errno"))
+	Define(err, "syscall", info.Get("syscall"))
+	return err
+}
+
 // A CodedError is a Go error that becomes a coded JavaScript error. Unlike those,
 // it can be made on any goroutine.
 type CodedError struct {

@@ -110,19 +110,16 @@ func (p *Pipe) TakeDescriptor() (fd int, ok bool) {
 	return fd, true
 }
 
-// WriteDescriptor is Write, but passes the peer a copy of fd along with data,
-// which must not be empty. The caller may close fd at once.
+// WriteDescriptor is Write, but passes fd to the peer along with data, which
+// must not be empty. It closes fd when it is done with it: to keep one, pass a Dup.
 func (p *Pipe) WriteDescriptor(done func(err error), data []byte, fd int) {
+	request := writeRequest{done: done, passing: fd}
 	if len(data) == 0 {
+		request.dropDescriptor()
 		p.loop.finishSoon(done, newError("write", syscall.EINVAL))
 		return
 	}
-	duplicate, err := Dup(fd)
-	if err != nil {
-		p.loop.finishSoon(done, newError("write", err))
-		return
-	}
-	p.enqueue(writeRequest{done: done, passing: duplicate}, [][]byte{data})
+	p.enqueue(request, [][]byte{data})
 }
 
 func sendDescriptor(socket int, buffers [][]byte, fd int) (int, syscall.Errno) {

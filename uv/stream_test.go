@@ -223,7 +223,9 @@ func TestAUnixSocketPassesDescriptorsAndRemovesItsFile(t *testing.T) {
 
 	client := loop.NewPipe()
 	client.Connect(path, func(err error) { check(t, err) })
-	client.WriteDescriptor(nil, []byte("relayed"), int(writer.Fd()))
+	passed, err := Dup(int(writer.Fd()))
+	check(t, err)
+	client.WriteDescriptor(nil, []byte("relayed"), passed)
 	check(t, writer.Close())
 	client.Shutdown(nil)
 	loop.Run(RunDefault)

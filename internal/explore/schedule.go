@@ -9,14 +9,14 @@ import (
 	"strings"
 )
 
-// FirstToken names the run that takes the first alternative of every choice.
-const FirstToken = "0"
+// firstToken names the run that takes the first alternative of every choice.
+const firstToken = "0"
 
 // A departure is a choice that does not take its first alternative. Choices count from 1.
 type departure struct{ choice, alternative int }
 
 func parseToken(token string) ([]departure, error) {
-	if token == FirstToken {
+	if token == firstToken {
 		return nil, nil
 	}
 	var departures []departure
@@ -36,7 +36,7 @@ func parseToken(token string) ([]departure, error) {
 // extend returns the token that makes one more departure, after all of its own.
 func extend(token string, d departure) string {
 	added := fmt.Sprintf("%d.%d", d.choice, d.alternative)
-	if token == FirstToken {
+	if token == firstToken {
 		return added
 	}
 	return token + "-" + added

@@ -46,7 +46,7 @@ type Report struct {
 func Search(limit int, run func(token string) (Run, error)) (Report, error) {
 	report := Report{Complete: true}
 	random := rand.New(rand.NewPCG(1, 1))
-	for tokens := []string{FirstToken}; len(tokens) > 0; {
+	for tokens := []string{firstToken}; len(tokens) > 0; {
 		next := sample{size: limit - report.Runs - len(tokens), random: random}
 		for _, token := range tokens {
 			result, err := run(token)
@@ -65,7 +65,7 @@ func Search(limit int, run func(token string) (Run, error)) (Report, error) {
 	}
 
 	if len(report.Outcomes) > 1 {
-		again, err := run(FirstToken)
+		again, err := run(firstToken)
 		report.Unstable = report.Unstable || !report.Outcomes[0].matches(again)
 		return report, err
 	}

@@ -1,8 +1,8 @@
 package childprocess
 
 import (
+	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/jsbind"
-	"github.com/gonode/gonode/uv"
 )
 
 // An outgoing is a message on its way.
@@ -75,7 +75,7 @@ func (ch *channel) write(out outgoing) {
 			ch.writing--
 			ch.closeIfFlushed()
 			if err != nil {
-				ch.report(out, callError(r, "write", uv.ErrnoOf(err)))
+				ch.report(out, net.CallError(r, "write", err))
 			} else if out.callback.Valid() {
 				out.callback.Call(jsbind.Undefined, jsbind.Null)
 			}
@@ -85,8 +85,7 @@ func (ch *channel) write(out outgoing) {
 		ch.pipe.Write(written, out.data)
 		return
 	}
-	ch.pipe.WriteDescriptor(written, out.data, int(out.handle.file))
-	out.handle.release()
+	ch.pipe.WriteDescriptor(written, out.data, out.handle.fd)
 	ch.awaitingAck = true
 	ch.holdForAck = r.Loop.Hold()
 }

@@ -146,7 +146,7 @@ func (c *child) failToStart(errno syscall.Errno, options *uv.ProcessOptions, slo
 		hasPipes = true
 	default:
 		closePipes(slots)
-		panic(callError(r, "spawn", errno))
+		panic(net.CallError(r, "spawn", errno))
 	}
 
 	c.set("pid", jsbind.Undefined)
@@ -234,7 +234,7 @@ func (c *child) kill(given value) bool {
 	if err == nil {
 		c.set("killed", r.Bool(true))
 	} else if errno := uv.ErrnoOf(err); errno != syscall.ESRCH {
-		c.Emit("error", callError(r, "kill", errno))
+		c.Emit("error", net.CallError(r, "kill", errno))
 	}
 	return err == nil
 }

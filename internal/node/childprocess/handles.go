@@ -21,14 +21,12 @@ const (
 )
 
 // ClusterCommand is the cmd of node:cluster's messages. Their handles arrive as bare
-// descriptors.
+// descriptors, or as -1 if the process had no room for one.
 const ClusterCommand = "NODE_CLUSTER"
 
 // A sentHandle is a copy of a socket's descriptor, so that the script may close the
 // socket as soon as send returns.
-type sentHandle struct{ file uv.File }
-
-func (h *sentHandle) release() { _ = h.file.Close() } // A socket has no delayed error.
+type sentHandle struct{ fd int }
 
 func (ch *channel) isInstance(v value, module, class string) bool {
 	r := ch.r
@@ -64,14 +62,16 @@ func (ch *channel) wrapHandle(message, handle, options value) ([]byte, *sentHand
 	jsbind.Define(envelope, "ticket", r.Int(ch.lastTicket))
 	data := ch.codec.encode(envelope)
 	duplicate, err := uv.Dup(fd)
-	r.Check(err)
+	if err != nil {
+		panic(net.CallError(r, "write", err))
+	}
 
 	if socket := net.SocketOf(handle); socket != nil && !jsbind.Get(options, "keepOpen").ToBoolean() {
 		if closed := socket.HandOver(); closed != nil {
 			ch.handedOver[ch.lastTicket] = closed
 		}
 	}
-	return data, &sentHandle{uv.File(duplicate)}
+	return data, &sentHandle{duplicate}
 }
 
 // connectionClosed lets a server stop counting a connection that was sent away.
@@ -91,15 +91,16 @@ func (ch *channel) receiveHandle(envelope value) {
 		ch.write(outgoing{data: ch.codec.encode(message), quiet: true})
 	}
 	fd, ok := ch.pipe.TakeDescriptor()
+	if message := jsbind.Get(envelope, "msg"); commandOf(message) == ClusterCommand {
+		reply(ackCommand)
+		ch.deliver(message, r.Int(fd))
+		return
+	}
 	if !ok {
 		reply(nackCommand) // The kernel drops one that it has no room for.
 		return
 	}
 	reply(ackCommand)
-	if message := jsbind.Get(envelope, "msg"); commandOf(message) == ClusterCommand {
-		ch.deliver(message, r.Int(fd))
-		return
-	}
 
 	options := r.VM.NewObject()
 	jsbind.Define(options, "fd", r.Int(fd))

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -39,14 +40,9 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	return m.exports
 }
 
-// callError makes an error such as "kill EPERM".
-func callError(r *jsbind.Realm, call string, errno syscall.Errno) *jsbind.Object {
-	return r.SystemError(errno, call, call+" "+uv.ErrnoName(errno))
-}
-
-// spawnError is callError for a program that did not run, or was cut short.
+// spawnError is for a program that did not run, or was cut short.
 func spawnError(r *jsbind.Realm, call string, errno syscall.Errno, options *uv.ProcessOptions) *jsbind.Object {
-	err := callError(r, call+" "+options.File, errno)
+	err := net.CallError(r, call+" "+options.File, errno).(*jsbind.Object)
 	jsbind.Define(err, "path", r.String(options.File))
 	jsbind.Define(err, "spawnargs", r.Strings(options.Args[min(1, len(options.Args)):]))
 	return err

@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/gonode/gonode/internal/node/dgram"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -68,6 +70,10 @@ func (m *member) handle(in message, fd int) {
 	c := m.claims[in.Lease]
 	switch {
 	case in.Action == actBound && c != nil && c.bound != nil:
+		if in.Shared && fd == noDescriptor {
+			in.Errno = syscall.EMFILE
+			m.send(message{Action: actRelease, Lease: in.Lease})
+		}
 		bound := c.bound
 		if c.bound = nil; in.Errno != 0 {
 			delete(m.claims, in.Lease)
@@ -169,11 +175,20 @@ func (m *member) bindDatagrams(request dgram.BindRequest) {
 	})
 }
 
+// shortagePause is how many milliseconds a worker with no descriptor left takes to refuse.
+const shortagePause = 50
+
 // take answers the offer of a connection.
 func (m *member) take(number int, c *claim, fd int) {
+	refuse := func() { m.send(message{Action: actTaken, Lease: number, Refused: true}) }
+	if fd == noDescriptor {
+		// The primary may have no other worker to offer it to, and would come straight back.
+		timers.New(m.Realm, refuse).Start(shortagePause)
+		return
+	}
 	if c == nil || c.request == nil || !c.request.Listening() || isFull(c.owner) {
 		_ = uv.File(fd).Close() // The primary still has it.
-		m.send(message{Action: actTaken, Lease: number, Refused: true})
+		refuse()
 		return
 	}
 	connection, err := net.OpenDescriptor(m.Realm, fd)

@@ -55,7 +55,9 @@ type message struct {
 	Backlog int            `json:",omitzero"`
 	Address netip.AddrPort `json:",omitzero"`
 	Errno   syscall.Errno  `json:",omitzero"`
-	Refused bool           `json:",omitzero"`
+	// Shared says that the answer was sent with the socket's descriptor.
+	Shared  bool `json:",omitzero"`
+	Refused bool `json:",omitzero"`
 }
 
 const noDescriptor = -1

@@ -63,8 +63,8 @@ func (p *primary) bind(w *worker, request message) {
 	if reply.Address = s.address; s.deals {
 		w.send(reply, noDescriptor)
 		held.answered(false)
-	} else {
-		w.send(reply, s.handle.Fd())
+	} else if reply.Shared = true; !w.trySend(reply, s.handle.Fd()) {
+		w.send(reply, noDescriptor)
 	}
 }
 
@@ -133,10 +133,13 @@ func (s *socket) openDatagrams(r *jsbind.Realm) error {
 
 func (s *socket) deal() {
 	for len(s.waiting) > 0 && len(s.idle) > 0 {
-		next := s.idle[0]
-		next.offered = s.waiting[0]
-		s.waiting, s.idle = s.waiting[1:], s.idle[1:]
-		next.worker.send(message{Action: actConnection, Lease: next.number}, next.offered.Fd())
+		next, connection := s.idle[0], s.waiting[0]
+		s.waiting = s.waiting[1:]
+		if next.worker.trySend(message{Action: actConnection, Lease: next.number}, connection.Fd()) {
+			next.offered, s.idle = connection, s.idle[1:]
+		} else {
+			connection.Close(nil) // Its descriptor makes room for sending the next.
+		}
 	}
 }
 

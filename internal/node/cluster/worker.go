@@ -21,6 +21,15 @@ func (w *worker) process() *jsbind.Object {
 
 func (w *worker) send(m message, fd int) { send(w.Realm, w.process(), m, fd) }
 
+// trySend reports false if there is no room for the copy of fd that sending takes.
+func (w *worker) trySend(m message, fd int) bool {
+	thrown := w.Realm.Try(func() { w.send(m, fd) })
+	if code := jsbind.Get(thrown, "code").String(); thrown != nil && code != "EMFILE" && code != "ENFILE" {
+		panic(thrown)
+	}
+	return thrown == nil
+}
+
 func (w *worker) setState(state string) { jsbind.Set(w.Object, "state", w.Realm.String(state)) }
 
 func (w *worker) connected() bool { return jsbind.Truthy(w.process().Get("connected")) }

@@ -99,14 +99,9 @@ var bufferKinds = []bufferKind{
 }
 
 func (s *socket) checkBuffer(kind bufferKind, err error) {
-	if err == nil {
-		return
+	if err != nil {
+		panic(s.Realm.SystemFailure("ERR_SOCKET_BUFFER_SIZE", "Could not get or set buffer size", kind.call, uv.ErrnoOf(err)))
 	}
-	errno := uv.ErrnoOf(err)
-	failure := s.Realm.Error("ERR_SOCKET_BUFFER_SIZE", "Could not get or set buffer size: %s returned %s (%s)",
-		kind.call, uv.ErrnoName(errno), uv.ErrnoMessage(errno))
-	jsbind.DefineHidden(failure, "name", s.Realm.String("SystemError"))
-	panic(failure)
 }
 
 func (s *socket) setBufferSize(kind bufferKind, value jsbind.Value) {

@@ -125,6 +125,9 @@ func (s *socket) bind(c jsbind.Call) {
 		if fd := jsbind.Get(port, "fd"); goja.IsNumber(fd) && fd.ToInteger() > 0 {
 			s.bound = notStarted
 			r.Check(r.Host.Permit(jsbind.Descriptors, fd.String()))
+			if kind := uv.KindOf(int(fd.ToInteger())); kind != uv.KindUDP {
+				panic(r.TypeError("ERR_INVALID_FD_TYPE", "Unsupported fd type: %s", kind))
+			}
 			s.check("open", handle.Open(int(fd.ToInteger())))
 			s.listen()
 			return

@@ -143,16 +143,7 @@ func addPriority(r *jsbind.Realm, exports *jsbind.Object) {
 
 // check throws the SystemError that this module reports failures with.
 func check(r *jsbind.Realm, call string, err error) {
-	if err == nil {
-		return
+	if err != nil {
+		panic(r.SystemFailure("ERR_SYSTEM_ERROR", "A system error occurred", call, uv.ErrnoOf(err)))
 	}
-	errno := uv.ErrnoOf(err)
-	code, message := uv.ErrnoName(errno), uv.ErrnoMessage(errno)
-	failure := r.Error("ERR_SYSTEM_ERROR", "A system error occurred: %s returned %s (%s)", call, code, message)
-	jsbind.DefineHidden(failure, "name", r.String("SystemError"))
-	jsbind.Define(failure, "info", record(r, field{"errno", r.Int(-int(errno))}, field{"code", r.String(code)},
-		field{"message", r.String(message)}, field{"syscall", r.String(call)}))
-	jsbind.Define(failure, "errno", r.Int(-int(errno)))
-	jsbind.Define(failure, "syscall", r.String(call))
-	panic(failure)
 }

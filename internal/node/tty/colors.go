@@ -15,11 +15,11 @@ const (
 	trueColor  = 24
 )
 
-// Lookup finds an environment variable.
-type Lookup func(name string) (value string, set bool)
+// variables finds an environment variable.
+type variables func(name string) (value string, set bool)
 
-// ColorDepth guesses from the environment how many bits of colour a terminal has.
-func ColorDepth(lookup Lookup) int {
+// colorDepth guesses from the environment how many bits of colour a terminal has.
+func colorDepth(lookup variables) int {
 	get := func(name string) string {
 		value, _ := lookup(name)
 		return value
@@ -89,9 +89,9 @@ func depthOfTerminal(name, colorTerm string) int {
 func addColorMethods(r *jsbind.Realm, prototype *jsbind.Object) {
 	depth := func(env jsbind.Value) int {
 		if jsbind.IsUndefined(env) {
-			return ColorDepth(r.Host.Env.Lookup)
+			return colorDepth(r.Host.Env.Lookup)
 		}
-		return ColorDepth(func(name string) (string, bool) {
+		return colorDepth(func(name string) (string, bool) {
 			if value := jsbind.Get(env, name); !jsbind.IsUndefined(value) {
 				return value.String(), true
 			}

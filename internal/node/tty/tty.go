@@ -68,11 +68,7 @@ func (m *module) open(this *jsbind.Object, fd, given jsbind.Value) (*net.Socket,
 
 	terminal, err := r.Loop.NewTTY(int(fd.ToInteger()))
 	if err != nil {
-		errno := uv.ErrnoOf(err)
-		failure := r.Error("ERR_TTY_INIT_FAILED", "TTY initialization failed: uv_tty_init returned %s (%s)",
-			uv.ErrnoName(errno), uv.ErrnoMessage(errno))
-		jsbind.DefineHidden(failure, "name", r.String("SystemError"))
-		panic(failure)
+		panic(r.SystemFailure("ERR_TTY_INIT_FAILED", "TTY initialization failed", "uv_tty_init", uv.ErrnoOf(err)))
 	}
 	return socket, terminal
 }
