@@ -3,12 +3,11 @@ package brand
 import (
 	"reflect"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -99,7 +98,7 @@ func (r *Reader) Get(o *goja.Object, key goja.Value) goja.Value {
 	if symbol, ok := key.(*goja.Symbol); ok {
 		return jsbind.OrUndefined(o.GetSymbol(symbol))
 	}
-	if name := key.String(); !strings.ContainsRune(name, utf8.RuneError) {
+	if name := key.String(); jsbind.IsASCII(name) {
 		return jsbind.OrUndefined(o.Get(name))
 	}
 	return r.reflectGet.Call(jsbind.Undefined, o, key)
@@ -123,10 +122,10 @@ func (r *Reader) enumerableNames(o *goja.Object) []goja.Value {
 	names := raw.Keys(o)
 	keys := make([]goja.Value, len(names))
 	for i, name := range names {
-		if strings.ContainsRune(name, utf8.RuneError) { // a Go string loses lone surrogates
+		if !jsbind.IsASCII(name) { // A Go string loses lone surrogates.
 			return jsbind.Items(r.keys.Call(jsbind.Undefined, o).(*goja.Object))
 		}
-		keys[i] = r.realm.String(name)
+		keys[i] = engine.ASCII(name)
 	}
 	return keys
 }

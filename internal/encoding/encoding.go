@@ -71,6 +71,14 @@ func (e Encoding) Encode(s goja.String) []byte {
 	return e.Append(make([]byte, 0, e.ByteLength(s)), s)
 }
 
+// View is Encode for bytes that will only be read. They may be the string's own memory.
+func (e Encoding) View(s goja.String) []byte {
+	if e == UTF8 && raw.UTF16(s) == nil {
+		return readOnlyBytes(s.String())
+	}
+	return e.Encode(s)
+}
+
 // Append appends the bytes of s to dst. Malformed hex and base64 yield the
 // bytes that can be read from them, as in Buffer.from.
 func (e Encoding) Append(dst []byte, s goja.String) []byte {

@@ -57,7 +57,7 @@ func (b *class) needle(value, name jsbind.Value) (needle []byte, unit int) {
 		if !goja.IsUndefined(name) {
 			e = CheckEncoding(b.Realm, name)
 		}
-		needle = e.Encode(text)
+		needle = e.View(text)
 	} else if needle, ok = raw.Uint8s(value); ok {
 		e, _ = encoding.Parse(name.String())
 	} else {

@@ -43,7 +43,7 @@ func (m *module) chunk(v, encodingName jsbind.Value, name string) []byte {
 		if e == encoding.Hex && text.Length()%2 != 0 {
 			panic(m.InvalidArgValue("encoding", encodingName, "is invalid for data of length "+m.Int(text.Length()).String()))
 		}
-		return e.Encode(text)
+		return e.View(text)
 	}
 	data, ok := m.Bytes(v)
 	if !ok {

@@ -84,7 +84,8 @@ func (s *socket) lookUp(host jsbind.Value, v4Default, v6Default string, done fun
 	if s.ipv6 {
 		family, v4Default = 6, v6Default
 	}
-	if !jsbind.Truthy(host) {
+	given := jsbind.Truthy(host)
+	if !given {
 		host = r.String(v4Default)
 	}
 	finish := func(text, failure jsbind.Value) {
@@ -97,6 +98,10 @@ func (s *socket) lookUp(host jsbind.Value, v4Default, v6Default string, done fun
 		}
 	}
 	lookup, custom := jsbind.AsFunc(s.option("lookup"))
+	if _, literal := net.ParseIP(host.String()); given && literal && !custom {
+		r.NextTick(func() { finish(host, nil) }) // as dns.lookup would
+		return
+	}
 	if !custom {
 		lookup = r.CheckFunc(jsbind.Export("dns", "lookup")(r), "lookup")
 	}

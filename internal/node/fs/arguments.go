@@ -222,7 +222,7 @@ func (m *module) strictFlag(options value, name string, fallback bool) bool {
 // content accepts the data to write to a file.
 func (m *module) content(v value, name string, as encoding.Encoding) []byte {
 	if text, ok := v.(goja.String); ok {
-		return as.Encode(text)
+		return as.View(text)
 	}
 	data, ok := m.r.Bytes(v)
 	if !ok {

@@ -287,7 +287,7 @@ func (m *module) encodeText(text goja.String, name value) []byte {
 	if as == encoding.Hex && text.Length()%2 != 0 {
 		panic(m.r.InvalidArgValue("encoding", name, fmt.Sprint("is invalid for data of length ", text.Length())))
 	}
-	return as.Encode(text)
+	return as.View(text)
 }
 
 func (m *module) writeRange(data []byte, offset, length value) []byte {

@@ -30,7 +30,7 @@ func newSplitter(r *jsbind.Realm, target *jsbind.Object, crlfDelay float64) jsbi
 	s, object := &splitter{Realm: r, target: target, crlfDelay: crlfDelay}, r.VM.NewObject()
 	r.Method(object, "write", 1, func(c jsbind.Call) jsbind.Value {
 		if text, ok := c.Argument(0).(goja.String); ok {
-			s.write(encoding.UTF8.Encode(text))
+			s.write(encoding.UTF8.View(text))
 		} else if !goja.IsUndefined(c.Argument(0)) {
 			s.write(r.CheckBytes(c.Argument(0), "buf"))
 		}
@@ -65,22 +65,39 @@ func (s *splitter) write(chunk []byte) {
 		cut := len(s.partial) - held
 		chunk, s.partial = append(bytes.Clone(s.partial[cut:]), chunk...), s.partial[:cut]
 	}
+	s.emitLines(chunk)
+}
+
+func (s *splitter) emitLines(chunk []byte) {
 	onlyNewlines := bytes.IndexByte(chunk, '\r') < 0 && bytes.IndexByte(chunk, separatorLead) < 0
-	for {
-		at, size := lineEnd(chunk, onlyNewlines)
-		if at < 0 {
-			s.partial = append(s.partial, chunk...)
+	var whole goja.String // If the chunk is ASCII, its lines are slices of one string.
+	if encoding.IsASCII(chunk) {
+		whole = encoding.ASCII.Decode(s.VM, chunk)
+	}
+	for start := 0; ; {
+		length, size := lineEnd(chunk[start:], onlyNewlines)
+		if length < 0 {
+			s.partial = append(s.partial, chunk[start:]...)
 			return
 		}
-		if chunk[at] == '\r' && at == len(chunk)-1 {
+		end := start + length
+		if chunk[end] == '\r' && end == len(chunk)-1 {
 			s.endedWithCR = time.Now()
 		}
-		if line := s.take(chunk[:at]); s.intercept.Valid() {
-			s.intercept.Call(jsbind.Undefined, line)
+		if whole != nil && len(s.partial) == 0 {
+			s.emit(whole.Substring(start, end))
 		} else {
-			events.Emit(s.Realm, s.target, "line", line)
+			s.emit(s.take(chunk[start:end]))
 		}
-		chunk = chunk[at+size:]
+		start = end + size
+	}
+}
+
+func (s *splitter) emit(line jsbind.Value) {
+	if s.intercept.Valid() {
+		s.intercept.Call(jsbind.Undefined, line)
+	} else {
+		events.Emit(s.Realm, s.target, "line", line)
 	}
 }
 
