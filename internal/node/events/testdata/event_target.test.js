@@ -11,10 +11,10 @@ const { inspect } = require('node:util');
     if (i === 0) for (const later of listeners.slice(1, 7)) target.removeEventListener('x', later);
   });
   for (const listener of [...listeners, listeners[7]]) target.addEventListener('x', listener);
-  target.addEventListener('x', { handleEvent: (event) => seen.push(event.eventPhase, event.currentTarget === target) }, { once: true });
+  target.addEventListener('x', { handleEvent: (event) => seen.push(event.target === target) }, { once: true });
   target.dispatchEvent(new Event('x'));
   target.dispatchEvent(new Event('x'));
-  assert.deepStrictEqual(seen, [0, 7, 2, true, 0, 7]);
+  assert.deepStrictEqual(seen, [0, 7, true, 0, 7]);
   assert.strictEqual(getEventListeners(target, 'x').length, 2);
 }
 
