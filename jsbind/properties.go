@@ -74,6 +74,19 @@ func (r *Realm) Lazy(object *Object, name string, build func() Value) {
 	r.defineLazy(object, name, build, true)
 }
 
+// LazyExports is Lazy for the named properties of what load returns. That runs once.
+func (r *Realm) LazyExports(object *Object, load func() Value, names ...string) {
+	var loaded Value
+	for _, name := range names {
+		r.Lazy(object, name, func() Value {
+			if loaded == nil {
+				loaded = load()
+			}
+			return Get(loaded, name)
+		})
+	}
+}
+
 // HiddenLazy is Lazy for a property that is not enumerable.
 func (r *Realm) HiddenLazy(object *Object, name string, build func() Value) {
 	r.defineLazy(object, name, build, false)

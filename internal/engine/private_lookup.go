@@ -72,6 +72,8 @@ func (l *Lookup) Get(object *goja.Object, name string) goja.Value {
 			holder = ordinaryPart(holder).prototype
 		case d == nil:
 			return value
+		case d.getterFunc != nil && EntryOf(d.getterFunc) != nil:
+			return EntryOf(d.getterFunc).Call(goja.FunctionCall{This: object})
 		case d.accessor || d.getterFunc != nil:
 			return object.Get(name)
 		default:

@@ -1,6 +1,7 @@
 // http.Agent. Packages subclass it and reach into its lists, so it is an ordinary class.
 const EventEmitter = require('events');
 const net = require('net');
+const { serverName, keepAliveHint } = native;
 
 // For each waiting request, the options to open a socket with.
 const WAITING = Symbol('waiting');
@@ -52,13 +53,13 @@ function delist(lists, name, item) {
 function socketOptionsFor(agent, request, given) {
   const options = Object.assign({ __proto__: null }, given, agent.options);
   if (options.socketPath) options.path = options.socketPath;
-  if (!options.servername && options.servername !== '') {
-    const header = request.getHeader('host');
-    let name = options.host;
-    if (header) name = header[0] === '[' ? header.slice(1).split(']', 1)[0] : header.split(':', 1)[0];
-    options.servername = net.isIP(name) ? '' : name;
-  }
+  if (!options.servername && options.servername !== '') options.servername = serverName(request.getHeader('host'), options.host);
   return options;
+}
+
+// The options of a socket that the agent made carry its name.
+function nameOf(agent, options) {
+  return options?._agentKey ?? agent.getName(options);
 }
 
 function assign(agent, request, socket) {
@@ -77,7 +78,7 @@ function recycle(agent, socket, options) {
     socket.destroy();
     return;
   }
-  const name = agent.getName(options);
+  const name = nameOf(agent, options);
   const next = agent.requests[name]?.[0];
   if (next) {
     delist(agent.requests, name, next);
@@ -105,7 +106,7 @@ function watch(agent, socket, options) {
       agent.removeSocket(socket, options);
     },
     timeout() {
-      if (agent.freeSockets[agent.getName(options)]?.includes(socket)) socket.destroy();
+      if (agent.freeSockets[nameOf(agent, options)]?.includes(socket)) socket.destroy();
     },
     agentRemove() {
       listeners.close();
@@ -184,7 +185,7 @@ Object.assign(Agent.prototype, {
   },
 
   removeSocket(socket, options) {
-    const name = this.getName(options);
+    const name = nameOf(this, options);
     delist(this.sockets, name, socket);
     if (!socket.writable) delist(this.freeSockets, name, socket);
     const request = nextInLine(this, name);
@@ -204,10 +205,10 @@ Object.assign(Agent.prototype, {
     socket.setKeepAlive(true, this.keepAliveMsecs);
     socket.unref();
     let timeout = this.options.timeout || 0;
-    const hint = socket._httpMessage?.res?.headers['keep-alive'];
-    if (hint?.startsWith('timeout=')) {
+    const seconds = keepAliveHint(socket._httpMessage?.res);
+    if (seconds !== undefined) {
       // Letting go a little early avoids a request that crosses with the server's close.
-      const allowed = parseInt(hint.slice('timeout='.length), 10) * 1000 - this.agentKeepAliveTimeoutBuffer;
+      const allowed = seconds * 1000 - this.agentKeepAliveTimeoutBuffer;
       if (allowed <= 0) return false;
       if (allowed < timeout) timeout = allowed;
     }

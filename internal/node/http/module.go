@@ -3,18 +3,12 @@
 package http
 
 import (
-	_ "embed"
 	"strconv"
 
 	"github.com/gonode/gonode/internal/httpparser"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
-
-//go:embed agent.js
-var agentSource string
-
-var agentScript = jsbind.NewScript("node:_http_agent", agentSource)
 
 type module struct {
 	realm   *jsbind.Realm
@@ -68,15 +62,7 @@ func (m *module) setup(r *jsbind.Realm) {
 	m.addConstants()
 	m.addValidators()
 
-	var agent jsbind.Value
-	for _, name := range []string{"Agent", "globalAgent"} {
-		r.Lazy(exports, name, func() jsbind.Value {
-			if agent == nil {
-				agent = agentScript.Run(r, nil)
-			}
-			return jsbind.Get(agent, name)
-		})
-	}
+	r.LazyExports(exports, m.loadAgent, "Agent", "globalAgent")
 	for _, name := range []string{"WebSocket", "CloseEvent", "MessageEvent"} {
 		r.Lazy(exports, name, func() jsbind.Value { return r.VM.GlobalObject().Get(name) })
 	}

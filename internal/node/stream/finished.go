@@ -14,7 +14,6 @@ type FinishedOptions struct {
 // A watcher waits for the end of the sides of a stream that it was asked about.
 type watcher struct {
 	status
-	realm     *jsbind.Realm
 	done      Done // nil once called
 	listeners events.Group
 
@@ -29,7 +28,7 @@ type watcher struct {
 // result removes its listeners.
 func Finished(r *jsbind.Realm, stream *jsbind.Object, options FinishedOptions, done Done) (cleanup func()) {
 	context, stopSignal := r.Context(), func() {}
-	w := &watcher{status: statusOf(stream), realm: r}
+	w := &watcher{status: statusOf(r, stream)}
 	w.done = func(err jsbind.Value) {
 		stopSignal()
 		r.WithContext(context, func() { done(err) })
@@ -162,7 +161,7 @@ func (w *watcher) settle(err jsbind.Value) {
 }
 
 func (m *module) checkAnyStream(v jsbind.Value) *jsbind.Object {
-	if !statusOf(v).isStream() && webStatus(m.realm, v, "webstream.isClosedPromise") == nil {
+	if !statusOf(m.realm, v).isStream() && webStatus(m.realm, v, "webstream.isClosedPromise") == nil {
 		panic(m.realm.InvalidArgType("stream", v, "ReadableStream", "WritableStream", "Stream"))
 	}
 	return v.(*jsbind.Object)
@@ -214,7 +213,7 @@ func AddAbortSignal(r *jsbind.Realm, signal, stream *jsbind.Object) {
 // DestroyAny stops anything that acts like a stream, by whatever means it has. One
 // that is cut short with no error gets an AbortError.
 func DestroyAny(r *jsbind.Realm, v, err jsbind.Value) {
-	s := statusOf(v)
+	s := statusOf(r, v)
 	stream, ok := v.(*jsbind.Object)
 	if !ok || s.destroyed() {
 		return
@@ -222,7 +221,7 @@ func DestroyAny(r *jsbind.Realm, v, err jsbind.Value) {
 	if err == nil && (s.openToRead() == on || s.openToWrite() == on) {
 		err = r.AbortError(nil)
 	}
-	switch request := statusOf(s.get("req")); {
+	switch request := statusOf(r, s.get("req")); {
 	case s.isIncomingMessage() && !request.isClientRequest():
 		// The response may still be sent, so the connection stays open.
 		jsbind.Set(stream, "socket", jsbind.Null)

@@ -133,7 +133,7 @@ func (m *module) scriptHelpers() jsbind.Value {
 	for name, query := range map[string]func(status) bool{
 		"isNodeStream": status.isStream, "canRead": status.canRead, "canWrite": status.canWrite,
 	} {
-		r.Method(helpers, name, 1, func(c jsbind.Call) jsbind.Value { return r.Bool(query(statusOf(c.Argument(0)))) })
+		r.Method(helpers, name, 1, func(c jsbind.Call) jsbind.Value { return r.Bool(query(statusOf(r, c.Argument(0)))) })
 	}
 	return helpers
 }

@@ -7,23 +7,33 @@ import (
 // status answers questions about anything that acts like a stream: one of ours,
 // an HTTP message, or a package's own implementation. So it reads properties.
 type status struct {
+	realm              *jsbind.Realm
 	object             jsbind.Value
 	readable, writable jsbind.Value // _readableState and _writableState
 }
 
-func statusOf(v jsbind.Value) status {
-	return status{v, jsbind.Get(v, "_readableState"), jsbind.Get(v, "_writableState")}
+func statusOf(r *jsbind.Realm, v jsbind.Value) status {
+	s := status{realm: r, object: v}
+	s.readable, s.writable = s.get("_readableState"), s.get("_writableState")
+	return s
 }
 
-func (s status) get(name string) jsbind.Value { return jsbind.Get(s.object, name) }
+func (s status) read(from jsbind.Value, name string) jsbind.Value {
+	if object, ok := from.(*jsbind.Object); ok {
+		return jsbind.OrUndefined(s.realm.Lookup(object, name))
+	}
+	return jsbind.Undefined
+}
+
+func (s status) get(name string) jsbind.Value { return s.read(s.object, name) }
 func (s status) has(method string) bool       { return jsbind.IsFunction(s.get(method)) }
 
 // either reads a property that both sides keep.
 func (s status) either(name string) jsbind.Value {
-	if value := jsbind.Get(s.writable, name); value.ToBoolean() || !s.readable.ToBoolean() {
+	if value := s.read(s.writable, name); value.ToBoolean() || !s.readable.ToBoolean() {
 		return value
 	}
-	return jsbind.Get(s.readable, name)
+	return s.read(s.readable, name)
 }
 
 func (s status) hasState() bool { return s.readable.ToBoolean() || s.writable.ToBoolean() }
@@ -34,12 +44,12 @@ func (s status) isStream() bool {
 
 func (s status) canRead() bool {
 	return s.has("pipe") && s.has("on") &&
-		(!s.writable.ToBoolean() || s.readable.ToBoolean() && !jsbind.IsFalse(jsbind.Get(s.readable, "readable")))
+		(!s.writable.ToBoolean() || s.readable.ToBoolean() && !jsbind.IsFalse(s.read(s.readable, "readable")))
 }
 
 func (s status) canWrite() bool {
 	return s.has("write") && s.has("on") &&
-		(!s.readable.ToBoolean() || !jsbind.IsFalse(jsbind.Get(s.writable, "writable")))
+		(!s.readable.ToBoolean() || !jsbind.IsFalse(s.read(s.writable, "writable")))
 }
 
 func (s status) isOutgoingMessage() bool {
@@ -73,27 +83,27 @@ func (s status) failure() jsbind.Value {
 
 // emittedEnd reports whether the end event has come, with no error before it.
 func (s status) emittedEnd() bool {
-	return jsbind.IsTrue(jsbind.Get(s.readable, "endEmitted")) && !jsbind.Get(s.readable, "errored").ToBoolean()
+	return jsbind.IsTrue(s.read(s.readable, "endEmitted")) && !s.read(s.readable, "errored").ToBoolean()
 }
 
 // readAll is emittedEnd, or about to be.
 func (s status) readAll() bool {
-	return s.emittedEnd() || drained(s.readable, "endEmitted")
+	return s.emittedEnd() || s.drained(s.readable, "endEmitted")
 }
 
 func (s status) emittedFinish() bool {
 	return s.canWrite() && (jsbind.IsTrue(s.get("writableFinished")) ||
-		jsbind.IsTrue(jsbind.Get(s.writable, "finished")) && !jsbind.Get(s.writable, "errored").ToBoolean())
+		jsbind.IsTrue(s.read(s.writable, "finished")) && !s.read(s.writable, "errored").ToBoolean())
 }
 
 // wroteAll is emittedFinish, or about to be.
 func (s status) wroteAll() bool {
-	return s.emittedFinish() || s.canWrite() && drained(s.writable, "finished")
+	return s.emittedFinish() || s.canWrite() && s.drained(s.writable, "finished")
 }
 
-func drained(state jsbind.Value, doneFlag string) bool {
-	return jsbind.IsBool(jsbind.Get(state, doneFlag)) && jsbind.IsTrue(jsbind.Get(state, "ended")) &&
-		jsbind.Get(state, "length").ToInteger() == 0 && !jsbind.Get(state, "errored").ToBoolean()
+func (s status) drained(state jsbind.Value, doneFlag string) bool {
+	return jsbind.IsBool(s.read(state, doneFlag)) && jsbind.IsTrue(s.read(state, "ended")) &&
+		s.read(state, "length").ToInteger() == 0 && !s.read(state, "errored").ToBoolean()
 }
 
 // openToRead says whether the side can still be used. It is unset if the stream does not say.
@@ -108,7 +118,7 @@ func (s status) openToWrite() toggle {
 	if !jsbind.IsBool(s.get("writable")) {
 		return unset
 	}
-	ended := jsbind.IsTrue(s.get("writableEnded")) || jsbind.IsTrue(jsbind.Get(s.writable, "ended"))
+	ended := jsbind.IsTrue(s.get("writableEnded")) || jsbind.IsTrue(s.read(s.writable, "ended"))
 	return toggleOf(!s.destroyed() && s.canWrite() && s.get("writable").ToBoolean() && !ended)
 }
 
@@ -135,7 +145,7 @@ func (m *module) defineQueries(exports *jsbind.Object) {
 	query := func(name, webName string, answer func(status) jsbind.Value) {
 		r.Method(exports, name, 1, func(c jsbind.Call) jsbind.Value {
 			return orElse(webStatus(r, c.Argument(0), "stream."+webName), func() jsbind.Value {
-				return answer(statusOf(c.Argument(0)))
+				return answer(statusOf(r, c.Argument(0)))
 			})
 		})
 	}

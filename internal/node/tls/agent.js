@@ -1,12 +1,6 @@
 // https.Agent: an http.Agent that connects with TLS and remembers sessions.
 const http = require('http');
-
-// Connections that differ in any of these must not be shared.
-const IDENTITY = [
-  'ca', 'cert', 'clientCertEngine', 'ciphers', 'key', 'pfx', 'rejectUnauthorized', 'servername', 'minVersion', 'maxVersion',
-  'secureProtocol', 'crl', 'honorCipherOrder', 'ecdhCurve', 'dhparam', 'secureOptions', 'sessionIdContext', 'sigalgs',
-  'privateKeyIdentifier', 'privateKeyEngine',
-];
+const describeSettings = native;
 
 function Agent(options) {
   if (!(this instanceof Agent)) return new Agent(options);
@@ -26,11 +20,6 @@ function numberOf(object) {
   return numbers.get(object);
 }
 
-function describe(value) {
-  if (Array.isArray(value)) return value.map(describe).join(',');
-  return value?.pem || value?.buf ? `${value.pem ?? value.buf}` : `${value}`;
-}
-
 Object.assign(Agent.prototype, {
   createConnection(...args) {
     const options = Object.assign({}, ...args.filter((arg) => typeof arg === 'object'));
@@ -47,12 +36,7 @@ Object.assign(Agent.prototype, {
   },
 
   getName(options = {}) {
-    let name = http.Agent.prototype.getName.call(this, options);
-    for (const setting of IDENTITY) {
-      const value = options[setting];
-      const counts = setting === 'servername' ? value && value !== options.host : value !== undefined && value !== null;
-      name += `:${counts ? describe(setting === 'sigalgs' ? JSON.stringify(value) : value) : ''}`;
-    }
+    const name = http.Agent.prototype.getName.call(this, options) + describeSettings(options);
     return options.secureContext ? `${name}:${numberOf(options.secureContext)}` : name;
   },
 

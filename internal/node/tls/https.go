@@ -9,15 +9,7 @@ import (
 func HTTPS(r *jsbind.Realm) jsbind.Value {
 	exports := r.VM.NewObject()
 	http.AddClientFunctions(r, exports, true)
-	var agent jsbind.Value
-	for _, name := range []string{"Agent", "globalAgent"} {
-		r.Lazy(exports, name, func() jsbind.Value {
-			if agent == nil {
-				agent = agentScript.Run(r, nil)
-			}
-			return jsbind.Get(agent, name)
-		})
-	}
+	r.LazyExports(exports, func() jsbind.Value { return loadAgent(r) }, "Agent", "globalAgent")
 	r.Lazy(exports, "Server", func() jsbind.Value { return httpsServer(r) })
 	r.Method(exports, "createServer", 2, func(c jsbind.Call) jsbind.Value { return r.Construct(exports.Get("Server"), c.Arguments...) })
 	return exports

@@ -19,13 +19,10 @@ var (
 	socketSource string
 	//go:embed server.js
 	serverSource string
-	//go:embed agent.js
-	agentSource string
 
 	contextScript = jsbind.NewScript("node:internal/tls/context", contextSource)
 	socketScript  = jsbind.NewScript("node:internal/tls/socket", socketSource)
 	serverScript  = jsbind.NewScript("node:internal/tls/server", serverSource)
-	agentScript   = jsbind.NewScript("node:https", agentSource)
 )
 
 type module struct {
