@@ -204,6 +204,10 @@ func (e *Emitter) remove(k key, matches func(*Listener) bool) {
 // removeFired takes out a once listener. They fire oldest first, so a search from the
 // newest would make one emit quadratic.
 func (e *Emitter) removeFired(k key, l *Listener) {
+	if e.exposed && e.shiftExposed(k, l) {
+		e.announceRemoval(k, l)
+		return
+	}
 	listeners := e.load(k)
 	if i := slices.IndexFunc(listeners, l.same); i >= 0 {
 		e.removeAt(k, listeners, i)
@@ -216,8 +220,12 @@ func (e *Emitter) removeAt(k key, listeners []*Listener, i int) {
 	} else {
 		e.store(k, append(listeners[:i:i], listeners[i+1:]...))
 	}
+	e.announceRemoval(k, listeners[i])
+}
+
+func (e *Emitter) announceRemoval(k key, l *Listener) {
 	if e.Count("removeListener") > 0 {
-		e.Emit("removeListener", k.value(e.Realm), listeners[i].original(e.Realm))
+		e.Emit("removeListener", k.value(e.Realm), l.original(e.Realm))
 	}
 	if e.Watcher != nil && k.symbol == nil {
 		e.Watcher.ListenerRemoved(k.name)
