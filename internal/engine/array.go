@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/dop251/goja"
+import (
+	"slices"
+
+	"github.com/dop251/goja"
+)
 
 // goja changes the ends of an array through its generic property API, which makes
 // shift move every element. And it miscounts the elements of an array that has
@@ -65,8 +69,12 @@ func truncate(target, length goja.Value) bool {
 	if array == nil || !ok || size < 0 || size > int64(len(elements)) {
 		return false
 	}
+	const smallCapacity = 1024
 	clear(elements[size:])
-	array.setElements(elements[:size])
+	if elements = elements[:size]; cap(elements) > max(4*len(elements), smallCapacity) {
+		elements = slices.Clone(elements)
+	}
+	array.setElements(elements)
 	return true
 }
 

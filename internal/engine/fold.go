@@ -144,6 +144,8 @@ func (r *run) load(o *operation) bool {
 	switch o.name {
 	case "loadVal":
 		r.add(constantExpression(*operandOf[goja.Value](*o, "v")))
+	case "createArgsRestStack":
+		r.add(expression{compute: restParameter(o.number())})
 	case "_enumGet":
 		r.add(expression{compute: (*machine).loopValue})
 	case "_loadUndef":

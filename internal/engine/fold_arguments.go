@@ -109,3 +109,13 @@ func (s *argumentsSlot) element(o *operation, member computation) computation {
 		return goja.Undefined()
 	}
 }
+
+func restParameter(declared int) computation {
+	return func(m *machine) goja.Value {
+		rest := make([]goja.Value, max(m.argumentCount()-declared, 0))
+		for i := range rest {
+			rest[i] = *m.frameSlot(1 + declared + i)
+		}
+		return m.realm().newArray(rest)
+	}
+}

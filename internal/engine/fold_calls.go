@@ -80,12 +80,21 @@ func (o operation) isAwait() bool {
 // a primitive value. Awaiting a settled promise reads its result at once, so one serves for all.
 func await(o *operation) step {
 	return func(m *machine) {
-		if value := *m.peek(0); !isObject(value) {
+		if value := *m.peek(0); isSmallPrimitive(value) {
 			promise := m.realm().settledWith(value)
 			*m.peek(0) = promise
 		}
 		o.exec(m)
 	}
+}
+
+// isSmallPrimitive leaves out what would cost memory to keep until the next await.
+func isSmallPrimitive(value goja.Value) bool {
+	const maxLength = 1024
+	if text, ok := value.(goja.String); ok {
+		return text.Length() <= maxLength
+	}
+	return !isObject(value)
 }
 
 type settledPromise struct {

@@ -39,6 +39,9 @@ func isArray(object *goja.Object) bool {
 // toWTF8 returns text as UTF-8, with each lone surrogate encoded like any other
 // code point instead of being replaced.
 func toWTF8(text goja.String) string {
+	if ascii, ok := asciiOf(text); ok {
+		return ascii
+	}
 	converted := text.String()
 	if !strings.Contains(converted, "\uFFFD") {
 		return converted

@@ -23,9 +23,10 @@ type jsonParser struct {
 	elements []goja.Value
 	names    []unistring.String
 
-	// recentKeys lets the objects of one shape share their key strings.
-	recentKeys [64]string
-	scratch    []byte
+	// These let the objects of one shape share their keys.
+	recentKeys   [64]string
+	recentShapes [8][]unistring.String
+	scratch      []byte
 
 	// sources is kept only for a reviver.
 	sources map[jsonSlot]jsonSource
@@ -78,9 +79,9 @@ func (p *jsonParser) value() goja.Value {
 	case c == '-' || isDigit(c):
 		return p.number()
 	case c == 't':
-		return p.keyword("true", p.realm.vm.ToValue(true))
+		return p.keyword("true", booleanValue(true))
 	case c == 'f':
-		return p.keyword("false", p.realm.vm.ToValue(false))
+		return p.keyword("false", booleanValue(false))
 	default:
 		return p.keyword("null", goja.Null())
 	}
@@ -171,11 +172,20 @@ func (p *jsonParser) object() goja.Value {
 	}
 
 	if len(p.names) > first {
-		*table.names = slices.Clone(p.names[first:])
+		*table.names = p.shape(p.names[first:])
 	}
 	p.names = p.names[:first]
 	p.depth--
 	return object
+}
+
+// shape returns a list of names, which is shared with the last object like this one.
+func (p *jsonParser) shape(names []unistring.String) []unistring.String {
+	recent := &p.recentShapes[(len(names)+len(names[0])*3)%len(p.recentShapes)]
+	if !slices.Equal(*recent, names) {
+		*recent = sharedNames(names...)
+	}
+	return *recent
 }
 
 func (p *jsonParser) key() unistring.String {
@@ -198,7 +208,7 @@ func (p *jsonParser) stringValue() goja.Value {
 	text, ascii := p.string()
 	if ascii {
 		// A copy, so that one kept string does not keep the whole document.
-		return p.realm.vm.ToValue(strings.Clone(text))
+		return ASCII(strings.Clone(text))
 	}
 	var short [64]uint16
 	return goja.StringFromUTF16(decodeWTF8(short[:0], text))
@@ -309,11 +319,11 @@ func (p *jsonParser) number() goja.Value {
 	}
 
 	if p.at == end && end-first <= 15 && !negative {
-		return p.realm.vm.ToValue(whole)
+		return integerValue(whole)
 	}
 	// The only possible error is overflow, and infinity is then the answer.
 	number, _ := strconv.ParseFloat(p.text[start:p.at], 64)
-	return p.realm.vm.ToValue(number)
+	return numberValue(number)
 }
 
 func (p *jsonParser) fail(complaint string) {

@@ -119,8 +119,8 @@ func (k jsonKey) value(vm *goja.Runtime) goja.Value {
 // encode writes one value, and reports false if JSON has no form for it.
 func (e *jsonEncoder) encode(holder *goja.Object, key jsonKey, value goja.Value) bool {
 	vm := e.realm.vm
-	if _, isObject := value.(*goja.Object); isObject || goja.IsBigInt(value) {
-		if toJSON := callable(value.ToObject(vm).Get("toJSON")); toJSON != nil {
+	if isObject(value) || goja.IsBigInt(value) {
+		if toJSON := callable(getProperty(value.ToObject(vm), "toJSON", value)); toJSON != nil {
 			value = invoke(toJSON, value, key.value(vm))
 		}
 	}
@@ -138,7 +138,7 @@ func (e *jsonEncoder) encodePrimitive(value goja.Value) bool {
 	switch {
 	case goja.IsNumber(value):
 		e.encodeNumber(value)
-	case goja.IsString(value):
+	case isString(value):
 		e.quote(toWTF8(value.(goja.String)))
 	case goja.IsBigInt(value):
 		panic(e.realm.newError("TypeError", "Do not know how to serialize a BigInt"))
@@ -152,7 +152,7 @@ func (e *jsonEncoder) encodePrimitive(value goja.Value) bool {
 
 // isJSONKeyword reports whether value is null, true or false.
 func isJSONKeyword(value goja.Value) bool {
-	return goja.IsNull(value) || value.ExportType() == reflect.TypeFor[bool]()
+	return goja.IsNull(value) || kindOf(value) == kinds.boolean
 }
 
 func (e *jsonEncoder) encodeNumber(value goja.Value) {
@@ -219,7 +219,7 @@ func (e *jsonEncoder) encodeComposite(key jsonKey, object *goja.Object) bool {
 	}
 
 	e.path = append(e.path, jsonStep{key, object})
-	if !plain && isArray(object) {
+	if !plain && (arrayOf(object) != nil || isArray(object)) {
 		e.encodeArray(object)
 	} else {
 		e.encodeObject(object, table)
@@ -255,11 +255,11 @@ func (e *jsonEncoder) close(bracket byte, empty bool) {
 }
 
 func (e *jsonEncoder) encodeArray(array *goja.Object) {
-	length := property(array, "length").ToInteger()
+	length := lengthOf(array)
 	e.out = append(e.out, '[')
 	for i := range length {
 		e.separate(i == 0)
-		if !e.encode(array, jsonKey{index: i}, orUndefined(array.GetIdx(i))) {
+		if !e.encode(array, jsonKey{index: i}, orUndefined(elementOf(array, i))) {
 			e.out = append(e.out, "null"...)
 		}
 	}
@@ -304,7 +304,7 @@ func (e *jsonEncoder) encodeObject(object *goja.Object, table propertyTable) {
 // straight from its table, unless some have attributes or must be sorted.
 func (e *jsonEncoder) pushNames(object *goja.Object, table propertyTable) {
 	special := func(name unistring.String) bool {
-		return name != "" && isDigit(name[0]) || descriptorOf(table.entries[name]) != nil
+		return startsWithDigit(name) || descriptorOf(table.entries[name]) != nil
 	}
 
 	switch {

@@ -3,6 +3,8 @@ package engine
 import (
 	"fmt"
 	"reflect"
+	"strings"
+	"sync"
 )
 
 // A mirror is a type of ours that repeats the layout of a private one.
@@ -11,18 +13,45 @@ import (
 type unreadSlice []struct{}
 
 // offsetOf finds a field by name, within nested structs, and checks that T mirrors it.
-func offsetOf[T any](owner reflect.Type, path ...string) (offset uintptr) {
+func offsetOf[T any](owner reflect.Type, path ...string) uintptr {
+	offset, found := findField[T](owner, path...)
+	if !found {
+		panic(fmt.Sprintf("engine: %s no longer has the field %s", owner, strings.Join(path, ".")))
+	}
+	return offset
+}
+
+// A fieldQuery is a key of knownFields, which remembers the results of a slow search.
+type fieldQuery struct {
+	mirror, owner reflect.Type
+	path          string
+}
+
+var knownFields sync.Map
+
+const absentField = ^uintptr(0)
+
+func findField[T any](owner reflect.Type, path ...string) (offset uintptr, found bool) {
+	query := fieldQuery{reflect.TypeFor[T](), owner, strings.Join(path, ".")}
+	known, found := knownFields.Load(query)
+	if !found {
+		known, _ = knownFields.LoadOrStore(query, searchFields(query.mirror, owner, path))
+	}
+	return known.(uintptr), known.(uintptr) != absentField
+}
+
+func searchFields(mirror, owner reflect.Type, path []string) (offset uintptr) {
 	for _, name := range path {
 		field, found := owner.FieldByName(name)
 		if !found {
-			panic(fmt.Sprintf("engine: %s no longer has the field %s", owner, name))
+			return absentField
 		}
 		for _, index := range field.Index {
 			offset += owner.Field(index).Offset
 			owner = owner.Field(index).Type
 		}
 	}
-	checkMirror(reflect.TypeFor[T](), owner)
+	checkMirror(mirror, owner)
 	return offset
 }
 

@@ -96,6 +96,15 @@ type (
 		ordinaryObject
 		guardedProps map[unistring.String]struct{}
 	}
+	regExpPattern struct {
+		src                                                    string
+		global, ignoreCase, multiline, dotAll, sticky, unicode bool
+		regexp2Wrapper                                         *regExpMatcher
+	}
+	regExpMatcher struct {
+		rx    *regexp2.Regexp
+		cache unsafe.Pointer
+	}
 	template struct {
 		propNames    []unistring.String
 		props        map[unistring.String]func(*goja.Runtime) goja.Value
@@ -505,8 +514,8 @@ func (o operation) closureMaker() func(*machine) goja.Value {
 
 // codeOfFunction returns the code of a function or class constructor, or nil.
 func codeOfFunction(function *goja.Object) *program {
-	if field := reflectObject(function).FieldByName("prg"); field.IsValid() {
-		return (*program)(field.UnsafePointer())
+	if offset, found := findField[*program](reflectObject(function).Type(), "prg"); found {
+		return *(**program)(unsafe.Add(implementationOf(function).data, offset))
 	}
 	return nil
 }
@@ -531,8 +540,14 @@ func resultOf(promise *goja.Object) *goja.Value {
 // its compiled matcher, which its clones share.
 func regExpInternals(regExp *goja.Object) (*goja.String, **regexp2.Regexp) {
 	self := reflectObject(regExp)
-	wrapper := self.FieldByName("pattern").Elem().FieldByName("regexp2Wrapper").Elem()
-	return fieldIn[goja.String](self, "source"), fieldIn[*regexp2.Regexp](wrapper, "rx")
+	return fieldIn[goja.String](self, "source"), &(*fieldIn[*regExpPattern](self, "pattern")).regexp2Wrapper.rx
+}
+
+// detachInput stops a clone from keeping its last input where its model holds on to it.
+func detachInput(clone *goja.Object) {
+	place := fieldIn[*regExpPattern](reflectObject(clone), "pattern")
+	own := **place
+	own.regexp2Wrapper, *place = &regExpMatcher{rx: own.regexp2Wrapper.rx}, &own
 }
 
 // Errors and stack frames.

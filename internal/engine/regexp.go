@@ -15,7 +15,8 @@ const (
 	// regexp2's default fails on a string literal of 40 KB.
 	maxBacktracking = 32 << 20
 
-	maxRegExpGroups = 32767
+	maxRegExpGroups  = 32767
+	maxRecentRegExps = 512
 )
 
 type regExpState struct {
@@ -25,8 +26,8 @@ type regExpState struct {
 	// repaired holds what goja does not know about a repaired expression.
 	repaired *hidden[*repairedRegExp]
 
-	// literals holds one instance of each repaired literal, to clone.
-	literals map[[2]string]*goja.Object
+	// compiled holds an instance of each recent pattern and its flags, to clone.
+	compiled map[[2]string]*goja.Object
 }
 
 type repairedRegExp struct {
@@ -114,29 +115,42 @@ func (r *Realm) constructRegExp(args []goja.Value, newTarget *goja.Object) *goja
 	if !goja.IsUndefined(flags) {
 		flagText = toString(r.vm, flags).String()
 	}
-	if !isText || !RegExpNeedsRepair(toWTF8(source), flagText) {
+	switch {
+	case !isText:
 		return r.regExps.construct([]goja.Value{pattern, r.vm.ToValue(flagText)}, newTarget)
+	case newTarget == nil || newTarget == r.regExps.class:
+		return r.recallRegExp(source, flagText)
 	}
-	return r.newRepairedRegExp(source, flagText, newTarget)
+	return r.compileRegExp(source, flagText, newTarget)
+}
+
+func (r *Realm) compileRegExp(source goja.String, flags string, newTarget *goja.Object) *goja.Object {
+	if RegExpNeedsRepair(toWTF8(source), flags) {
+		return r.newRepairedRegExp(source, flags, newTarget)
+	}
+	return r.regExps.construct([]goja.Value{source, r.vm.ToValue(flags)}, newTarget)
+}
+
+// recallRegExp compiles a pattern only if it has not done so lately.
+func (r *Realm) recallRegExp(source goja.String, flags string) *goja.Object {
+	state, key := &r.regExps, [2]string{toWTF8(source), flags}
+	model := state.compiled[key]
+	if model == nil {
+		model = r.compileRegExp(source, flags, state.class)
+		if state.compiled == nil || len(state.compiled) >= maxRecentRegExps {
+			state.compiled = make(map[[2]string]*goja.Object)
+		}
+		state.compiled[key] = model
+	}
+	clone := r.cloneRegExp(model)
+	detachInput(clone)
+	return clone
 }
 
 func (r *Realm) cloneRegExp(model *goja.Object) *goja.Object {
 	clone := r.regExps.construct([]goja.Value{model}, r.regExps.class)
 	r.noteRepair(clone, r.repairOf(model))
 	return clone
-}
-
-// regExpLiteral stands for the evaluation of a literal that needs repair.
-func (r *Realm) regExpLiteral(call goja.FunctionCall) goja.Value {
-	state := &r.regExps
-	key := [2]string{call.Argument(0).String(), call.Argument(1).String()}
-	if state.literals[key] == nil {
-		if state.literals == nil {
-			state.literals = make(map[[2]string]*goja.Object)
-		}
-		state.literals[key] = r.constructRegExp(call.Arguments, state.class)
-	}
-	return r.cloneRegExp(state.literals[key])
 }
 
 func (r *Realm) newRepairedRegExp(source goja.String, flags string, newTarget *goja.Object) *goja.Object {

@@ -110,7 +110,9 @@ func (r *Realm) install(needs Support) {
 		r.runEmbedded(asyncGeneratorProgram, state.functions, r.function("later", 2, r.later))
 	}
 	if missing&RegExpLiterals != 0 {
-		r.defineMethod(state.functions, "regExp", 2, r.regExpLiteral)
+		r.defineMethod(state.functions, "regExp", 2, func(call goja.FunctionCall) goja.Value {
+			return r.constructRegExp(call.Arguments, nil)
+		})
 	}
 	if missing&LastMatch != 0 {
 		r.trackLastMatch()

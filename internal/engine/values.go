@@ -118,12 +118,12 @@ func orderedTable(value goja.Value) (propertyTable, bool) {
 
 func startsWithDigit(name unistring.String) bool { return name != "" && isDigit(name[0]) }
 
-// lengthOf takes an array of either of goja's forms.
+// lengthOf takes any sort of array.
 func lengthOf(array *goja.Object) int64 {
 	if dense := arrayOf(array); dense != nil {
 		return int64(dense.size())
 	}
-	return array.Get("length").ToInteger()
+	return property(array, "length").ToInteger()
 }
 
 // elementOf gives nil for a hole.

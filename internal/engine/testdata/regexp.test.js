@@ -37,3 +37,11 @@ assert.strictEqual('🎉a'.replace(/(?:)/gv, '-'), '-🎉-a-');
 assert.deepStrictEqual('🎉a'.split(/(?:)/v), ['🎉', 'a']);
 assert.deepStrictEqual([...'🎉'.matchAll(/(?:)/gv)].map((match) => match.index), [0, 2]);
 assert.deepStrictEqual([/a/v.unicode, /a/dyvg.flags], [false, 'dgvy']);
+
+// Expressions made from one pattern are separate objects.
+{
+  const [first, second] = [1, 2].map(() => new RegExp('a', 'g'));
+  first.exec('aa');
+  first.compile('b');
+  assert.deepStrictEqual([second.lastIndex, second.source, new RegExp('a', 'g').source, new RegExp('a').global], [0, 'a', 'a', false]);
+}
