@@ -21,8 +21,7 @@ type loop struct {
 	awake *uv.Idle
 	alarm *uv.Timer
 
-	ready, delayed taskHeap
-	sequence       uint64
+	ready, delayed taskQueue
 	// inherited is the key of the async-local state that scheduler.yield continues with.
 	inherited *jsbind.Object
 
@@ -59,7 +58,7 @@ func (l *loop) step() {
 	switch {
 	case l.frames.due() <= now:
 		l.render()
-	case len(l.ready) > 0:
+	case l.ready.Len() > 0:
 		l.runTask()
 	case l.idle.due() <= now:
 		l.runIdleCallback(now)
@@ -71,7 +70,7 @@ func (l *loop) step() {
 func (l *loop) plan() {
 	now, next := l.now(), min(l.nextDeadline(), l.idle.due())
 	l.alarm.Stop()
-	if len(l.ready) > 0 || next <= now {
+	if l.ready.Len() > 0 || next <= now {
 		l.awake.Start()
 		return
 	}
@@ -83,10 +82,10 @@ func (l *loop) plan() {
 
 // nextDeadline is when the next delayed task or frame is due.
 func (l *loop) nextDeadline() time.Duration {
-	if len(l.delayed) == 0 {
+	if l.delayed.Len() == 0 {
 		return l.frames.due()
 	}
-	return min(time.Duration(l.delayed[0].key), l.frames.due())
+	return min(time.Duration(l.delayed.First().Key), l.frames.due())
 }
 
 // invoke runs a callback, reports its exception, and performs a microtask checkpoint.
@@ -109,7 +108,7 @@ func Pending(r *jsbind.Realm) (contexts []*jsbind.Context) {
 	if l == nil {
 		return nil
 	}
-	for _, queue := range []taskHeap{l.ready, l.delayed} {
+	for _, queue := range [][]*task{l.ready.Items(), l.delayed.Items()} {
 		for _, t := range queue {
 			contexts = append(contexts, t.context)
 		}

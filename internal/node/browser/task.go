@@ -1,9 +1,9 @@
 package browser
 
 import (
-	"container/heap"
 	"time"
 
+	"github.com/gonode/gonode/internal/priority"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -21,83 +21,63 @@ type task struct {
 	context  *jsbind.Context
 	priority int
 
-	heap  *taskHeap // nil unless queued
-	index int
-	key   int64 // the time that it is due, or once ready its priority
-	order uint64
+	// The key is the time that it is due, or once it is ready its priority.
+	priority.Place
+	queue *taskQueue // nil unless queued
 }
+
+type taskQueue = priority.Queue[*task]
 
 // queue adds a task that is not queued.
 func (l *loop) queue(t *task, delay time.Duration) {
 	l.realm.NoteWaiting(t.context, true)
 	if delay > 0 {
-		l.push(&l.delayed, t, int64(l.now()+delay))
+		t.join(&l.delayed, int64(l.now()+delay))
 	} else {
-		l.push(&l.ready, t, int64(t.priority))
+		t.join(&l.ready, int64(t.priority))
 	}
 	l.awake.Start()
 }
 
-func (l *loop) push(to *taskHeap, t *task, key int64) {
-	l.sequence++
-	t.heap, t.key, t.order = to, key, l.sequence
-	heap.Push(to, t)
+func (t *task) join(queue *taskQueue, key int64) {
+	t.leave()
+	t.queue = queue
+	queue.Add(t, key)
+}
+
+func (t *task) leave() {
+	if t.queue != nil {
+		t.queue.Remove(t)
+		t.queue = nil
+	}
 }
 
 // cancel does nothing if the task is nil or not queued.
 func (l *loop) cancel(t *task) {
-	if t != nil && t.heap != nil {
-		heap.Remove(t.heap, t.index)
+	if t != nil && t.queue != nil {
+		t.leave()
 		l.realm.NoteWaiting(t.context, false)
 		l.awake.Start()
 	}
 }
 
-func (l *loop) setPriority(t *task, priority int) {
-	t.priority = priority
-	if t.heap == &l.ready {
-		t.key = int64(priority)
-		heap.Fix(t.heap, t.index)
+func (l *loop) setPriority(t *task, rank int) {
+	if t.priority = rank; t.queue == &l.ready {
+		l.ready.Change(t, int64(rank))
 	}
 }
 
 // promote moves the tasks whose delay is over to the end of their queues.
 func (l *loop) promote(now time.Duration) {
-	for len(l.delayed) > 0 && l.delayed[0].key <= int64(now) {
-		t := heap.Pop(&l.delayed).(*task)
-		l.push(&l.ready, t, int64(t.priority))
+	for l.delayed.Len() > 0 && l.delayed.First().Key <= int64(now) {
+		t := l.delayed.First()
+		t.join(&l.ready, int64(t.priority))
 	}
 }
 
 func (l *loop) runTask() {
-	t := heap.Pop(&l.ready).(*task)
+	t := l.ready.First()
+	t.leave()
 	l.invoke(t.context, t.run)
 	l.timers.nesting = 0
-}
-
-// taskHeap implements heap.Interface.
-type taskHeap []*task
-
-func (h taskHeap) Len() int { return len(h) }
-
-func (h taskHeap) Less(i, j int) bool {
-	return h[i].key < h[j].key || h[i].key == h[j].key && h[i].order < h[j].order
-}
-
-func (h taskHeap) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].index, h[j].index = i, j
-}
-
-func (h *taskHeap) Push(item any) {
-	t := item.(*task)
-	t.index = len(*h)
-	*h = append(*h, t)
-}
-
-func (h *taskHeap) Pop() any {
-	last := len(*h) - 1
-	t := (*h)[last]
-	(*h)[last], *h, t.heap = nil, (*h)[:last], nil
-	return t
 }

@@ -23,17 +23,11 @@ var (
 // addBuild adds the properties that describe the runtime itself.
 func (p *process) addBuild() {
 	r := p.Realm
-	var description jsbind.Value
-	for _, name := range []string{"versions", "release", "config", "features"} {
-		r.Lazy(p.Object, name, func() jsbind.Value {
-			if description == nil {
-				description = buildScript.Run(r, r.Strings([]string{
-					version.Node, version.Gonode(), strings.TrimPrefix(runtime.Version(), "go"), version.Arch(),
-				}))
-			}
-			return jsbind.Get(description, name)
-		})
-	}
+	r.LazyExports(p.Object, func() jsbind.Value {
+		return buildScript.Run(r, r.Strings([]string{
+			version.Node, version.Gonode(), strings.TrimPrefix(runtime.Version(), "go"), version.Arch(),
+		}))
+	}, "versions", "release", "config", "features")
 	r.Lazy(p.Object, "allowedNodeEnvironmentFlags", func() jsbind.Value {
 		var spellings []string
 		if r.Host.AllowedFlags != nil {

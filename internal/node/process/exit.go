@@ -47,12 +47,14 @@ func RunToExit(r *jsbind.Realm) {
 			r.RunMicrotasks()
 			code = p.code(0)
 		}
-		r.Halt(&Exit{Code: jsbind.Shared(r, func(*ending, *jsbind.Realm) {}).adjust(code)})
+		r.Halt(&Exit{Code: endingOf(r).adjust(code)})
 	})
 }
 
 // ending holds what decides the code of a natural exit.
 type ending struct{ fallback func() int }
+
+func endingOf(r *jsbind.Realm) *ending { return jsbind.Shared(r, func(*ending, *jsbind.Realm) {}) }
 
 func (e *ending) adjust(code int) int {
 	if code == 0 && e.fallback != nil {
@@ -64,7 +66,7 @@ func (e *ending) adjust(code int) int {
 // SetFallbackCode names a function that gives the code of a natural exit when the
 // script has not chosen one. It is how an unsettled top-level await exits with 13.
 func SetFallbackCode(r *jsbind.Realm, code func() int) {
-	jsbind.Shared(r, func(*ending, *jsbind.Realm) {}).fallback = code
+	endingOf(r).fallback = code
 }
 
 func (p *process) code(fallback int) int {

@@ -10,8 +10,8 @@ import (
 // Referenced returns the saved context of each timer and immediate that keeps the
 // loop alive.
 func Referenced(r *jsbind.Realm) (contexts []*jsbind.Context) {
-	for _, list := range schedulerOf(r).byExpiry {
-		for t := list.first; t != nil; t = t.next {
+	for _, list := range schedulerOf(r).byExpiry.Items() {
+		for t := list.timers.First(); t != nil; t = t.link.Next() {
 			if !t.unref {
 				contexts = append(contexts, t.context)
 			}
@@ -28,8 +28,8 @@ func Referenced(r *jsbind.Realm) (contexts []*jsbind.Context) {
 // Deadlines returns in order the loop times, after from and up to until, at which
 // timers fall due.
 func Deadlines(r *jsbind.Realm, from, until time.Duration) (deadlines []time.Duration) {
-	for _, list := range schedulerOf(r).byExpiry {
-		for t := list.first; t != nil; t = t.next {
+	for _, list := range schedulerOf(r).byExpiry.Items() {
+		for t := list.timers.First(); t != nil; t = t.link.Next() {
 			due := time.Duration(t.start+list.delay) * time.Millisecond
 			if due > until {
 				break
@@ -45,8 +45,8 @@ func Deadlines(r *jsbind.Realm, from, until time.Duration) (deadlines []time.Dur
 
 // DueAt returns the saved context of a timer that falls due at a loop time, or nil.
 func DueAt(r *jsbind.Realm, due time.Duration) *jsbind.Context {
-	for _, list := range schedulerOf(r).byExpiry {
-		for t := list.first; t != nil; t = t.next {
+	for _, list := range schedulerOf(r).byExpiry.Items() {
+		for t := list.timers.First(); t != nil; t = t.link.Next() {
 			if t.start+list.delay == due.Milliseconds() {
 				return t.context
 			}

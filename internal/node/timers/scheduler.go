@@ -3,22 +3,23 @@
 package timers
 
 import (
-	"container/heap"
 	"time"
 
+	"github.com/gonode/gonode/internal/linked"
+	"github.com/gonode/gonode/internal/priority"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
 
 // A Timer is a one-shot timer that takes its turn among a script's timeouts.
 type Timer struct {
-	scheduler  *scheduler
-	task       jsbind.Task
-	context    *jsbind.Context
-	list       *timerList // nil unless armed
-	prev, next *Timer
-	start      int64 // in whole milliseconds of loop time
-	unref      bool
+	scheduler *scheduler
+	task      jsbind.Task
+	context   *jsbind.Context
+	list      *timerList // nil unless armed
+	link      linked.Link[Timer]
+	start     int64 // in whole milliseconds of loop time
+	unref     bool
 }
 
 // Init prepares a stopped Timer that will run task in the current async context.
@@ -52,15 +53,15 @@ func (t *Timer) Start(milliseconds int64) {
 func (t *Timer) startAt(now, delay int64) {
 	s, list := t.scheduler, t.list
 	if list != nil && list.delay == delay {
-		list.unlink(t)
+		t.link.Remove()
 	} else {
 		t.Stop()
 		list = s.listFor(delay, now)
 		s.count(t, +1)
 		s.realm.NoteWaiting(t.context, true)
 	}
-	t.start = now
-	list.append(t)
+	t.start, t.list = now, list
+	list.timers.PushBack(t, &t.link)
 }
 
 // Stop disarms the timer. It does nothing on nil.
@@ -69,10 +70,11 @@ func (t *Timer) Stop() {
 		return
 	}
 	list := t.list
-	list.unlink(t)
+	t.list = nil
+	t.link.Remove()
 	t.scheduler.count(t, -1)
 	t.scheduler.realm.NoteWaiting(t.context, false)
-	if list.first == nil {
+	if list.timers.Len() == 0 {
 		t.scheduler.dropList(list)
 	}
 }
@@ -91,15 +93,21 @@ func (t *Timer) SetRef(ref bool) {
 	t.scheduler.count(t, +1)
 }
 
+// A timerList holds the armed timers of one delay, oldest first.
+type timerList struct {
+	priority.Place // no timer in the list is due before its key
+	delay          int64
+	timers         linked.List[Timer]
+}
+
 // scheduler keeps one list of timers for each delay, ordered by expiry. A list
 // runs all its due timers before the next list gets a turn.
 type scheduler struct {
 	realm      *jsbind.Realm
 	handle     *uv.Timer
 	lists      map[int64]*timerList
-	byExpiry   listHeap
+	byExpiry   priority.Queue[*timerList]
 	spare      *timerList
-	sequence   uint64
 	referenced int
 	wakeAt     int64 // when handle fires, if it is active
 	running    bool
@@ -137,12 +145,11 @@ func (s *scheduler) listFor(delay, now int64) *timerList {
 		if list, s.spare = s.spare, nil; list == nil {
 			list = new(timerList)
 		}
-		s.sequence++
-		*list = timerList{delay: delay, expiry: now + delay, sequence: s.sequence}
+		list.delay = delay
 		s.lists[delay] = list
-		heap.Push(&s.byExpiry, list)
-		if !s.running && (!s.handle.Active() || list.expiry < s.wakeAt) {
-			s.wake(list.expiry)
+		s.byExpiry.Add(list, now+delay)
+		if !s.running && (!s.handle.Active() || list.Key < s.wakeAt) {
+			s.wake(list.Key)
 		}
 	}
 	return list
@@ -150,7 +157,7 @@ func (s *scheduler) listFor(delay, now int64) *timerList {
 
 func (s *scheduler) dropList(list *timerList) {
 	delete(s.lists, list.delay)
-	heap.Remove(&s.byExpiry, list.index)
+	s.byExpiry.Remove(list)
 	s.spare = list
 }
 
@@ -167,20 +174,19 @@ func (s *scheduler) run() {
 		continue
 	}
 	s.running = false
-	if len(s.byExpiry) > 0 {
+	if s.byExpiry.Len() > 0 {
 		s.realm.Loop.UpdateTime()
-		s.wake(s.byExpiry[0].expiry)
+		s.wake(s.byExpiry.First().Key)
 	}
 }
 
 func (s *scheduler) runDue(now int64) {
-	for len(s.byExpiry) > 0 && s.byExpiry[0].expiry <= now {
-		list := s.byExpiry[0]
-		t := list.first
+	for s.byExpiry.Len() > 0 && s.byExpiry.First().Key <= now {
+		list := s.byExpiry.First()
+		t := list.timers.First()
 		if due := t.start + list.delay; due > now {
-			s.sequence++
-			list.expiry, list.sequence = due, s.sequence
-			heap.Fix(&s.byExpiry, 0)
+			s.byExpiry.Remove(list)
+			s.byExpiry.Add(list, due)
 			continue
 		}
 		t.Stop()
