@@ -2,7 +2,7 @@ const assert = require('assert');
 
 if (process.env.TZ === undefined) {
   for (const TZ of ['America/New_York', 'Europe/Berlin']) {
-    require('child_process').execFileSync(process.execPath, [__filename], { env: { TZ } });
+    require('child_process').execFileSync(process.execPath, [__filename], { env: { ...process.env, TZ } });
   }
 } else if (process.env.TZ === 'America/New_York') {
   // 02:30 is skipped.

@@ -1,7 +1,7 @@
 const assert = require('node:assert');
 const { execFileSync } = require('node:child_process');
 
-const inZone = (TZ, source) => execFileSync(process.execPath, ['-p', source], { env: { TZ }, encoding: 'utf8' }).trim();
+const inZone = (TZ, source) => execFileSync(process.execPath, ['-p', source], { env: { ...process.env, TZ }, encoding: 'utf8' }).trim();
 
 assert.strictEqual(inZone('UTC', '`${new Date(0)}`'), 'Thu Jan 01 1970 00:00:00 GMT+0000 (Coordinated Universal Time)');
 assert.strictEqual(inZone('Europe/Berlin', 'new Date(15e11).toTimeString()'), '04:40:00 GMT+0200 (Central European Summer Time)');

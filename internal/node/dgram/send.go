@@ -65,7 +65,11 @@ func (s *socket) send(c jsbind.Call) {
 	if ok {
 		rest.Arguments = rest.Arguments[:len(rest.Arguments)-1]
 	}
-	if connected && (sliced && rest.Argument(0).ToBoolean() || c.Argument(4).ToBoolean() && !jsbind.IsFunction(c.Argument(4))) {
+	destination := c.Argument(3).ToBoolean() || c.Argument(4).ToBoolean()
+	if sliced {
+		destination = rest.Argument(0).ToBoolean() || rest.Argument(1).ToBoolean()
+	}
+	if connected && destination {
 		panic(alreadyConnected(r))
 	}
 	if !sliced {
