@@ -63,17 +63,20 @@ func (f FS) copyFile(path, dest string, flags CopyFlags) error {
 		return cmp.Or(err, target.Close())
 	}
 
-	err = cmp.Or(replaceContent(target, source, status.Mode, flags), target.Close())
+	err = cmp.Or(replaceContent(target, source, existing.Size, status.Mode, flags), target.Close())
 	if err != nil {
 		_ = f.Unlink(dest) // the first error is the one to report
 	}
 	return err
 }
 
-func replaceContent(target, source *os.File, mode uint32, flags CopyFlags) error {
+func replaceContent(target, source *os.File, oldSize int64, mode uint32, flags CopyFlags) error {
 	to, from := File(target.Fd()), File(source.Fd())
-	if err := to.Truncate(0); err != nil {
-		return err
+	// ext4 writes a file out as it is closed, if it was truncated.
+	if oldSize > 0 {
+		if err := to.Truncate(0); err != nil {
+			return err
+		}
 	}
 	// Someone else's file, or one on a network share, may take data but no mode.
 	if err := to.Chmod(mode & 0o7777); err != nil && ErrnoOf(err) != syscall.EPERM {
