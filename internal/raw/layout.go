@@ -1,6 +1,6 @@
-// Package raw reads and fills goja's storage directly: the properties of an
-// ordinary object, the elements of an array, the memory of a Uint8Array and the
-// characters of a string. goja's API does these one item at a time, through
+// Package raw reads and fills goja's storage directly: the properties of an ordinary
+// object, the elements of an array, the memory of a Uint8Array, the characters of a
+// string and the state of a promise. goja's API does these one item at a time, through
 // descriptors and constructors, at several times the cost.
 //
 // It works on copies of goja's private structs, which it compares with the real

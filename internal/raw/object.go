@@ -133,14 +133,3 @@ func SetElements(object *goja.Object, elements []goja.Value) *goja.Object {
 	array.values, array.length, array.objCount = elements, uint32(len(elements)), len(elements)
 	return object
 }
-
-// Fulfilled makes a promise that already holds a value, which is not taken for a
-// thenable. Unlike Promise.resolve it makes no resolving functions.
-func Fulfilled(vm *goja.Runtime, prototype *goja.Object, value goja.Value) *goja.Object {
-	whole := &struct {
-		header
-		promiseObject
-	}{}
-	whole.state, whole.result = goja.PromiseStateFulfilled, value
-	return whole.become(vm, known().promise, &whole.baseObject, prototype)
-}

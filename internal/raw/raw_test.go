@@ -95,11 +95,19 @@ func TestByteArraysShareTheirMemory(t *testing.T) {
 	}
 }
 
-func TestAFulfilledPromiseReacts(t *testing.T) {
+func TestAPromiseSettlesOnce(t *testing.T) {
 	vm := goja.New()
-	promise := Fulfilled(vm, evaluate(t, vm, "Promise.prototype").(*goja.Object), vm.ToValue("value"))
-	expect(t, vm, promise, "(async () => { seen = await x; })(), Promise.resolve(x) === x", "true")
-	expect(t, vm, nil, "seen.toUpperCase()", "VALUE")
+	prototype := evaluate(t, vm, "seen = [], Promise.prototype").(*goja.Object)
+	kept, broken := NewPromise(vm, prototype), NewPromise(vm, prototype)
+	const watch = "x.then((value) => seen.push(`kept ${value}`), (reason) => seen.push(`broken ${reason}`)), Promise.resolve(x) === x"
+	expect(t, vm, kept.Object(), watch, "true")
+	expect(t, vm, broken.Object(), watch, "true")
+	broken.Reject(vm.ToValue(1))
+	broken.Fulfil(vm.ToValue(2))
+	kept.Fulfil(vm.ToValue(3))
+	kept.Reject(vm.ToValue(4))
+	expect(t, vm, kept.Object(), watch, "true")
+	expect(t, vm, nil, "seen", "broken 1,kept 3,kept 3")
 }
 
 func TestUTF16SeesThroughARope(t *testing.T) {

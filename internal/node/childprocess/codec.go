@@ -42,7 +42,7 @@ func (c jsonCodec) encode(message value) []byte {
 	if !ok {
 		return []byte("null\n")
 	}
-	return append(encoding.UTF8.Encode(text), '\n')
+	return append(encoding.UTF8.Append(make([]byte, 0, text.Length()+1), text), '\n')
 }
 
 func (jsonCodec) split(data []byte, scanned int) (frame, rest []byte) {

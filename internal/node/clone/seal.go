@@ -122,6 +122,25 @@ func (s *sealer) hostBuilder(kind brand.Kind, object *jsbind.Object) Builder {
 	if kind == brand.Proxy {
 		return nil
 	}
+	if _, hasState := jsbind.StateAs[any](object); hasState {
+		if builder := s.nativeBuilder(kind, object); builder != nil {
+			return builder
+		}
+	}
+	if kind == brand.Error && brand.Tag(object) == "DOMException" {
+		message, name := jsbind.Get(object, "message").String(), jsbind.Get(object, "name").String()
+		stack := jsbind.Get(object, "stack").String()
+		return func(r *jsbind.Realm) *jsbind.Object {
+			copied := events.NewDOMException(r, message, name)
+			jsbind.Set(copied, "stack", r.String(stack))
+			return copied
+		}
+	}
+	return nil
+}
+
+// nativeBuilder is hostBuilder for an object that has Go state.
+func (s *sealer) nativeBuilder(kind brand.Kind, object *jsbind.Object) Builder {
 	if kind != brand.ArrayBuffer && jsbind.OwnStateOf[uncloneable](object) != nil {
 		panic(dataCloneError(s.Realm, "Cannot clone object of unsupported type."))
 	}
@@ -133,15 +152,6 @@ func (s *sealer) hostBuilder(kind brand.Kind, object *jsbind.Object) Builder {
 	}
 	if memory := sharedmemory.MemoryOf(object); memory != nil {
 		return memory.Wrap
-	}
-	if kind == brand.Error && brand.Tag(object) == "DOMException" {
-		message, name := jsbind.Get(object, "message").String(), jsbind.Get(object, "name").String()
-		stack := jsbind.Get(object, "stack").String()
-		return func(r *jsbind.Realm) *jsbind.Object {
-			copied := events.NewDOMException(r, message, name)
-			jsbind.Set(copied, "stack", r.String(stack))
-			return copied
-		}
 	}
 	return nil
 }
@@ -194,7 +204,7 @@ func (s *sealer) array(n *node, array *jsbind.Object) {
 	}
 	n.elements = make([]item, len(elements))
 	for i := range n.elements {
-		n.elements[i] = s.value(raw.Element(array, i)) // A getter may have changed the array.
+		n.elements[i] = s.value(array.GetIdx(int64(i))) // A getter may have changed the array.
 	}
 	s.properties(n, array, raw.NamedKeys(array, false))
 }

@@ -17,7 +17,7 @@ type lineIterator struct {
 	source    *jsbind.Object
 	listeners events.Group
 	lines     []jsbind.Value
-	readers   []*jsbind.Deferred
+	readers   []*raw.Promise
 	failure   jsbind.Value
 	paused    bool
 	closed    bool
@@ -30,20 +30,21 @@ func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
 		events.On(r, source, "error", func(args []jsbind.Value) { it.close(events.Arg(args, 0)) }),
 		events.On(r, source, "close", func([]jsbind.Value) { it.close(nil) }),
 	}
-	promise := r.Intrinsic("Promise.prototype")
+	prototype := r.Intrinsic("Promise.prototype")
 	r.Method(object, "next", 0, func(jsbind.Call) jsbind.Value {
+		reader := raw.NewPromise(r.VM, prototype)
 		if len(it.lines) > 0 {
-			return raw.Fulfilled(r.VM, promise, it.result(it.take()))
-		}
-		reader := r.NewDeferred()
-		if it.readers = append(it.readers, reader); it.closed {
+			reader.Fulfil(it.result(it.take()))
+		} else if it.readers = append(it.readers, reader); it.closed {
 			it.settleReaders()
 		}
-		return reader.Promise
+		return reader.Object()
 	})
 	r.Method(object, "return", 0, func(jsbind.Call) jsbind.Value {
 		it.close(nil)
-		return raw.Fulfilled(r.VM, promise, it.result(nil))
+		ended := raw.NewPromise(r.VM, prototype)
+		ended.Fulfil(it.result(nil))
+		return ended.Object()
 	})
 	jsbind.DefineSymbol(object, goja.SymAsyncIterator, r.NewFunction("", 0, func(jsbind.Call) jsbind.Value { return object }))
 	jsbind.DefineSymbol(object, r.SymbolFor("nodejs.watermarkData"), it.watermarks())
@@ -69,7 +70,7 @@ func (it *lineIterator) add(line jsbind.Value) {
 	if len(it.readers) > 0 {
 		reader := it.readers[0]
 		it.readers = it.readers[1:]
-		reader.Resolve(it.result(line))
+		reader.Fulfil(it.result(line))
 	} else if it.lines = append(it.lines, line); len(it.lines) > highWaterMark && !it.paused {
 		it.paused = true
 		it.Invoke(it.source, "pause")
@@ -99,7 +100,7 @@ func (it *lineIterator) settleReaders() {
 			reader.Reject(it.failure)
 			it.failure = nil
 		} else {
-			reader.Resolve(it.result(nil))
+			reader.Fulfil(it.result(nil))
 		}
 	}
 	it.readers = nil

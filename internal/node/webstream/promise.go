@@ -22,8 +22,7 @@ type Promise struct {
 	value     jsbind.Value
 	explain   func() jsbind.Value // makes the reason of a rejection, when that is first wanted
 	reactions []reaction
-	exposed   *jsbind.Object   // made on demand
-	deferred  *jsbind.Deferred // settles exposed, unless that began fulfilled
+	exposed   *raw.Promise
 }
 
 type reaction struct {
@@ -62,7 +61,7 @@ func (p *Promise) follow(value jsbind.Value) {
 	}
 }
 
-// Fulfil fulfils a pending promise. A nil value is undefined.
+// Fulfil fulfils a pending promise. A nil value is undefined, and a thenable is not followed.
 func (p *Promise) Fulfil(value jsbind.Value) { p.settle(fulfilled, jsbind.OrUndefined(value)) }
 
 // Reject rejects a pending promise.
@@ -77,7 +76,7 @@ func (p *Promise) settle(state promiseState, value jsbind.Value) {
 		p.schedule(each)
 	}
 	p.reactions = nil
-	if p.deferred != nil {
+	if p.exposed != nil {
 		p.publish()
 	}
 }
@@ -138,27 +137,22 @@ func (p *Promise) outcome() jsbind.Value {
 
 // Value returns the promise as scripts see it.
 func (p *Promise) Value() jsbind.Value {
-	switch {
-	case p.exposed != nil:
-	case p.state == fulfilled && !jsbind.IsThenable(p.value):
-		p.exposed = raw.Fulfilled(p.realm.VM, p.realm.Intrinsic("Promise.prototype"), p.value)
-	default:
-		p.deferred = p.realm.NewDeferred()
-		p.exposed = p.deferred.Promise
+	if p.exposed == nil {
+		p.exposed = raw.NewPromise(p.realm.VM, p.realm.Intrinsic("Promise.prototype"))
 		p.publish()
 	}
-	return p.exposed
+	return p.exposed.Object()
 }
 
 func (p *Promise) publish() {
 	switch p.state {
 	case fulfilled:
-		p.deferred.Resolve(p.value)
+		p.exposed.Fulfil(p.value)
 	case rejected:
 		if p.handled {
 			ignore := func(jsbind.Value) {}
-			p.realm.Await(p.exposed, ignore, ignore)
+			p.realm.Await(p.exposed.Object(), ignore, ignore)
 		}
-		p.deferred.Reject(p.outcome())
+		p.exposed.Reject(p.outcome())
 	}
 }
