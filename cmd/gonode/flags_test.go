@@ -54,6 +54,7 @@ func TestFlags(t *testing.T) {
 		{args: "--input-type=module", stdin: "console.log(typeof require)", stdout: "undefined"},
 		{args: "--input-type=esm", stderr: "use one of commonjs, module", code: exitUsage},
 		{args: "--env-fiel=.env", stderr: "did you mean --env-file?", code: exitUsage},
+		{args: "--wacth", stderr: "did you mean --watch?", code: exitUsage},
 		{args: "--experimental-strip-types --experimental-specifier-resolution node -p 7", stdout: "7"},
 		{args: "--max_old_space_size=4096 -p 7", stdout: "7", stderr: "ignoring --max-old-space-size"},
 		{args: "--no-enable-source-maps -p process.sourceMapsEnabled", env: "NODE_OPTIONS=--enable-source-maps", stdout: "false"},

@@ -3,6 +3,8 @@ package main
 import (
 	"slices"
 	"strings"
+
+	"github.com/gonode/gonode/internal/diff"
 )
 
 // Options that people have in their package.json, and that need nothing of us. A
@@ -115,7 +117,7 @@ func suggestion(spelling string) string {
 	case typed == "experimental-vm-modules":
 		return " (gonode has no vm.Module)"
 	}
-	best, least := "", min(len(typed)/3, 2)+1
+	best, least := "", min(len(typed)/2, 4)+1
 	for _, name := range optionNames() {
 		// A near miss that means the reverse is no help.
 		if distance := editDistance(typed, name); distance < least && name != opposite(typed) {
@@ -128,21 +130,8 @@ func suggestion(spelling string) string {
 	return " (did you mean --" + best + "?)"
 }
 
-// editDistance counts the insertions, deletions and replacements that turn a into b.
+// editDistance counts the insertions and deletions that turn a into b. A wrong letter, or
+// two in the wrong order, is one of each.
 func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	return 2*len(diff.Edits(len(a), len(b), func(i, j int) bool { return a[i] == b[j] })) - len(a) - len(b)
 }
