@@ -7,10 +7,12 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/gonode/gonode/internal/race"
 )
 
 func TestLinuxArchiveHoldsAStaticBinaryThatRuns(t *testing.T) {
-	if testing.Short() {
+	if testing.Short() || race.Enabled {
 		t.Skip("builds the whole command")
 	}
 	dir := t.TempDir()

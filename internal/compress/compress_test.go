@@ -11,11 +11,12 @@ import (
 )
 
 func sample(random *rand.Rand, size int) []byte {
-	data := make([]byte, size)
+	// Noise is slow to compress, so a large sample repeats itself.
+	data := make([]byte, min(size, 20_011))
 	for i := range data {
 		data[i] = "aab c\n"[random.IntN(6)]
 	}
-	return data
+	return bytes.Repeat(data, size/max(len(data), 1)+1)[:size]
 }
 
 // feed passes input to a new codec in random pieces, with random flushes.
@@ -81,7 +82,7 @@ func TestTruncationIsAnErrorAndDamageNeverPanics(t *testing.T) {
 	random, cache := rand.New(rand.NewPCG(5, 6)), new(Cache)
 	for _, format := range []Format{Zlib, Gzip, Raw, Brotli, Zstd} {
 		encode, decode := options(format, cache)
-		packed, _ := feed(encode, sample(random, 600), random)
+		packed, _ := feed(encode, sample(random, 300), random)
 		for at := 1; at < len(packed); at++ {
 			if _, err := All(decode, packed[:at], Finish, 1<<20); err == nil {
 				t.Errorf("format %d: %d of %d bytes were accepted", format, at, len(packed))

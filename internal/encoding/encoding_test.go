@@ -5,7 +5,15 @@ import (
 	"testing"
 
 	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/engine"
 )
+
+// Strings are made in a way that the engine package learns from its first realm.
+func TestMain(m *testing.M) {
+	engine.Repair(goja.New())
+	m.Run()
+}
 
 func TestEncodeForgivesMalformedInput(t *testing.T) {
 	vm := goja.New()

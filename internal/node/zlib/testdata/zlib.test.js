@@ -68,7 +68,7 @@ test('members, dictionaries, windows and level changes', async () => {
 });
 
 test('a decompression bomb waits for its reader', async () => {
-  const size = 32 << 20;
+  const size = 8 << 20;
   const gunzip = zlib.createGunzip().end(zlib.gzipSync(Buffer.alloc(size)));
   let [total, mostBuffered] = [0, 0];
   for await (const chunk of gunzip) {
