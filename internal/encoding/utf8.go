@@ -41,6 +41,15 @@ func IncompleteUTF8(b []byte) int {
 	return 0
 }
 
+// CopyUTF8 copies as many whole characters as fit, and returns their size.
+func CopyUTF8(room []byte, text string) int {
+	size := min(len(text), len(room))
+	for size < len(text) && size > 0 && !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return copy(room, text[:size])
+}
+
 // utf8Length is the size of UTF-16 text as UTF-8.
 func utf8Length(units []uint16) int {
 	size := len(units)

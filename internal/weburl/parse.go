@@ -20,7 +20,7 @@ func Parse(input string, base *URL) (u URL, ok bool) {
 	switch {
 	case hasScheme:
 		u.Scheme, rest = scheme, afterScheme
-		if base != nil && (base.Scheme != scheme || !u.Special()) {
+		if base != nil && (base.Scheme != scheme || !u.isSpecial()) {
 			base = nil
 		}
 	case base == nil, base.OpaquePath && (rest != "" || query != "" || fragment == ""):
@@ -38,7 +38,7 @@ func Parse(input string, base *URL) (u URL, ok bool) {
 		u, ok = *base, true
 	case u.Scheme == "file":
 		ok = u.parseFile(rest, slashes, base)
-	case u.Special() && (slashes >= 2 || base == nil):
+	case u.isSpecial() && (slashes >= 2 || base == nil):
 		ok = u.parseAuthority(rest[slashes:])
 	case slashes >= 2:
 		ok = u.parseAuthority(rest[2:])
@@ -99,7 +99,7 @@ func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 
 func (u *URL) isSlash(c byte) bool {
-	return c == '/' || c == '\\' && u.Special()
+	return c == '/' || c == '\\' && u.isSpecial()
 }
 
 func (u *URL) authorityEnd(s string) int {
@@ -137,7 +137,7 @@ func (u *URL) parseAuthority(s string) (ok bool) {
 		u.Username, u.Password = escape(username, userinfoSet), escape(password, userinfoSet)
 	}
 	name, port, hasPort := cutPort(authority[at+1:])
-	special := u.Special()
+	special := u.isSpecial()
 	if name == "" && (special || hasPort || at >= 0) {
 		return false
 	}
@@ -210,7 +210,7 @@ func (u *URL) parent(path string) string {
 
 // parsePath appends the segments of s to u.Path, resolving "." and "..".
 func (u *URL) parsePath(s string) {
-	if u.Special() {
+	if u.isSpecial() {
 		s = strings.ReplaceAll(s, `\`, "/")
 	}
 	s = escape(s, pathSet)
@@ -256,7 +256,7 @@ func dotSegment(segment string) int {
 }
 
 func (u *URL) parseQuery(query string) {
-	if u.Special() {
+	if u.isSpecial() {
 		u.Query = escape(query, specialQuerySet)
 	} else {
 		u.Query = escape(query, querySet)

@@ -36,8 +36,8 @@ func defaultPort(scheme string) (port string, special bool) {
 	return "", scheme == "file"
 }
 
-// Special reports whether the standard gives the scheme rules of its own.
-func (u *URL) Special() bool {
+// isSpecial reports whether the standard gives the scheme rules of its own.
+func (u *URL) isSpecial() bool {
 	_, special := defaultPort(u.Scheme)
 	return special
 }
@@ -73,7 +73,7 @@ func (u *URL) Origin() string {
 			return inner.Origin()
 		}
 	}
-	if !u.Special() || u.Scheme == "file" {
+	if !u.isSpecial() || u.Scheme == "file" {
 		return "null"
 	}
 	return u.Scheme + "://" + u.HostPort()
@@ -86,7 +86,7 @@ func (u *URL) SetScheme(value string) {
 	scheme, _, ok := cutScheme(stripNewlines(value) + ":")
 	port, special := defaultPort(scheme)
 	switch {
-	case !ok, special != u.Special():
+	case !ok, special != u.isSpecial():
 	case scheme == "file" && (u.Username != "" || u.Password != "" || u.Port != ""):
 	case u.Scheme == "file" && u.Host == "":
 	default:
@@ -130,10 +130,10 @@ func (u *URL) SetHost(value string, withPort bool) bool {
 	if hasPort && !withPort {
 		return false
 	}
-	if name == "" && (hasPort || u.Special() || u.Username != "" || u.Password != "" || u.Port != "") {
+	if name == "" && (hasPort || u.isSpecial() || u.Username != "" || u.Password != "" || u.Port != "") {
 		return false
 	}
-	host, ok := parseHost(name, u.Special())
+	host, ok := parseHost(name, u.isSpecial())
 	if !ok {
 		return false
 	}
@@ -182,7 +182,7 @@ func (u *URL) SetPath(value string) {
 		return
 	}
 	u.Path = ""
-	if value = stripNewlines(value); value != "" || u.Special() || !u.HasHost {
+	if value = stripNewlines(value); value != "" || u.isSpecial() || !u.HasHost {
 		u.parsePath(value)
 	}
 }

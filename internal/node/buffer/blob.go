@@ -116,10 +116,7 @@ func (b *blobs) partBytes(part jsbind.Value, nativeEndings bool) []byte {
 	if blob := jsbind.StateOf[Blob](part); blob != nil {
 		return blob.Data
 	}
-	if data, ok := jsbind.ArrayBufferBytes(part); ok {
-		return data
-	}
-	if data, ok := b.Bytes(part); ok {
+	if data, ok := Memory(b.Realm, part); ok {
 		return data
 	}
 	text := b.ToString(part).String()

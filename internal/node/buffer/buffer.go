@@ -42,6 +42,14 @@ func NewUint8Array(r *jsbind.Realm, data []byte) *jsbind.Object {
 	return b.arrays.New(b.uint8Prototype, data)
 }
 
+// Memory returns the bytes of a view or an ArrayBuffer, and whether v is either.
+func Memory(r *jsbind.Realm, v jsbind.Value) (data []byte, ok bool) {
+	if data, ok = r.Bytes(v); ok {
+		return data, true
+	}
+	return jsbind.ArrayBufferBytes(v)
+}
+
 // CheckEncoding returns the encoding that v names, or throws ERR_UNKNOWN_ENCODING.
 func CheckEncoding(r *jsbind.Realm, v jsbind.Value) encoding.Encoding {
 	name := v.ToString().String()

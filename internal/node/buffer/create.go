@@ -216,10 +216,7 @@ func (b *class) byteLength(c jsbind.Call) jsbind.Value {
 		e, _ := encoding.Parse(stringOr(c.Argument(1), "utf8"))
 		return b.Int(e.ByteLength(text))
 	}
-	if data, ok := b.Bytes(value); ok {
-		return b.Int(len(data))
-	}
-	if data, ok := jsbind.ArrayBufferBytes(value); ok {
+	if data, ok := Memory(b.Realm, value); ok {
 		return b.Int(len(data))
 	}
 	panic(b.InvalidArgType("string", value, "string", "Buffer", "ArrayBuffer"))

@@ -3,7 +3,6 @@ package buffer
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -114,12 +113,7 @@ func (b *class) writeText(room []byte, v jsbind.Value, e encoding.Encoding) jsbi
 	}
 	switch e {
 	case encoding.UTF8:
-		whole := text.String()
-		size := min(len(whole), len(room))
-		for size < len(whole) && !utf8.RuneStart(whole[size]) {
-			size--
-		}
-		return b.Int(copy(room, whole[:size]))
+		return b.Int(encoding.CopyUTF8(room, text.String()))
 	case encoding.UTF16LE:
 		room = room[:len(room)&^1]
 	}

@@ -84,7 +84,7 @@ func StructuredClone(r *jsbind.Realm) jsbind.Value {
 	})
 }
 
-func transferOption(r *jsbind.Realm, options jsbind.Value) (transfer []jsbind.Value) {
+func transferOption(r *jsbind.Realm, options jsbind.Value) []jsbind.Value {
 	const failed = "Failed to execute 'structuredClone': "
 	if _, ok := options.(*jsbind.Object); !ok && !jsbind.IsNullish(options) {
 		panic(r.TypeError("ERR_INVALID_ARG_TYPE", failed+"Options cannot be converted to a dictionary"))
@@ -93,14 +93,24 @@ func transferOption(r *jsbind.Realm, options jsbind.Value) (transfer []jsbind.Va
 	if jsbind.IsUndefined(list) {
 		return nil
 	}
-	if object, ok := list.(*jsbind.Object); !ok || !jsbind.IsFunction(object.GetSymbol(r.WellKnownSymbol("iterator"))) {
+	transfer, ok := Sequence(r, list)
+	if !ok {
 		panic(r.TypeError("ERR_INVALID_ARG_TYPE", failed+"transfer in Options can not be converted to sequence."))
 	}
-	r.VM.ForOf(list, func(object jsbind.Value) bool {
-		transfer = append(transfer, object)
+	return transfer
+}
+
+// Sequence reads a transfer list, and reports whether it is an iterable object.
+func Sequence(r *jsbind.Realm, list jsbind.Value) (values []jsbind.Value, ok bool) {
+	object, ok := list.(*jsbind.Object)
+	if !ok || !jsbind.IsFunction(object.GetSymbol(r.WellKnownSymbol("iterator"))) {
+		return nil, false
+	}
+	r.VM.ForOf(object, func(value jsbind.Value) bool {
+		values = append(values, value)
 		return true
 	})
-	return transfer
+	return values, true
 }
 
 func dataCloneError(r *jsbind.Realm, message string) *jsbind.Object {

@@ -28,14 +28,6 @@ func encodingNamed(v jsbind.Value) (encoding.Encoding, bool) {
 	return encoding.UTF8, false
 }
 
-// memory returns the bytes of an ArrayBuffer or a view of one, without copying.
-func (m *module) memory(v jsbind.Value) ([]byte, bool) {
-	if data, ok := m.Bytes(v); ok {
-		return data, true
-	}
-	return jsbind.ArrayBufferBytes(v)
-}
-
 // chunk reads the argument of an update method: a string or a view.
 func (m *module) chunk(v, encodingName jsbind.Value, name string) []byte {
 	if text, ok := v.(goja.String); ok {
@@ -60,7 +52,7 @@ func (m *module) input(v, encodingName jsbind.Value, name string) []byte {
 		}
 		return buffer.CheckEncoding(m.Realm, encodingName).Encode(text)
 	}
-	data, ok := m.memory(v)
+	data, ok := buffer.Memory(m.Realm, v)
 	if !ok {
 		panic(m.InvalidArgType(name, v, "string", "ArrayBuffer", "Buffer", "TypedArray", "DataView"))
 	}
@@ -138,7 +130,7 @@ func (m *module) secret(v, encodingName jsbind.Value, name string) []byte {
 		m.checkKeyKind(key, "secret")
 		return key.secret
 	}
-	if _, ok := m.memory(v); !ok && jsbind.TypeOf(v) != "string" {
+	if _, ok := buffer.Memory(m.Realm, v); !ok && jsbind.TypeOf(v) != "string" {
 		panic(m.InvalidArgType(name, v, "ArrayBuffer", "Buffer", "TypedArray", "DataView", "string", "KeyObject", "CryptoKey"))
 	}
 	return m.input(v, encodingName, name)

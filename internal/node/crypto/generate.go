@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/gonode/gonode/internal/digest"
+	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/crypto/keys"
 	"github.com/gonode/gonode/internal/node/crypto/ossl"
 	"github.com/gonode/gonode/jsbind"
@@ -189,7 +190,7 @@ func (m *module) checkBig(v jsbind.Value, name string) *big.Int {
 		}
 		return n
 	}
-	data, ok := m.memory(v)
+	data, ok := buffer.Memory(m.Realm, v)
 	if !ok {
 		panic(m.InvalidArgType(name, v, "ArrayBuffer", "TypedArray", "Buffer", "DataView", "bigint"))
 	}

@@ -18,7 +18,7 @@ const (
 )
 
 func (m *module) isData(v jsbind.Value) bool {
-	_, ok := m.memory(v)
+	_, ok := buffer.Memory(m.Realm, v)
 	return ok || jsbind.TypeOf(v) == "string"
 }
 

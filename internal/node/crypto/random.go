@@ -13,6 +13,7 @@ import (
 
 	"github.com/gonode/gonode/internal/brand"
 	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -52,7 +53,7 @@ func (m *module) defineRandom() {
 }
 
 func (m *module) checkMemory(v jsbind.Value, name string) []byte {
-	data, ok := m.memory(v)
+	data, ok := buffer.Memory(m.Realm, v)
 	if !ok {
 		panic(m.InvalidArgType(name, v, "ArrayBuffer", "Buffer", "TypedArray", "DataView"))
 	}

@@ -100,7 +100,9 @@ function keyData(format, data) {
 
 // Throws unless an algorithm can do an operation. The detail is a second algorithm, for the operations that take one.
 function rehearse(operation, algorithm, detail) {
-  const alike = { decrypt: 'encrypt', verify: 'sign', unwrapKey: 'wrapKey', deriveKey: 'deriveBits', exportKey: 'importKey', getPublicKey: 'importKey' };
+  const alike = {
+    decrypt: 'encrypt', verify: 'sign', unwrapKey: 'wrapKey', deriveKey: 'deriveBits', exportKey: 'importKey', getPublicKey: 'importKey',
+  };
   const basic = alike[operation] ?? operation;
   if (!['encrypt', 'sign', 'digest', 'generateKey', 'importKey', 'deriveBits', 'wrapKey'].includes(basic)) throw refused(operation);
   if (operation === 'exportKey' || operation === 'getPublicKey') {

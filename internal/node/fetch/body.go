@@ -2,12 +2,10 @@ package fetch
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/gonode/gonode/internal/encoding"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/webstream"
-	"github.com/gonode/gonode/internal/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -56,7 +54,7 @@ func (m *module) extractBody(v jsbind.Value) (*body, string) {
 		data, mediaType := form.encode()
 		return bodyOf(data), mediaType
 	}
-	if data, ok := m.memoryOf(v); ok {
+	if data, ok := buffer.Memory(m.Realm, v); ok {
 		return bodyOf(bytes.Clone(data)), ""
 	}
 	if jsbind.IsFunction(object.GetSymbol(m.WellKnownSymbol("asyncIterator"))) {
@@ -68,13 +66,6 @@ func (m *module) extractBody(v jsbind.Value) (*body, string) {
 	return m.extractBody(m.ToString(v))
 }
 
-func (m *module) memoryOf(v jsbind.Value) ([]byte, bool) {
-	if data, ok := m.Bytes(v); ok {
-		return data, true
-	}
-	return jsbind.ArrayBufferBytes(v)
-}
-
 // streamOfIterable makes a byte stream of the strings and buffers that an iterable yields.
 func (m *module) streamOfIterable(iterable jsbind.Value) (stream *webstream.Readable) {
 	items := webstream.From(m.Realm, iterable)
@@ -83,7 +74,7 @@ func (m *module) streamOfIterable(iterable jsbind.Value) (stream *webstream.Read
 	pull = func() {
 		reader.Read(webstream.Request{
 			Chunk: func(item jsbind.Value) {
-				data, ok := m.memoryOf(item)
+				data, ok := buffer.Memory(m.Realm, item)
 				if !ok {
 					data = []byte(m.text(item))
 				}
@@ -191,114 +182,4 @@ func (m *module) moveBody(b *body) *body {
 	}
 	b.used = true
 	return moved
-}
-
-// gather reads all of a body. The chunks are only lent.
-func (m *module) gather(b *body, done func(chunks [][]byte), fail func(jsbind.Value)) {
-	var chunks [][]byte
-	size := 0
-	keep := func(chunk []byte) (tooLarge jsbind.Value) {
-		if chunks, size = append(chunks, chunk), size+len(chunk); size > maxWholeBody {
-			return m.RangeError("ERR_BUFFER_TOO_LARGE", "Cannot gather a body larger than %d bytes", maxWholeBody)
-		}
-		return nil
-	}
-	var next func()
-	switch {
-	case b.stream != nil:
-		reader := b.stream.Lock()
-		request := webstream.Request{End: func(jsbind.Value) { done(chunks) }, Fail: fail, Chunk: func(chunk jsbind.Value) {
-			if data, _ := m.Bytes(chunk); !jsbind.IsUint8Array(chunk) {
-				fail(m.typeError("Received non-Uint8Array chunk"))
-			} else if err := keep(bytes.Clone(data)); err != nil {
-				fail(err)
-			} else {
-				m.QueueMicrotask(next)
-			}
-		}}
-		next = func() { reader.Read(request) }
-	case b.feed != nil:
-		b.used = true
-		next = func() {
-			chunk, ended := b.feed.take(m)
-			for ; chunk != nil; chunk, ended = b.feed.take(m) {
-				if err := keep(chunk); err != nil {
-					b.feed.fail(err)
-				}
-			}
-			if !ended {
-				b.feed.wake = next
-			} else if b.finish(); b.feed.failure != nil {
-				fail(b.feed.failure)
-			} else {
-				done(chunks)
-			}
-		}
-	default:
-		b.used = true
-		next = func() { done([][]byte{b.source}) }
-	}
-	next()
-}
-
-// defineBody adds the members of the standard's Body mixin.
-func defineBody[T any](m *module, class *jsbind.Class[T], of func(*T) message) {
-	class.Getter("headers", func(self *T) jsbind.Value { return m.headersValue(of(self).headers) })
-	class.Getter("body", func(self *T) jsbind.Value {
-		if b := of(self).body; b != nil {
-			return m.streamOf(b).Object
-		}
-		return jsbind.Null
-	})
-	class.Getter("bodyUsed", func(self *T) jsbind.Value { return m.Bool(of(self).body.disturbed()) })
-
-	reader := func(name string, convert func(data []byte, h *headers) jsbind.Value) {
-		m.Method(class.Prototype, name, 0, func(c jsbind.Call) jsbind.Value {
-			return m.Async(func(d *jsbind.Deferred) {
-				content := of(class.Self(c.This))
-				if content.body.unusable() {
-					panic(m.typeError("Body is unusable: Body has already been read"))
-				}
-				done := func(chunks [][]byte) {
-					if thrown := m.Try(func() { d.Resolve(convert(bytes.Join(chunks, nil), content.headers)) }); thrown != nil {
-						d.Reject(thrown)
-					}
-				}
-				if content.body == nil {
-					done(nil)
-				} else {
-					m.gather(content.body, done, d.Reject)
-				}
-			})
-		})
-	}
-	text := func(data []byte, _ *headers) jsbind.Value {
-		return buffer.Decode(m.Realm, encoding.UTF8, bytes.TrimPrefix(data, []byte("\ufeff")))
-	}
-	reader("text", text)
-	reader("json", func(data []byte, _ *headers) jsbind.Value {
-		return m.Invoke(m.Intrinsic("JSON"), "parse", text(data, nil))
-	})
-	reader("bytes", func(data []byte, _ *headers) jsbind.Value { return buffer.NewUint8Array(m.Realm, data) })
-	reader("arrayBuffer", func(data []byte, _ *headers) jsbind.Value { return m.VM.ToValue(m.VM.NewArrayBuffer(data)) })
-	reader("formData", func(data []byte, h *headers) jsbind.Value { return m.decodeForm(data, h.get("content-type")) })
-	reader("blob", func(data []byte, h *headers) jsbind.Value {
-		return buffer.NewBlob(m.Realm, data, strings.ToLower(m.normalMediaType(h.get("content-type"), "")))
-	})
-}
-
-func (m *module) normalMediaType(text, fallback string) (normal string) {
-	normal = fallback
-	m.Try(func() { normal = m.text(m.Construct(jsbind.Get(m.Require("util"), "MIMEType"), m.latin1(text))) })
-	return normal
-}
-
-func (m *module) parseURL(text string) weburl.URL {
-	url, ok := weburl.Parse(text, nil)
-	if !ok {
-		cause := m.TypeError("ERR_INVALID_URL", "Invalid URL")
-		jsbind.Define(cause, "input", m.String(text))
-		panic(m.causedError("Failed to parse URL from "+text, cause))
-	}
-	return url
 }

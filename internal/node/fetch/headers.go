@@ -129,7 +129,8 @@ func (m *module) byteString(v jsbind.Value) string {
 	}
 	for i := range text.Length() {
 		if unit := text.CharAt(i); unit > 0xff {
-			panic(m.typeError("Cannot convert argument to a ByteString because the character at index %d has a value of %d which is greater than 255.", i, unit))
+			panic(m.typeError("Cannot convert argument to a ByteString because the character at index %d "+
+				"has a value of %d which is greater than 255.", i, unit))
 		}
 	}
 	return string(encoding.Latin1.Encode(text))

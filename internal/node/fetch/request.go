@@ -156,3 +156,13 @@ func (m *module) checkMethod(method string) string {
 	}
 	return method
 }
+
+func (m *module) parseURL(text string) weburl.URL {
+	url, ok := weburl.Parse(text, nil)
+	if !ok {
+		cause := m.TypeError("ERR_INVALID_URL", "Invalid URL")
+		jsbind.Define(cause, "input", m.String(text))
+		panic(m.causedError("Failed to parse URL from "+text, cause))
+	}
+	return url
+}

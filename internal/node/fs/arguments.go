@@ -112,12 +112,12 @@ func parseFlags(letters string) int {
 }
 
 // accessFor says what opening a file with flags can do to it.
-func accessFor(flags int) (access Access) {
+func accessFor(flags int) (access intent) {
 	if flags&unix.O_ACCMODE != unix.O_WRONLY {
-		access |= Read
+		access |= reading
 	}
 	if flags&(unix.O_ACCMODE|unix.O_CREAT|unix.O_TRUNC|unix.O_APPEND) != 0 {
-		access |= Write
+		access |= writing
 	}
 	return access
 }

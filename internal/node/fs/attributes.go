@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/node/url"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -12,7 +13,7 @@ import (
 // This file has the operations that read and change a file's attributes.
 
 func (m *module) access(c call) job {
-	files, path := m.path(c.Argument(0), "path", Read)
+	files, path := m.path(c.Argument(0), "path", reading)
 	mode := m.modeBits(c.Argument(1))
 	return job{work: func() error { return files.Access(path, uint32(mode)) }}
 }
@@ -41,7 +42,7 @@ func (m *module) addExists(exports *jsbind.Object) {
 	}))
 	r.Method(exports, "existsSync", 1, func(c call) value {
 		j, ok := probe(c.Argument(0))
-		if path := c.Argument(0); !ok && !goja.IsString(path) && !jsbind.IsUint8Array(path) && !isURL(path) {
+		if path := c.Argument(0); !ok && !goja.IsString(path) && !jsbind.IsUint8Array(path) && !url.Is(path) {
 			r.Deprecate("DEP0187", "Passing invalid argument types to fs.existsSync is deprecated")
 		}
 		return r.Bool(ok && j.work() == nil)
@@ -49,12 +50,12 @@ func (m *module) addExists(exports *jsbind.Object) {
 }
 
 func (m *module) stat(c call) job {
-	files, path := m.path(c.Argument(0), "path", Read)
+	files, path := m.path(c.Argument(0), "path", reading)
 	return m.describe(c.Argument(1), func() (uv.Stat, error) { return files.Stat(path) })
 }
 
 func (m *module) lstat(c call) job {
-	files, path := m.path(c.Argument(0), "path", Read)
+	files, path := m.path(c.Argument(0), "path", reading)
 	return m.describe(c.Argument(1), func() (uv.Stat, error) { return files.Lstat(path) })
 }
 
@@ -86,7 +87,7 @@ func (m *module) describe(options value, stat func() (uv.Stat, error)) job {
 }
 
 func (m *module) statfs(c call) job {
-	files, path := m.path(c.Argument(0), "path", Read)
+	files, path := m.path(c.Argument(0), "path", reading)
 	bigint := jsbind.IsTrue(jsbind.Get(c.Argument(1), "bigint"))
 	var status uv.StatFS
 	return job{
@@ -99,7 +100,7 @@ func (m *module) statfs(c call) job {
 }
 
 func (m *module) chmod(c call) job {
-	files, path := m.path(c.Argument(0), "path", Write)
+	files, path := m.path(c.Argument(0), "path", writing)
 	mode := m.mode(c.Argument(1))
 	return job{work: func() error { return files.Chmod(path, mode) }}
 }
@@ -115,13 +116,13 @@ func (m *module) lchmod(call) job {
 }
 
 func (m *module) chown(c call) job {
-	files, path := m.path(c.Argument(0), "path", Write)
+	files, path := m.path(c.Argument(0), "path", writing)
 	uid, gid := m.owner(c)
 	return job{work: func() error { return files.Chown(path, uid, gid) }}
 }
 
 func (m *module) lchown(c call) job {
-	files, path := m.path(c.Argument(0), "path", Write)
+	files, path := m.path(c.Argument(0), "path", writing)
 	uid, gid := m.owner(c)
 	return job{work: func() error { return files.Lchown(path, uid, gid) }}
 }
@@ -133,13 +134,13 @@ func (m *module) fchown(c call) job {
 }
 
 func (m *module) utimes(c call) job {
-	files, path := m.path(c.Argument(0), "path", Write)
+	files, path := m.path(c.Argument(0), "path", writing)
 	accessed, modified := m.times(c, "time", "time")
 	return job{work: func() error { return files.Utimes(path, accessed, modified) }}
 }
 
 func (m *module) lutimes(c call) job {
-	files, path := m.path(c.Argument(0), "path", Write)
+	files, path := m.path(c.Argument(0), "path", writing)
 	accessed, modified := m.times(c, "time", "time")
 	return job{work: func() error { return files.Lutimes(path, accessed, modified) }}
 }

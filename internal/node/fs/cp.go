@@ -46,8 +46,8 @@ func (m *module) cp(c call) job {
 			`Option "dereference" cannot be used in combination with option "verbatimSymlinks"`))
 	}
 
-	_, from := m.path(c.Argument(0), "src", Read)
-	_, to := m.path(c.Argument(1), "dest", Write)
+	_, from := m.path(c.Argument(0), "src", reading)
+	_, to := m.path(c.Argument(1), "dest", writing)
 	j := job{work: func() error { return cp.copy(from, to, true) }}
 	if filter := jsbind.Get(options, "filter"); !jsbind.IsUndefined(filter) {
 		j.script = &consultant{r: r}

@@ -30,7 +30,7 @@ type dir struct {
 
 func (m *module) opendir(c call) job {
 	d := &dir{m: m}
-	d.files, d.path = m.path(c.Argument(0), "path", Read)
+	d.files, d.path = m.path(c.Argument(0), "path", reading)
 	d.options = m.options(c.Argument(1))
 	d.recursive = d.options.get("recursive").ToBoolean()
 	d.bufferSize = m.r.IntOption(d.options.object, "bufferSize", 32, 1, math.MaxUint32)

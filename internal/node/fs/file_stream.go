@@ -5,6 +5,7 @@ import (
 
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/stream"
+	"github.com/gonode/gonode/internal/node/url"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -56,6 +57,21 @@ func (m *module) addStreams(exports *jsbind.Object) {
 	}
 }
 
+type streamStarter = func(m *module, this *jsbind.Object, path value, o options)
+
+// newStreamClass makes a class whose constructor takes a path and options.
+func newStreamClass[T any](r *jsbind.Realm, name, parent string, start streamStarter) *jsbind.Class[T] {
+	class := jsbind.NewClass[T](r, jsbind.ClassSpec{
+		Name: name, Length: 2, Parent: stream.Class(r, parent),
+		Init: func(this *jsbind.Object, c call) {
+			m := moduleOf(r)
+			start(m, this, c.Argument(0), m.options(c.Argument(1)))
+		},
+	})
+	stream.Implement[*T](r, class.Prototype)
+	return class
+}
+
 func addStreamMembers(r *jsbind.Realm, prototype *jsbind.Object, class string) (open value) {
 	self := func(this value) *stream.Stream {
 		s := stream.Of(this)
@@ -86,7 +102,7 @@ func (f *fileStream) configure(this *jsbind.Object, path value, o *options, defa
 
 	if fd := o.get("fd"); jsbind.IsNullish(fd) {
 		f.require("open")
-		if text := PathText(r, path, "path"); isURL(path) {
+		if text := PathText(r, path, "path"); url.Is(path) {
 			path = r.String(text)
 		}
 		jsbind.Define(this, "fd", jsbind.Null)

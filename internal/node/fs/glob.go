@@ -56,7 +56,7 @@ func (m *module) glob(c call) job {
 	}
 	patterns := m.patterns(c.Argument(0), "patterns")
 	for _, pattern := range patterns {
-		m.permit(g.files.Resolve(fixedPrefix(pattern)), Read)
+		m.permit(g.files.Resolve(fixedPrefix(pattern)), reading)
 	}
 
 	present := func(f found) value { return r.String(f.path) }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	iofs "io/fs"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -17,14 +16,14 @@ import (
 // This file has the operations that make, move and resolve names.
 
 func (m *module) rename(c call) job {
-	files, from := m.path(c.Argument(0), "oldPath", Read|Write)
-	_, to := m.path(c.Argument(1), "newPath", Write)
+	files, from := m.path(c.Argument(0), "oldPath", reading|writing)
+	_, to := m.path(c.Argument(1), "newPath", writing)
 	return job{work: func() error { return files.Rename(from, to) }}
 }
 
 func (m *module) link(c call) job {
-	files, existing := m.path(c.Argument(0), "existingPath", Read|Write)
-	_, name := m.path(c.Argument(1), "newPath", Write)
+	files, existing := m.path(c.Argument(0), "existingPath", reading|writing)
+	_, name := m.path(c.Argument(1), "newPath", writing)
 	return job{work: func() error { return files.Link(existing, name) }}
 }
 
@@ -38,14 +37,14 @@ func (m *module) symlink(c call) job {
 	}
 
 	target := PathText(m.r, c.Argument(0), "target")
-	files, path := m.path(c.Argument(1), "path", Write)
+	files, path := m.path(c.Argument(1), "path", writing)
 	m.r.Check(m.guarded().permitLinks())
 	return job{work: func() error { return files.Symlink(target, path) }}
 }
 
 func (m *module) copyFile(c call) job {
-	files, from := m.path(c.Argument(0), "src", Read)
-	_, to := m.path(c.Argument(1), "dest", Write)
+	files, from := m.path(c.Argument(0), "src", reading)
+	_, to := m.path(c.Argument(1), "dest", writing)
 	flags := uv.CopyFlags(m.modeBits(c.Argument(2)))
 	return job{work: func() error { return files.CopyFile(from, to, flags) }}
 }
@@ -57,7 +56,7 @@ func (m *module) nativeRealpath(c call) job { return m.lookUp(c, uv.FS.Realpath)
 // lookUp makes the job for an operation that turns one path into another.
 func (m *module) lookUp(c call, find func(uv.FS, string) (string, error)) job {
 	options := m.options(c.Argument(1))
-	files, path := m.path(c.Argument(0), "path", Read)
+	files, path := m.path(c.Argument(0), "path", reading)
 	return job{
 		work: func() (err error) {
 			path, err = find(files, path)
@@ -97,81 +96,4 @@ func (m *module) realpath(c call) job {
 		}
 		return "", &uv.Error{Op: missing.Op, Path: missing.Path, Errno: uv.ErrnoOf(err)}
 	})
-}
-
-func (m *module) mkdir(c call) job {
-	files, path := m.path(c.Argument(0), "path", Write)
-	mode, recursive := c.Argument(1), false
-	switch jsbind.TypeOf(mode) {
-	case "number", "string":
-	default:
-		recursive = m.r.BoolOption(mode, "recursive", false)
-		mode = jsbind.Get(mode, "mode")
-	}
-	bits := m.modeOr(mode, defaultDirMode)
-	if !recursive {
-		return job{work: func() error { return files.Mkdir(path, bits) }}
-	}
-
-	var first string
-	return job{
-		work: func() (err error) {
-			first, err = files.MkdirAll(path, bits)
-			return err
-		},
-		result: func() value {
-			if first == "" {
-				return nil
-			}
-			return m.r.String(first)
-		},
-	}
-}
-
-func (m *module) mkdtemp(c call) job {
-	return m.makeTemporary(c, func(name value, _ string) value { return name })
-}
-
-func (m *module) mkdtempDisposableSync(c call) job {
-	return m.makeDisposable(c, "dispose", m.syncForm)
-}
-
-func (m *module) mkdtempDisposable(c call) job {
-	return m.makeDisposable(c, "asyncDispose", m.promiseForm)
-}
-
-func (m *module) makeDisposable(c call, symbol string, form func(operation) jsbind.Native) job {
-	return m.makeTemporary(c, func(name value, absolute string) value {
-		object := m.r.VM.NewObject()
-		jsbind.Define(object, "path", name)
-		remove := m.r.Method(object, "remove", 0, form(func(*module, call) job {
-			return job{work: func() error { return uv.FS{}.RemoveAll(absolute) }}
-		}))
-		jsbind.DefineSymbol(object, m.r.WellKnownSymbol(symbol), remove)
-		return object
-	})
-}
-
-func (m *module) makeTemporary(c call, present func(name value, absolute string) value) job {
-	options := m.options(c.Argument(1))
-	files, path := m.path(c.Argument(0), "prefix", Write)
-	if strings.HasSuffix(path, "X") {
-		m.warnOfTemplate()
-	}
-	dir := uv.FS{Dir: m.r.Host.Dir}
-	return job{
-		work: func() (err error) {
-			path, err = files.MkdirTemp(path)
-			return err
-		},
-		result: func() value { return present(m.name(path, &options), dir.Resolve(path)) },
-	}
-}
-
-func (m *module) warnOfTemplate() {
-	if !m.warnedOfTemplate {
-		m.warnedOfTemplate = true
-		m.r.Warn("mkdtemp() templates ending with X are not portable. "+
-			"For details see: https://nodejs.org/api/fs.html", "Warning", "")
-	}
 }

@@ -5,17 +5,18 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/node/url"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
 
-// Access is what an operation is about to do with a path.
-type Access uint8
+// An intent is what an operation is about to do with a path.
+type intent uint8
 
-// The kinds of access. They combine with |.
+// The intents. They combine with |.
 const (
-	Read Access = 1 << iota
-	Write
+	reading intent = 1 << iota
+	writing
 )
 
 // files returns the file system as it looks from the realm's working directory.
@@ -29,17 +30,17 @@ func (m *module) files() uv.FS {
 func (m *module) guarded() guardedFS { return guardedFS{m.files(), m.r.Host} }
 
 // path checks a path argument. Every path that reaches the system comes from here.
-func (m *module) path(v value, name string, access Access) (uv.FS, string) {
+func (m *module) path(v value, name string, access intent) (uv.FS, string) {
 	path := PathText(m.r, v, name)
 	m.permit(path, access)
 	return m.files(), path
 }
 
-func (m *module) permit(path string, access Access) {
-	if access&Read != 0 {
+func (m *module) permit(path string, access intent) {
+	if access&reading != 0 {
 		m.r.Check(m.guarded().permit(jsbind.ReadFiles, path))
 	}
-	if access&Write != 0 {
+	if access&writing != 0 {
 		m.r.Check(m.guarded().permit(jsbind.WriteFiles, path))
 	}
 }
@@ -53,9 +54,9 @@ func PathText(r *jsbind.Realm, v jsbind.Value, name string) string {
 	case jsbind.IsUint8Array(v):
 		data, _ := r.Bytes(v)
 		path = string(data)
-	case isURL(v):
-		v = r.Invoke(r.Require("url").(*jsbind.Object), "fileURLToPath", v)
-		path = v.String()
+	case url.Is(v):
+		path = url.ToPath(r, v)
+		v = r.String(path)
 	default:
 		panic(r.InvalidArgType(name, v, "string", "Buffer", "URL"))
 	}
@@ -64,10 +65,4 @@ func PathText(r *jsbind.Realm, v jsbind.Value, name string) string {
 		panic(r.InvalidArgValue(name, v, "must be a string, Uint8Array, or URL without null bytes"))
 	}
 	return path
-}
-
-// isURL accepts any library's WHATWG URL, but not the result of url.parse.
-func isURL(v value) bool {
-	return jsbind.Get(v, "href").ToBoolean() && jsbind.Get(v, "protocol").ToBoolean() &&
-		jsbind.IsUndefined(jsbind.Get(v, "auth")) && jsbind.IsUndefined(jsbind.Get(v, "path"))
 }

@@ -30,14 +30,7 @@ type chunk struct {
 }
 
 func newReadStreamClass(r *jsbind.Realm) *jsbind.Class[readStream] {
-	class := jsbind.NewClass[readStream](r, jsbind.ClassSpec{
-		Name: "ReadStream", Length: 2, Parent: stream.Class(r, "Readable"),
-		Init: func(this *jsbind.Object, c call) {
-			s := &readStream{fileStream: fileStream{m: moduleOf(r)}}
-			s.init(this, c.Argument(0), s.m.options(c.Argument(1)))
-		},
-	})
-	stream.Implement[*readStream](r, class.Prototype)
+	class := newStreamClass[readStream](r, "ReadStream", "Readable", (*module).startReadStream)
 
 	class.Method("close", 1, func(s *readStream, c call) value {
 		if done := stream.DoneFrom(c.Argument(0)); done != nil {
@@ -49,8 +42,8 @@ func newReadStreamClass(r *jsbind.Realm) *jsbind.Class[readStream] {
 	return class
 }
 
-func (s *readStream) init(this *jsbind.Object, path value, o options) {
-	r := s.m.r
+func (m *module) startReadStream(this *jsbind.Object, path value, o options) {
+	r, s := m.r, &readStream{fileStream: fileStream{m: m}}
 	base := s.configure(this, path, &o, "r")
 	s.require("read")
 

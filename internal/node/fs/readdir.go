@@ -87,7 +87,7 @@ type listing struct {
 
 func (m *module) readdir(c call) job {
 	options := m.options(c.Argument(1))
-	files, root := m.path(c.Argument(0), "path", Read)
+	files, root := m.path(c.Argument(0), "path", reading)
 	recursive := m.flag(options.object, "recursive", false)
 	withTypes := options.get("withFileTypes").ToBoolean()
 

@@ -10,12 +10,12 @@ import (
 )
 
 func (m *module) unlink(c call) job {
-	files, path := m.path(c.Argument(0), "path", Write)
+	files, path := m.path(c.Argument(0), "path", writing)
 	return job{work: func() error { return files.Unlink(path) }}
 }
 
 func (m *module) rmdir(c call) job {
-	files, path := m.path(c.Argument(0), "path", Write)
+	files, path := m.path(c.Argument(0), "path", writing)
 	removal := m.removal(c.Argument(1))
 	if removal.recursive {
 		m.r.Deprecate("DEP0147", "In future versions of Node.js, fs.rmdir(path, { recursive: true }) "+
@@ -35,7 +35,7 @@ func (m *module) rmdir(c call) job {
 }
 
 func (m *module) rm(c call) job {
-	files, path := m.path(c.Argument(0), "path", Write)
+	files, path := m.path(c.Argument(0), "path", writing)
 	removal := m.removal(c.Argument(1))
 	force := m.strictFlag(c.Argument(1), "force", false)
 

@@ -70,7 +70,7 @@ func (m *module) watch(c call) value {
 // startWatch is the part that the two forms of watch share.
 func (m *module) startWatch(target value, o *options, changed func(eventType, name value), failed func(value)) *watchTree {
 	r, context := m.r, m.r.Context()
-	files, path := m.path(target, "filename", Read)
+	files, path := m.path(target, "filename", reading)
 	ignored := m.ignoreTest(o.get("ignore"))
 
 	tree := &watchTree{

@@ -45,7 +45,7 @@ func (class *statWatcherClass) setup(r *jsbind.Realm) {
 
 func (m *module) watchFile(c call) value {
 	r := m.r
-	_, path := m.path(c.Argument(0), "path", Read)
+	_, path := m.path(c.Argument(0), "path", reading)
 	path = r.Host.Abs(path)
 	options, callback := c.Argument(1), c.Argument(2)
 	if !isObject(options) || jsbind.IsFunction(options) {

@@ -21,14 +21,7 @@ type writeStream struct {
 }
 
 func newWriteStreamClass(r *jsbind.Realm) *jsbind.Class[writeStream] {
-	class := jsbind.NewClass[writeStream](r, jsbind.ClassSpec{
-		Name: "WriteStream", Length: 2, Parent: stream.Class(r, "Writable"),
-		Init: func(this *jsbind.Object, c call) {
-			s := &writeStream{fileStream: fileStream{m: moduleOf(r)}}
-			s.init(this, c.Argument(0), s.m.options(c.Argument(1)))
-		},
-	})
-	stream.Implement[*writeStream](r, class.Prototype)
+	class := newStreamClass[writeStream](r, "WriteStream", "Writable", (*module).startWriteStream)
 	class.Value("destroySoon", class.Prototype.Get("end"))
 
 	class.Method("close", 1, func(s *writeStream, c call) value {
@@ -52,8 +45,8 @@ func newWriteStreamClass(r *jsbind.Realm) *jsbind.Class[writeStream] {
 	return class
 }
 
-func (s *writeStream) init(this *jsbind.Object, path value, o options) {
-	r := s.m.r
+func (m *module) startWriteStream(this *jsbind.Object, path value, o options) {
+	r, s := m.r, &writeStream{fileStream: fileStream{m: m}}
 	s.flush = s.m.flag(o.object, "flush", false)
 	base := s.configure(this, path, &o, "w")
 	if s.offers("write") || !s.offers("writev") {

@@ -112,7 +112,8 @@ func readDigitOptions(o *options, minFraction, maxFraction int, compact bool) di
 		maxFraction:    o.integer("maximumFractionDigits", 0, 100),
 		minSignificant: o.integer("minimumSignificantDigits", 1, 21),
 		maxSignificant: o.integer("maximumSignificantDigits", 1, 21),
-		mode:           o.text("roundingMode", "halfExpand", "ceil", "floor", "expand", "trunc", "halfCeil", "halfFloor", "halfExpand", "halfTrunc", "halfEven"),
+		mode: o.text("roundingMode", "halfExpand",
+			"ceil", "floor", "expand", "trunc", "halfCeil", "halfFloor", "halfExpand", "halfTrunc", "halfEven"),
 		stripIfInteger: o.text("trailingZeroDisplay", "auto", "auto", "stripIfInteger") != "auto",
 		rule:           o.text("roundingPriority", "auto", "auto", "morePrecision", "lessPrecision"),
 	}

@@ -14,9 +14,6 @@ import (
 // ToPath is url.fileURLToPath: v is a file URL, as an object or a string.
 func ToPath(r *jsbind.Realm, v jsbind.Value) string { return classesOf(r).toPath(v, false) }
 
-// FromPath is url.pathToFileURL.
-func FromPath(r *jsbind.Realm, p string) *jsbind.Object { return classesOf(r).fromPath(p, false) }
-
 func (u *classes) addFileFunctions(exports *jsbind.Object) {
 	windows := func(c jsbind.Call) bool { return jsbind.Get(c.Argument(1), "windows").ToBoolean() }
 	u.Method(exports, "pathToFileURL", 1, func(c jsbind.Call) jsbind.Value {

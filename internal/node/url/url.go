@@ -89,7 +89,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	r.Method(exports, "domainToASCII", 1, func(c jsbind.Call) jsbind.Value { return r.String(u.domain(c)) })
 	r.Method(exports, "domainToUnicode", 1, func(c jsbind.Call) jsbind.Value { return r.String(weburl.ToUnicode(u.domain(c))) })
 	u.addFileFunctions(exports)
-	r.Method(exports, "urlToHttpOptions", 1, func(c jsbind.Call) jsbind.Value { return ToHTTPOptions(r, c.Argument(0)) })
+	r.Method(exports, "urlToHttpOptions", 1, func(c jsbind.Call) jsbind.Value { return toHTTPOptions(r, c.Argument(0)) })
 	return exports
 }
 
@@ -260,29 +260,6 @@ func (s *state) queryChanged() {
 	if s.params != nil {
 		*s.params = searchParams{list: weburl.ParseForm(strings.TrimPrefix(s.Query, "?"))}
 	}
-}
-
-// ToHTTPOptions is url.urlToHttpOptions.
-func ToHTTPOptions(r *jsbind.Realm, v jsbind.Value) *jsbind.Object {
-	source, options := r.CheckObject(v, "url"), r.VM.CreateObject(nil)
-	for _, key := range source.Keys() {
-		jsbind.Define(options, key, jsbind.Get(source, key))
-	}
-	for _, key := range [...]string{"protocol", "hostname", "hash", "search", "pathname"} {
-		jsbind.Define(options, key, jsbind.Get(source, key))
-	}
-	if hostname := textOf(source, "hostname"); strings.HasPrefix(hostname, "[") {
-		jsbind.Define(options, "hostname", r.String(strings.Trim(hostname, "[]")))
-	}
-	jsbind.Define(options, "path", r.String(textOf(source, "pathname")+textOf(source, "search")))
-	jsbind.Define(options, "href", jsbind.Get(source, "href"))
-	if port := jsbind.Get(source, "port"); !port.StrictEquals(r.String("")) {
-		jsbind.Define(options, "port", port.ToNumber())
-	}
-	if username, password := textOf(source, "username"), textOf(source, "password"); username+password != "" {
-		jsbind.Define(options, "auth", r.String(decodeComponent(r, username)+":"+decodeComponent(r, password)))
-	}
-	return options
 }
 
 // textOf reads a property as text, which is empty for a falsy one.

@@ -111,7 +111,7 @@ func (s *Readable) pushCopy(data []byte) {
 
 // EnqueueBytes adds data, which the byte stream then owns.
 func (s *Readable) EnqueueBytes(data []byte) {
-	if len(data) > 0 && s.Accepting() {
+	if len(data) > 0 && s.accepting() {
 		s.enqueueSpan(span{data, 0, len(data)})
 	}
 }

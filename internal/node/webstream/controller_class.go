@@ -69,7 +69,7 @@ func (s *Readable) checkAccepting() {
 	if s.bytes != nil && s.state != open {
 		panic(s.module.invalidState("ReadableStream is already closed"))
 	}
-	if !s.Accepting() {
+	if !s.accepting() {
 		panic(s.module.invalidState("Controller is already closed"))
 	}
 }

@@ -73,8 +73,8 @@ func (s *Readable) Locked() bool { return s.reader != nil }
 // Disturbed reports whether the stream has ever been read or cancelled.
 func (s *Readable) Disturbed() bool { return s.disturbed }
 
-// Accepting reports whether chunks may still be enqueued.
-func (s *Readable) Accepting() bool { return s.state == open && !s.closeRequested }
+// accepting reports whether chunks may still be enqueued.
+func (s *Readable) accepting() bool { return s.state == open && !s.closeRequested }
 
 // Buffered returns the total size of the queued chunks.
 func (s *Readable) Buffered() float64 { return s.queue.total }
@@ -92,7 +92,7 @@ func (s *Readable) desiredSize() jsbind.Value {
 }
 
 func (s *Readable) wantsMore() bool {
-	return s.Accepting() && s.started && (s.hasRequests() || s.queue.total < s.strategy.highWaterMark)
+	return s.accepting() && s.started && (s.hasRequests() || s.queue.total < s.strategy.highWaterMark)
 }
 
 func (s *Readable) pullIfNeeded() {
@@ -120,7 +120,7 @@ func (s *Readable) pullIfNeeded() {
 // enqueue adds a chunk to a stream that is not a byte stream. If the chunk cannot
 // be measured it fails the stream, and returns the reason.
 func (s *Readable) enqueue(chunk jsbind.Value) (thrown jsbind.Value) {
-	if !s.Accepting() {
+	if !s.accepting() {
 		return nil
 	}
 	if s.hasRequests() {
@@ -148,7 +148,7 @@ func (s *Readable) Close() {
 
 // requestClose is the controller's close method. It returns what that throws.
 func (s *Readable) requestClose() (thrown jsbind.Value) {
-	if !s.Accepting() {
+	if !s.accepting() {
 		return nil
 	}
 	if s.bytes != nil && s.queue.total == 0 && s.bytes.holdsPartialElement() {

@@ -76,7 +76,7 @@ func (t *transform) pull() *Promise {
 }
 
 func (t *transform) enqueue(chunk jsbind.Value) jsbind.Value {
-	if !t.output.Accepting() {
+	if !t.output.accepting() {
 		panic(t.module.invalidState("Unable to enqueue"))
 	}
 	if thrown := t.output.enqueue(chunk); thrown != nil {

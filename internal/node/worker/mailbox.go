@@ -168,25 +168,13 @@ func transferList(r *jsbind.Realm, argument jsbind.Value) []jsbind.Value {
 	if _, ok := argument.(*jsbind.Object); !ok {
 		panic(r.TypeError("ERR_INVALID_ARG_TYPE", "Optional transferList argument must be an iterable"))
 	}
-	if items, ok := iterate(r, argument); ok {
+	if items, ok := clone.Sequence(r, argument); ok {
 		return items
 	}
 	option := jsbind.Get(argument, "transfer")
-	items, ok := iterate(r, option)
+	items, ok := clone.Sequence(r, option)
 	if !ok && !jsbind.IsUndefined(option) {
 		panic(r.TypeError("ERR_INVALID_ARG_TYPE", "Optional options.transfer argument must be an iterable"))
 	}
 	return items
-}
-
-func iterate(r *jsbind.Realm, v jsbind.Value) (items []jsbind.Value, ok bool) {
-	object, ok := v.(*jsbind.Object)
-	if !ok || !jsbind.IsFunction(object.GetSymbol(r.WellKnownSymbol("iterator"))) {
-		return nil, false
-	}
-	r.VM.ForOf(object, func(item jsbind.Value) bool {
-		items = append(items, item)
-		return true
-	})
-	return items, true
 }

@@ -214,7 +214,7 @@ func fromParts(a algorithm, data []byte, private bool) (*Key, error) {
 	} else if private {
 		data, _ = decode[[]byte](data)
 	}
-	return FromPlain(id, data, private)
+	return fromPlain(id, data, private)
 }
 
 func (k *Key) restrict(der []byte) error {

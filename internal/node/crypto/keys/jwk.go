@@ -76,14 +76,14 @@ func fromMembers(keyType, curveName string, member func(name string) []byte, pri
 		return newRSA(n, e, nil)
 	case "AKP":
 		if public := member("pub"); !private {
-			return FromPlain(curveName, public, false)
+			return fromPlain(curveName, public, false)
 		}
-		return FromPlain(curveName, member("priv"), true)
+		return fromPlain(curveName, member("priv"), true)
 	case "OKP":
 		if public := member("x"); !private {
-			return FromPlain(curveName, public, false)
+			return fromPlain(curveName, public, false)
 		}
-		return FromPlain(curveName, member("d"), true)
+		return fromPlain(curveName, member("d"), true)
 	}
 	curve, x, y := FindCurve(curveName), number(member("x")), number(member("y"))
 	field := curve.group().Params().P

@@ -40,11 +40,11 @@ func GeneratePlain(name string) (*Key, error) {
 	t, _ := findPlain(name)
 	secret := make([]byte, t.size)
 	_, _ = rand.Read(secret) // It cannot fail.
-	return FromPlain(name, secret, true)
+	return fromPlain(name, secret, true)
 }
 
-// FromPlain makes a key of its bare bytes, which it keeps.
-func FromPlain(name string, data []byte, private bool) (*Key, error) {
+// fromPlain makes a key of its bare bytes, which it keeps.
+func fromPlain(name string, data []byte, private bool) (*Key, error) {
 	t, found := findPlain(name)
 	if t.quantum() {
 		return t.fromQuantum(data, nil, private)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/dop251/goja"
@@ -16,51 +15,6 @@ import (
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/jsbind"
 )
-
-type textEncoder struct{}
-
-type textEncoderClass struct{ *jsbind.Class[textEncoder] }
-
-// TextEncoder returns the TextEncoder class.
-func TextEncoder(r *jsbind.Realm) value {
-	return jsbind.Shared(r, (*textEncoderClass).setup).Constructor
-}
-
-func (class *textEncoderClass) setup(r *jsbind.Realm) {
-	class.Class = jsbind.NewClass[textEncoder](r, jsbind.ClassSpec{
-		Name: "TextEncoder", Style: jsbind.Web,
-		Init: func(this *object, _ jsbind.Call) { jsbind.Attach(this, &textEncoder{}) },
-	})
-	class.Getter("encoding", func(*textEncoder) value { return r.String("utf-8") })
-	class.Method("encode", 0, func(_ *textEncoder, c jsbind.Call) value {
-		if goja.IsUndefined(c.Argument(0)) {
-			return buffer.NewUint8Array(r, []byte{})
-		}
-		return buffer.NewUint8Array(r, encoding.UTF8.Encode(r.ToString(c.Argument(0))))
-	})
-	class.Method("encodeInto", 2, func(_ *textEncoder, c jsbind.Call) value {
-		text := r.CheckString(c.Argument(0), "src")
-		if !jsbind.IsUint8Array(c.Argument(1)) {
-			panic(r.InvalidArgType("dest", c.Argument(1), "Uint8Array"))
-		}
-		room, _ := r.Bytes(c.Argument(1))
-		written, read := min(len(text), len(room)), 0
-		for written < len(text) && !utf8.RuneStart(text[written]) {
-			written--
-		}
-		copy(room, text[:written])
-		for _, character := range text[:written] {
-			read += utf16.RuneLen(character)
-		}
-		result := r.VM.NewObject()
-		jsbind.Define(result, "read", r.Int(read))
-		jsbind.Define(result, "written", r.Int(written))
-		return result
-	})
-	class.SymbolMethod(inspect.Custom(r), func(_ *textEncoder, c jsbind.Call) value {
-		return inspect.Properties(r, c, "", "encoding")
-	})
-}
 
 // A textDecoder is the state of a TextDecoder.
 type textDecoder struct {
@@ -120,11 +74,9 @@ func (class *textDecoderClass) setup(r *jsbind.Realm) {
 	class.Getter("fatal", func(d *textDecoder) value { return r.Bool(d.fatal) })
 	class.Getter("ignoreBOM", func(d *textDecoder) value { return r.Bool(d.ignoreBOM) })
 	class.Method("decode", 0, func(d *textDecoder, c jsbind.Call) value {
-		data, ok := jsbind.ArrayBufferBytes(c.Argument(0))
+		data, ok := buffer.Memory(r, c.Argument(0))
 		if !ok && !goja.IsUndefined(c.Argument(0)) {
-			if data, ok = r.Bytes(c.Argument(0)); !ok {
-				panic(r.InvalidArgType("input", c.Argument(0), "SharedArrayBuffer", "ArrayBuffer", "ArrayBufferView"))
-			}
+			panic(r.InvalidArgType("input", c.Argument(0), "SharedArrayBuffer", "ArrayBuffer", "ArrayBufferView"))
 		}
 		buffer.CheckStringLength(r, encoding.UTF8, len(data))
 		text, ok := d.decode(data, jsbind.Get(checkDictionary(r, c.Argument(1)), "stream").ToBoolean())
