@@ -4,14 +4,15 @@ import (
 	"strings"
 
 	"github.com/gonode/gonode/internal/httpparser"
-	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/internal/raw"
+"github.com/gonode/gonode/jsbind"
 )
 
 // fieldViews holds received fields, and the three forms in which scripts see
 // them, each made on first use.
 type fieldViews struct {
 	fields                []httpparser.Field
-	raw, merged, distinct jsbind.Value
+	flat, merged, distinct jsbind.Value
 }
 
 func (m *module) addIncomingFields() {
@@ -25,7 +26,7 @@ func (m *module) addIncomingFields() {
 		}, func(in *incoming, v jsbind.Value) { *slot(in) = v })
 	}
 	section := func(name, rawName string, of func(*incoming) *fieldViews) {
-		view(rawName, func(in *incoming) *jsbind.Value { return &of(in).raw },
+		view(rawName, func(in *incoming) *jsbind.Value { return &of(in).flat },
 			func(in *incoming) jsbind.Value { return rawFields(r, of(in).fields) })
 		view(name, func(in *incoming) *jsbind.Value { return &of(in).merged },
 			func(in *incoming) jsbind.Value { return mergedFields(r, of(in).fields, in.joinDuplicates) })
@@ -56,6 +57,23 @@ type fieldGroup struct {
 	more  []string
 }
 
+// usualFields is more than most messages have.
+const usualFields = 16
+
+// lowerCaseNames joins all the names, which are ASCII, so that they share one allocation.
+func lowerCaseNames(fields []httpparser.Field) string {
+	names := make([]byte, 0, 16*usualFields)
+	for _, f := range fields {
+		names = append(names, f.Name...)
+	}
+	for i, c := range names {
+		if 'A' <= c && c <= 'Z' {
+			names[i] = c - 'A' + 'a'
+		}
+	}
+	return string(names)
+}
+
 // groupFields appends to groups, in order of first appearance.
 func groupFields(groups []fieldGroup, fields []httpparser.Field) []fieldGroup {
 	// Searching is faster than hashing for the usual handful.
@@ -63,8 +81,10 @@ func groupFields(groups []fieldGroup, fields []httpparser.Field) []fieldGroup {
 	if len(fields) > 32 {
 		index = make(map[string]int, len(fields))
 	}
+	names := lowerCaseNames(fields)
 	for _, f := range fields {
-		name := strings.ToLower(f.Name)
+		name := names[:len(f.Name)]
+		names = names[len(name):]
 		i, seen := index[name]
 		for j := 0; index == nil && !seen && j < len(groups); j++ {
 			i, seen = j, groups[j].name == name
@@ -92,8 +112,8 @@ func (g fieldGroup) array(r *jsbind.Realm) jsbind.Value {
 }
 
 func mergedFields(r *jsbind.Realm, fields []httpparser.Field, joinAll bool) jsbind.Value {
-	object := r.VM.NewObject()
-	for _, g := range groupFields(make([]fieldGroup, 0, 16), fields) {
+	names, values := make([]string, 0, usualFields), make([]jsbind.Value, 0, usualFields)
+	for _, g := range groupFields(make([]fieldGroup, 0, usualFields), fields) {
 		var value jsbind.Value
 		switch {
 		case g.name == "set-cookie":
@@ -105,9 +125,9 @@ func mergedFields(r *jsbind.Realm, fields []httpparser.Field, joinAll bool) jsbi
 		default:
 			value = fromWire(r, strings.Join(g.values(), ", "))
 		}
-		jsbind.Define(object, g.name, value)
+		names, values = append(names, g.name), append(values, value)
 	}
-	return object
+	return raw.Fill(r.VM.NewObject(), names, values...)
 }
 
 // isSingleValued lists the fields whose repeats Node's documentation says are dropped.

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/gonode/gonode/internal/node/stream"
-	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/internal/raw"
+"github.com/gonode/gonode/jsbind"
 )
 
 // framing says how a message is delimited, and what becomes of the connection.
@@ -115,7 +116,7 @@ func eachField(r *jsbind.Realm, fields jsbind.Value, visit func(name, value jsbi
 		return
 	}
 	if !jsbind.IsArray(object) {
-		for _, name := range object.Keys() {
+		for _, name := range raw.Keys(object) {
 			visit(r.String(name), jsbind.Get(object, name))
 		}
 		return
