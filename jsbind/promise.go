@@ -1,41 +1,61 @@
 package jsbind
 
+import "github.com/gonode/gonode/internal/raw"
+
 // A Deferred is a promise together with the means to settle it.
 type Deferred struct {
-	Promise         *Object
-	resolve, reject Func
+	Promise *Object
+
+	realm    *Realm
+	settler  *raw.Promise
+	resolved bool
 }
 
 // NewDeferred makes a pending promise.
 func (r *Realm) NewDeferred() *Deferred {
-	maker := Shared(r, (*promiseMaker).setup)
-	d := &Deferred{Promise: r.Construct(maker.class, maker.executor...)}
-	d.resolve, d.reject = maker.resolve, maker.reject
-	maker.resolve, maker.reject = Func{}, Func{}
-	return d
+	settler := raw.NewPromise(r.VM, r.Intrinsic("Promise.prototype"))
+	return &Deferred{Promise: settler.Object(), realm: r, settler: settler}
 }
 
-// promiseMaker has one executor for all promises, because a function is dear to make.
-type promiseMaker struct {
-	class           *Object
-	executor        []Value
-	resolve, reject Func
+// Resolve resolves the promise, unless that has been done. A nil value is undefined.
+func (d *Deferred) Resolve(value Value) {
+	if d.resolved {
+		return
+	}
+	d.resolved = true
+	object, ok := value.(*Object)
+	if !ok {
+		d.settler.Fulfil(OrUndefined(value))
+		return
+	}
+	var then Value
+	switch thrown := d.realm.Try(func() { then = d.realm.Lookup(object, "then") }); {
+	case thrown != nil:
+		d.settler.Reject(thrown)
+	case object == d.Promise:
+		d.settler.Reject(d.realm.NewError("TypeError", "Chaining cycle detected for promise #<Promise>"))
+	case IsFunction(then):
+		d.realm.QueueMicrotask(func() { d.follow(object, Func{then.(*Object)}) })
+	default:
+		d.settler.Fulfil(object)
+	}
 }
 
-func (p *promiseMaker) setup(r *Realm) {
-	p.class = r.Intrinsic("Promise")
-	p.executor = []Value{r.NewFunction("", 2, func(c Call) Value {
-		p.resolve, _ = AsFunc(c.Argument(0))
-		p.reject, _ = AsFunc(c.Argument(1))
-		return Undefined
-	})}
+// follow lets a thenable settle the promise.
+func (d *Deferred) follow(thenable *Object, then Func) {
+	r, next := d.realm, &Deferred{Promise: d.Promise, realm: d.realm, settler: d.settler}
+	if thrown := r.Try(func() { then.Call(thenable, r.reaction(next.Resolve), r.reaction(next.Reject)) }); thrown != nil {
+		next.Reject(thrown)
+	}
 }
 
-// Resolve resolves the promise. A nil value is undefined.
-func (d *Deferred) Resolve(value Value) { d.resolve.Call(Undefined, OrUndefined(value)) }
-
-// Reject rejects the promise.
-func (d *Deferred) Reject(reason Value) { d.reject.Call(Undefined, reason) }
+// Reject rejects the promise, unless it has been resolved.
+func (d *Deferred) Reject(reason Value) {
+	if !d.resolved {
+		d.resolved = true
+		d.settler.Reject(OrUndefined(reason))
+	}
+}
 
 // Async runs start with a new promise, which it returns. As in an async
 // function, what start throws rejects the promise.
@@ -49,15 +69,16 @@ func (r *Realm) Async(start func(d *Deferred)) *Object {
 
 // Await calls one of the two functions, as a microtask, when value settles.
 func (r *Realm) Await(value Value, fulfilled, rejected func(Value)) {
-	reaction := func(f func(Value)) Value {
-		return r.VM.ToValue(func(c Call) Value {
-			f(c.Argument(0))
-			return Undefined
-		})
-	}
 	resolve, _ := AsFunc(r.Intrinsic("Promise.resolve"))
 	then, _ := AsFunc(r.Intrinsic("Promise.prototype.then"))
-	then.Call(resolve.Call(r.Intrinsic("Promise"), value), reaction(fulfilled), reaction(rejected))
+	then.Call(resolve.Call(r.Intrinsic("Promise"), value), r.reaction(fulfilled), r.reaction(rejected))
+}
+
+func (r *Realm) reaction(f func(Value)) Value {
+	return r.VM.ToValue(func(c Call) Value {
+		f(c.Argument(0))
+		return Undefined
+	})
 }
 
 // IsThenable reports whether v has a then method.

@@ -8,6 +8,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/raw"
 )
 
 // JavaScript's two empty values.
@@ -45,28 +46,25 @@ func (r *Realm) Bool(b bool) Value { return r.VM.ToValue(b) }
 
 // NewArray makes an array of the given items.
 func (r *Realm) NewArray(items ...Value) *Object {
-	boxed := make([]any, len(items))
+	elements := make([]Value, len(items))
 	for i, item := range items {
-		boxed[i] = item
+		elements[i] = OrNull(item)
 	}
-	return r.VM.NewArray(boxed...)
+	return raw.SetElements(r.VM.NewArray(), elements)
 }
 
 // IteratorResult makes what an iterator's next method returns.
 func (r *Realm) IteratorResult(value Value, done bool) *Object {
-	result := r.VM.NewObject()
-	Define(result, "value", value)
-	Define(result, "done", r.Bool(done))
-	return result
+	return raw.Fill(r.VM.NewObject(), []string{"value", "done"}, value, r.Bool(done))
 }
 
 // Strings makes an array of strings.
 func (r *Realm) Strings(items []string) *Object {
-	boxed := make([]any, len(items))
+	elements := make([]Value, len(items))
 	for i, item := range items {
-		boxed[i] = item
+		elements[i] = r.String(item)
 	}
-	return r.VM.NewArray(boxed...)
+	return raw.SetElements(r.VM.NewArray(), elements)
 }
 
 // OrUndefined turns the nil that goja returns for a missing property into undefined.

@@ -5,13 +5,13 @@ import (
 
 	"github.com/gonode/gonode/internal/httpparser"
 	"github.com/gonode/gonode/internal/raw"
-"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/jsbind"
 )
 
 // fieldViews holds received fields, and the three forms in which scripts see
 // them, each made on first use.
 type fieldViews struct {
-	fields                []httpparser.Field
+	fields                 []httpparser.Field
 	flat, merged, distinct jsbind.Value
 }
 

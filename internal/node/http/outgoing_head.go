@@ -8,7 +8,7 @@ import (
 
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/raw"
-"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/jsbind"
 )
 
 // framing says how a message is delimited, and what becomes of the connection.
