@@ -60,6 +60,21 @@ func (k Kind) Boxed() bool {
 	return k == Number || k == String || k == Boolean || k == BigInt || k == Symbol
 }
 
+// BoxName returns the name of the constructor of a boxed kind.
+func (k Kind) BoxName() string {
+	switch k {
+	case Number:
+		return "Number"
+	case String:
+		return "String"
+	case Boolean:
+		return "Boolean"
+	case BigInt:
+		return "BigInt"
+	}
+	return "Symbol"
+}
+
 // slots returns goja's private struct behind o, for reading only.
 func slots(o *goja.Object) reflect.Value {
 	return reflect.ValueOf(o).Elem().Field(0).Elem().Elem()
@@ -165,4 +180,26 @@ func SourceOf(frame *goja.StackFrame) string {
 		return ""
 	}
 	return program.Elem().FieldByName("src").Elem().FieldByName("src").String()
+}
+
+// IsSharedArrayBuffer tells a SharedArrayBuffer, which is an ArrayBuffer to goja.
+func IsSharedArrayBuffer(v goja.Value) bool {
+	return Of(v) == ArrayBuffer && Tag(v.(*goja.Object)) == "SharedArrayBuffer"
+}
+
+// IsModuleNamespace reports whether v is the namespace object of an ES module.
+func IsModuleNamespace(v goja.Value) bool {
+	o, ok := v.(*goja.Object)
+	if ok {
+		o = Unproxied(o) // A proxy keeps the bindings live.
+	}
+	return o != nil && Of(o) == Ordinary && o.Prototype() == nil && Tag(o) == "Module"
+}
+
+// Tag returns the Symbol.toStringTag of o if that is a string, or else "".
+func Tag(o *goja.Object) string {
+	if tag := o.GetSymbol(goja.SymToStringTag); goja.IsString(tag) {
+		return tag.String()
+	}
+	return ""
 }

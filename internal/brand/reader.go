@@ -226,21 +226,6 @@ func (r *Reader) Remaining(iterator *goja.Object) (items []goja.Value, pairs boo
 	}
 }
 
-// BoxName returns the name of the constructor of a boxed kind.
-func (k Kind) BoxName() string {
-	switch k {
-	case Number:
-		return "Number"
-	case String:
-		return "String"
-	case Boolean:
-		return "Boolean"
-	case BigInt:
-		return "BigInt"
-	}
-	return "Symbol"
-}
-
 // Unbox returns the primitive inside a boxed value.
 func (r *Reader) Unbox(o *goja.Object) goja.Value {
 	return r.Call(Of(o).BoxName()+".prototype.valueOf", o)
@@ -270,26 +255,4 @@ func inherits(o, want *goja.Object) bool {
 func (r *Reader) IsError(v goja.Value) bool {
 	o, ok := v.(*goja.Object)
 	return ok && (Of(o) == Error || inherits(o, r.errorPrototype))
-}
-
-// IsSharedArrayBuffer tells a SharedArrayBuffer, which is an ArrayBuffer to goja.
-func IsSharedArrayBuffer(v goja.Value) bool {
-	return Of(v) == ArrayBuffer && Tag(v.(*goja.Object)) == "SharedArrayBuffer"
-}
-
-// IsModuleNamespace reports whether v is the namespace object of an ES module.
-func IsModuleNamespace(v goja.Value) bool {
-	o, ok := v.(*goja.Object)
-	if ok {
-		o = Unproxied(o) // A proxy keeps the bindings live.
-	}
-	return o != nil && Of(o) == Ordinary && o.Prototype() == nil && Tag(o) == "Module"
-}
-
-// Tag returns the Symbol.toStringTag of o if that is a string, or else "".
-func Tag(o *goja.Object) string {
-	if tag := o.GetSymbol(goja.SymToStringTag); goja.IsString(tag) {
-		return tag.String()
-	}
-	return ""
 }

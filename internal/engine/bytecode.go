@@ -21,7 +21,11 @@ func operationAt(code []instruction, pc int) operation {
 	if counted, ok := found.(*counter); ok {
 		found = counted.instruction
 	}
-	name := reflect.TypeOf(found).String()
+	named := found
+	if whole, ok := found.(*wholeResult); ok {
+		named = whole.instruction
+	}
+	name := reflect.TypeOf(named).String()
 	return operation{found, name[strings.IndexByte(name, '.')+1:], pc}
 }
 
@@ -81,9 +85,14 @@ func (s step) exec(m *machine) { s(m) }
 
 // Prepare repairs the bytecode of a new program, and lets its functions be
 // optimised once they are hot. The program can then run only in a repaired runtime.
-func Prepare(compiled *goja.Program) *goja.Program {
+func Prepare(compiled *goja.Program) *goja.Program { return PrepareRenamed(compiled, nil) }
+
+// PrepareRenamed is Prepare for generated code. originalName gives the name that a
+// function or class had in the source.
+func PrepareRenamed(compiled *goja.Program, originalName func(string) string) *goja.Program {
 	checkEngine()
-	new(compilation).prepare(programOf(compiled))
+	c := &compilation{originalName: originalName}
+	c.prepare(programOf(compiled))
 	return compiled
 }
 
@@ -91,20 +100,22 @@ func Prepare(compiled *goja.Program) *goja.Program {
 type compilation struct {
 	// dynamicNames is set by `with` or a direct eval, either of which can hide a global.
 	dynamicNames bool
+
+	originalName func(string) string // May be nil.
 }
 
 func (c *compilation) prepare(p *program) {
 	if p == nil || len(p.instructions()) == 0 {
 		return
 	}
-	code, usage := p.instructions(), &usage{compilation: c, compiled: p}
+	code, usage := p.instructions(), newUsage(c, p)
 	for pc := range code {
 		switch o := operationAt(code, pc); o.name {
 		case "newFunc", "newAsyncFunc", "newGeneratorFunc", "newArrowFunc", "newAsyncArrowFunc",
 			"newMethod", "newAsyncMethod", "newGeneratorMethod":
-			c.prepare(*operandOf[*program](o, "prg"))
+			c.prepareFunction(o, "prg")
 		case "newClass", "newDerivedClass":
-			c.prepare(*operandOf[*program](o, "ctor"))
+			c.prepareFunction(o, "ctor")
 			c.prepare(*operandOf[*program](o, "initFields"))
 		case "newStaticFieldInit":
 			c.prepare(*operandOf[*program](o, "initFields"))
@@ -114,6 +125,8 @@ func (c *compilation) prepare(p *program) {
 			if o.number() < 0 {
 				code[pc] = &counter{o.instruction, usage}
 			}
+		case "_inc", "_dec", "_neg":
+			code[pc] = &wholeResult{o.instruction}
 		case "enterBlock":
 			code[pc] = repairSwitchScope(o)
 		case "_enumerate":
@@ -123,6 +136,25 @@ func (c *compilation) prepare(p *program) {
 		}
 	}
 	code[0] = &counter{code[0], usage}
+}
+
+func (c *compilation) prepareFunction(o operation, code string) {
+	c.prepare(*operandOf[*program](o, code))
+	if c.originalName != nil {
+		name := operandOf[unistring.String](o, "name")
+		*name = unistring.NewFromString(c.originalName(name.String()))
+	}
+}
+
+// A wholeResult wraps an instruction that can leave a whole number as a float, as
+// ++ does with "1". A Map would take that for another key than the integer.
+type wholeResult struct{ instruction }
+
+func (w *wholeResult) exec(m *machine) {
+	w.instruction.exec(m)
+	if number, isFloat := payloadOf[float64](*m.peek(0), kinds.float); isFloat {
+		*m.peek(0) = numberValue(number)
+	}
 }
 
 // repairSwitchScope mends the scope of a switch that declares variables and calls

@@ -1,5 +1,7 @@
 // Package engine closes the gaps between goja and the JavaScript that V8 runs:
-// missing built-ins, V8's stack traces, and inputs that would kill the process.
+// missing built-ins, V8's stack traces, and inputs that would kill the process. It
+// also makes goja faster, with shortcuts through its built-ins and by folding hot
+// bytecode, which hot_code.go explains.
 //
 // Each repair has its own file. Repair installs only hooks and placeholders;
 // anything costly is built on first use. The package knows nothing of Node or
@@ -12,12 +14,11 @@ import (
 	"github.com/dop251/goja"
 )
 
-// The well-known symbols that goja lacks or that Go code needs beside them.
-// Symbols are immutable, so every runtime shares these.
+// The well-known symbols that goja lacks. Symbols are immutable, so every runtime
+// shares these.
 var (
-	SymAsyncIterator = goja.SymAsyncIterator
-	SymDispose       = goja.NewSymbol("Symbol.dispose")
-	SymAsyncDispose  = goja.NewSymbol("Symbol.asyncDispose")
+	symDispose      = goja.NewSymbol("Symbol.dispose")
+	symAsyncDispose = goja.NewSymbol("Symbol.asyncDispose")
 )
 
 // A Realm holds the state that the repairs keep for one goja runtime.
@@ -74,6 +75,6 @@ func Repair(vm *goja.Runtime) *Realm {
 
 func (r *Realm) repairSymbols() {
 	symbol := r.global("Symbol")
-	defineConstant(symbol, "dispose", SymDispose)
-	defineConstant(symbol, "asyncDispose", SymAsyncDispose)
+	defineConstant(symbol, "dispose", symDispose)
+	defineConstant(symbol, "asyncDispose", symAsyncDispose)
 }

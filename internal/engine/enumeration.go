@@ -48,7 +48,7 @@ func (r *Realm) keysOf(value goja.Value) cursor {
 }
 
 func (r *Realm) mayHaveKeys(object *goja.Object) bool {
-	if object != r.builtins.objectPrototype && carrierOf(object) == nil {
+	if !r.isOrdinary(object) {
 		return true
 	}
 	for _, entry := range ordinaryPart(object).table().entries {

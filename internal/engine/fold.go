@@ -17,10 +17,9 @@ type expression struct {
 	compute computation
 
 	// The rest is what the instruction that takes the value may want to know.
-	test     condition   // Set if its truth is cheaper to find than its value.
-	constant goja.Value  // Set if the value is always the same.
-	typeOf   computation // Set if the value is typeof this.
-	literal  *literal    // Set if the value is an unfinished object or array.
+	test     condition  // Set if its truth is cheaper to find than its value.
+	constant goja.Value // Set if the value is always the same.
+	literal  *literal   // Set if the value is an unfinished object or array.
 
 	isThis, isArguments bool
 }
@@ -104,7 +103,7 @@ const maxFoldDepth = 200
 func (r *run) absorb(pc, limit int) int {
 	for ; pc < limit && r.depth < maxFoldDepth; r.depth++ {
 		o := &r.source[pc]
-		if next, ok := r.shortCircuit(o, limit); ok {
+		if next, ok := r.choose(o, limit); ok {
 			pc = next
 		} else if r.load(o) || r.operate(o) {
 			pc++
@@ -197,121 +196,43 @@ func (r *run) operate(o *operation) bool {
 	return false
 }
 
-// shortCircuit folds &&, || or ?? if the right operand folds into one expression.
-func (r *run) shortCircuit(o *operation, limit int) (next int, ok bool) {
-	if o.name != "jne" && o.name != "jeq" && o.name != "jcoalesc" || !r.canTake(1) {
+// choose folds &&, ||, ?? or ?: if each operand that it can skip folds into one
+// expression. It returns the index of the instruction that follows.
+func (r *run) choose(o *operation, limit int) (next int, ok bool) {
+	isLogical := o.name == "jne" || o.name == "jeq" || o.name == "jcoalesc"
+	if !isLogical && o.name != "jneP" || !r.canTake(1) {
 		return 0, false
 	}
+
 	next = o.pc + o.number()
-	inner := run{folder: r.folder, depth: r.depth + 1, nested: true}
-	if next > limit || inner.absorb(o.pc+1, next) != next || len(inner.pending) != 1 || inner.taken > 0 {
+	if isLogical {
+		right, ok := r.operand(o.pc+1, next, limit)
+		if ok {
+			r.add(logicalOperator(o.name, r.take(), right))
+		}
+		return next, ok
+	}
+
+	if next <= o.pc+1 || next > limit || r.source[next-1].name != "jump" {
 		return 0, false
 	}
-	r.add(logicalOperator(o.name, r.take(), inner.take()))
-	return next, true
+	end := r.destination(next - 1)
+	ifTrue, ok := r.operand(o.pc+1, next-1, limit)
+	if !ok {
+		return 0, false
+	}
+	ifFalse, ok := r.operand(next, end, limit)
+	if ok {
+		r.add(conditionalOperator(r.take().condition(), ifTrue.compute, ifFalse.compute))
+	}
+	return end, ok
 }
 
-// finish returns the instruction that does the whole run and then last, or nil if
-// there is nothing to gain.
-func (r *run) finish(last *operation) instruction {
-	end := r.consumer(last)
-	if len(r.pending) == 0 {
-		if end == nil {
-			return nil
-		}
-		return end
+// operand folds the instructions from start to end, if they make one whole expression.
+func (r *run) operand(start, end, limit int) (expression, bool) {
+	inner := run{folder: r.folder, depth: r.depth + 1, nested: true}
+	if end > limit || inner.absorb(start, end) != end || len(inner.pending) != 1 || inner.taken > 0 {
+		return expression{}, false
 	}
-
-	values := make([]computation, len(r.pending))
-	for i := range slices.Backward(values) {
-		values[i] = r.takeOperand().compute
-	}
-	var next instruction = end
-	if end == nil {
-		next = r.code[last.pc]
-	}
-	pc := last.pc
-	return step(func(m *machine) {
-		for _, compute := range values {
-			m.push(compute(m))
-		}
-		m.goTo(pc)
-		next.exec(m)
-	})
-}
-
-// takeOperand is take for what ends a run. The expression that it returns also drops
-// the values that it has used from the stack.
-func (r *run) takeOperand() expression {
-	e := r.take()
-	taken := r.taken
-	if len(r.pending) > 0 || taken == 0 {
-		return e
-	}
-	r.taken = 0
-	compute, test := e.compute, e.condition()
-	return expression{
-		compute: func(m *machine) goja.Value {
-			value := compute(m)
-			m.drop(taken)
-			return value
-		},
-		test: func(m *machine) bool {
-			truth := test(m)
-			m.drop(taken)
-			return truth
-		},
-	}
-}
-
-// consumer returns a step that does what the last instruction of a run does, or nil.
-// It takes from the run the operands that need not pass through the stack.
-func (r *run) consumer(o *operation) step {
-	available := len(r.pending) - r.pushed
-	if v, ok := variableOf(o); ok && v.access != reading && v.pops && available > 0 {
-		return write(o, v, r.takeOperand().compute, r.destination(o.pc+1))
-	}
-
-	switch o.name {
-	case "jneP", "jeqP":
-		if available > 0 {
-			return r.branch(o)
-		}
-	case "setPropP", "setPropStrictP":
-		if available >= 2 {
-			value := r.takeOperand()
-			return r.writeProperty(o, r.takeOperand(), value.compute)
-		}
-	case "_setElemP", "_setElemStrictP":
-		if available >= 3 {
-			value, key := r.takeOperand(), r.takeOperand()
-			return writeElement(o, r.takeOperand().compute, key.compute, value.compute)
-		}
-	case "call":
-		if r.forwards {
-			return r.forwardingCall(o)
-		}
-	case "_copySpread":
-		return spreadProperties(o)
-	case "yieldMarker":
-		if o.isAwait() {
-			return await(o)
-		}
-	}
-	return nil
-}
-
-func (r *run) branch(o *operation) step {
-	test := r.takeOperand().condition()
-	ifTrue, ifFalse := r.destination(o.pc+1), r.destination(o.pc+o.number())
-	if o.name == "jeqP" {
-		ifTrue, ifFalse = ifFalse, ifTrue
-	}
-	return func(m *machine) {
-		if test(m) {
-			m.goTo(ifTrue)
-		} else {
-			m.goTo(ifFalse)
-		}
-	}
+	return inner.take(), true
 }

@@ -17,12 +17,7 @@ func (f *folder) unaryOperator(o *operation) func(expression) expression {
 		return func(e expression) expression { return increment(o, e.compute, 1) }
 	case "_dec":
 		return func(e expression) expression { return increment(o, e.compute, -1) }
-	case "_typeof":
-		return func(e expression) expression {
-			operand := e.compute
-			return expression{typeOf: operand, compute: func(m *machine) goja.Value { return o.evaluate(m, operand(m)) }}
-		}
-	case "_neg", "_plus", "_bnot", "_toNumber", "_toString", "getPrivatePropRes":
+	case "_typeof", "_neg", "_plus", "_bnot", "_toNumber", "_toString", "getPrivatePropRes":
 		return func(e expression) expression {
 			operand := e.compute
 			return expression{compute: func(m *machine) goja.Value { return o.evaluate(m, operand(m)) }}
@@ -88,6 +83,15 @@ func logicalOperator(jump string, left, right expression) expression {
 	}
 }
 
+func conditionalOperator(test condition, ifTrue, ifFalse computation) expression {
+	return expression{compute: func(m *machine) goja.Value {
+		if test(m) {
+			return ifTrue(m)
+		}
+		return ifFalse(m)
+	}}
+}
+
 func strictEquality(left, right expression) expression {
 	if left.constant != nil {
 		left, right = right, left
@@ -97,29 +101,20 @@ func strictEquality(left, right expression) expression {
 		return booleanExpression(func(m *machine) bool { return first(m).StrictEquals(second(m)) })
 	}
 
-	if name, ok := asciiOf(constant); ok && left.typeOf != nil {
-		if test := typeTest(left.typeOf, name); test != nil {
-			return booleanExpression(test)
-		}
+	if text, ok := asciiOf(constant); ok {
+		return booleanExpression(func(m *machine) bool {
+			value := first(m)
+			if other, ok := asciiOf(value); ok {
+				return other == text
+			}
+			return constant.StrictEquals(value)
+		})
 	}
 	if isNullish(constant) {
 		kind := kindOf(constant)
 		return booleanExpression(func(m *machine) bool { return kindOf(first(m)) == kind })
 	}
 	return booleanExpression(func(m *machine) bool { return constant.StrictEquals(first(m)) })
-}
-
-// typeTest returns a test of typeof against a name, or nil for the rarer names.
-func typeTest(operand computation, name string) condition {
-	switch name {
-	case "string":
-		return func(m *machine) bool { return isString(operand(m)) }
-	case "number":
-		return func(m *machine) bool { return goja.IsNumber(operand(m)) }
-	case "boolean":
-		return func(m *machine) bool { return kindOf(operand(m)) == kinds.boolean }
-	}
-	return nil
 }
 
 func comparison(o *operation, first, second computation) expression {

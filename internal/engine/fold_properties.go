@@ -80,8 +80,8 @@ func (f *folder) readElement(o *operation, holder, member expression) expression
 		value, key := first(m), second(m)
 		object, isObject := value.(*goja.Object)
 		if !isObject {
-			if char, ok := asciiAt(value, key); ok {
-				return characters()[char]
+			if character := characterAt(value, key); character != nil {
+				return character
 			}
 			return readSlowly(m, o, value, key)
 		}

@@ -12,15 +12,24 @@ import "sync/atomic"
 // A closure handles only the plain case. Anything else, such as a coercion or an
 // error, it leaves to the instruction that it stands for.
 
-// hotAfter is the number of calls and loop turns that repays the cost of folding.
-const hotAfter = 100
+// Folding is repaid after so many calls and loop turns. A long function takes more.
+const (
+	hotAfter           = 100
+	instructionsPerRun = 8
+)
 
 // usage counts the runs of a function, in all the runtimes that share it.
 type usage struct {
 	*compilation
 	compiled *program
 	folded   atomic.Pointer[program]
-	runs     atomic.Int32
+	coldRuns atomic.Int64 // How many are left.
+}
+
+func newUsage(c *compilation, p *program) *usage {
+	u := &usage{compilation: c, compiled: p}
+	u.coldRuns.Store(int64(max(hotAfter, len(p.instructions())/instructionsPerRun)))
+	return u
 }
 
 // A counter wraps a function's first instruction, and the jump that closes each loop.
@@ -32,7 +41,7 @@ type counter struct {
 func (c *counter) exec(m *machine) {
 	if folded := c.folded.Load(); folded != nil {
 		m.switchProgram(folded)
-	} else if c.runs.Add(1) == hotAfter {
+	} else if c.coldRuns.Add(-1) == 0 {
 		c.folded.Store(c.fold())
 	}
 	c.instruction.exec(m)

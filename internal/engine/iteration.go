@@ -120,7 +120,7 @@ func (r *Realm) iteratesPlainly(value goja.Value) bool {
 
 func (r *Realm) iteratorsCanClose() bool {
 	for link := r.builtins.arrayIterator; link != nil; link = link.Prototype() {
-		if isProxy(link) || ordinaryPart(link).table().entries["return"] != nil {
+		if !r.isOrdinary(link) || ordinaryPart(link).table().entries["return"] != nil {
 			return true
 		}
 	}

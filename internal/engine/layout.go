@@ -64,12 +64,12 @@ func checkMirror(mirror, actual reflect.Type) {
 	}
 }
 
-// A layoutCheck holds the structs that have been entered, since they can refer to themselves.
-type layoutCheck map[reflect.Type]bool
+// A layoutCheck holds the pairs of structs that have been entered, since they can refer to themselves.
+type layoutCheck map[[2]reflect.Type]bool
 
 func (entered layoutCheck) matches(mirror, actual reflect.Type) bool {
 	switch {
-	case mirror == actual || entered[mirror]:
+	case mirror == actual || entered[[2]reflect.Type{mirror, actual}]:
 		return true
 	case mirror == reflect.TypeFor[words]():
 		return actual.Kind() == reflect.Interface
@@ -87,7 +87,7 @@ func (entered layoutCheck) matches(mirror, actual reflect.Type) bool {
 	case reflect.Interface:
 		return mirror.NumMethod() == 1 && actual.NumMethod() == 1 && mirror.Method(0).Name == actual.Method(0).Name
 	case reflect.Struct:
-		entered[mirror] = true
+		entered[[2]reflect.Type{mirror, actual}] = true
 		return entered.fieldsMatch(mirror, actual)
 	case reflect.Map:
 		return mirror.Key() == actual.Key() && entered.matches(mirror.Elem(), actual.Elem())

@@ -41,7 +41,7 @@ func (r *Realm) addMissingBuiltins() {
 		}
 		return goja.Undefined()
 	})
-	throwIf(r.prototype("Iterator").DefineDataPropertySymbol(SymDispose, dispose, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	throwIf(r.prototype("Iterator").DefineDataPropertySymbol(symDispose, dispose, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }
 
 // DisposalClass builds DisposableStack, AsyncDisposableStack or SuppressedError.

@@ -190,6 +190,7 @@ var checkEngine = sync.OnceFunc(func() {
 	checkMirror(reflect.TypeFor[struct{ scriptFunction }](), types[3])
 	checkMirror(reflect.TypeFor[arrowFunction](), types[4])
 	checkMirror(reflect.TypeFor[guardedObject](), types[9])
+	checkMirror(reflect.TypeFor[ordinaryObject](), types[8].Field(0).Type.Field(0).Type)
 	kinds.plainClass = vm.NewObject().ClassName()
 
 	runtime := reflect.TypeFor[goja.Runtime]()

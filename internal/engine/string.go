@@ -9,40 +9,48 @@ import (
 )
 
 // goja's string methods allocate a copy of their receiver, and of each character that
-// they return. These are the ones that parsers call in a loop, for ASCII strings.
+// they return. These are the ones that parsers call in a loop.
 
 func (r *Realm) repairStrings() {
 	texts := r.builtins.stringPrototype
 	r.shortcut(texts, "charCodeAt", func(call goja.FunctionCall) goja.Value {
-		if char, ok := asciiAt(call.This, call.Argument(0)); ok {
-			return integerValue(int64(char))
+		if unit, ok := codeUnitAt(call.This, call.Argument(0)); ok {
+			return integerValue(int64(unit))
 		}
 		return nil
 	})
 	r.shortcut(texts, "charAt", func(call goja.FunctionCall) goja.Value {
-		if char, ok := asciiAt(call.This, call.Argument(0)); ok {
-			return characters()[char]
-		}
-		return nil
+		return characterAt(call.This, call.Argument(0))
 	})
 	r.shortcut(texts, "slice", sliceString)
 	r.shortcut(texts, "indexOf", indexInString)
 }
 
-var characters = sync.OnceValue(func() (values *[utf8.RuneSelf]goja.Value) {
-	values = new([utf8.RuneSelf]goja.Value)
+func codeUnitAt(value, position goja.Value) (unit uint16, ok bool) {
+	index, ok := integerOf(position)
+	if ascii, isASCII := asciiOf(value); ok && isASCII && uint64(index) < uint64(len(ascii)) {
+		return uint16(ascii[index]), true
+	}
+	if text, isText := value.(goja.String); ok && isText && uint64(index) < uint64(text.Length()) {
+		return text.CharAt(int(index)), true
+	}
+	return 0, false
+}
+
+var characters = sync.OnceValue(func() *[utf8.RuneSelf]goja.Value {
+	var values [utf8.RuneSelf]goja.Value
 	for char := range values {
 		values[char] = ASCII(string(rune(char)))
 	}
-	return values
+	return &values
 })
 
-func asciiAt(value, position goja.Value) (char byte, ok bool) {
-	text, _ := asciiOf(value)
-	if index, ok := integerOf(position); ok && uint64(index) < uint64(len(text)) {
-		return text[index], true
+// characterAt gives nil unless there is an ASCII character at that position.
+func characterAt(value, position goja.Value) goja.Value {
+	if unit, ok := codeUnitAt(value, position); ok && unit < utf8.RuneSelf {
+		return characters()[unit]
 	}
-	return 0, false
+	return nil
 }
 
 func sliceString(call goja.FunctionCall) goja.Value {

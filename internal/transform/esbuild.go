@@ -1,7 +1,10 @@
 package transform
 
 import (
+	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
@@ -55,15 +58,46 @@ func lower(file File) (*unit, error) {
 	})
 
 	u := newUnit(file, string(result.Code))
+	u.originalName = func(name string) string { return unrenamed(name, file.Text) }
 	u.source.Map = func(line, column int) (int, int) {
 		if positions, err := parseMap(); err == nil {
 			if _, _, originalLine, originalColumn, ok := positions.Source(line, column); ok {
-				return originalLine, originalColumn
+				return originalLine, byteOffset(u.source.Line(originalLine), originalColumn)
 			}
 		}
 		return 1, 0
 	}
 	return u, nil
+}
+
+// byteOffset converts a source map's column, which counts UTF-16 code units.
+func byteOffset(line string, column int) int {
+	for offset, char := range line {
+		if column <= 0 {
+			return offset
+		}
+		column -= utf16.RuneLen(char)
+	}
+	return len(line)
+}
+
+// unrenamed undoes what esbuild does to a name that hides another: it adds a number,
+// or for a class an underscore. Its KeepNames option would put calls of a helper in
+// the text of functions, which fail when that text is run elsewhere.
+func unrenamed(name, source string) string {
+	for shorter := name; shorter != ""; {
+		switch {
+		case strings.Contains(source, shorter):
+			return shorter
+		case unicode.IsDigit(rune(shorter[len(shorter)-1])):
+			shorter = shorter[:len(shorter)-1]
+		case shorter[0] == '_':
+			shorter = shorter[1:]
+		default:
+			return name
+		}
+	}
+	return name
 }
 
 // StripTypes returns the JavaScript in a TypeScript file.

@@ -106,6 +106,9 @@ type unit struct {
 	// code is JavaScript: the file's text, or what esbuild made of it.
 	code string
 
+	// originalName is set if code came from esbuild.
+	originalName func(string) string
+
 	// renamedImport is set once ImportName stands for the keyword.
 	renamedImport bool
 }
@@ -173,7 +176,7 @@ func (u *unit) compile(tree *ast.Program, w *walker) (*engine.Script, error) {
 	if err != nil {
 		return nil, u.explain(err)
 	}
-	return &engine.Script{Source: u.source, Program: engine.Prepare(program), Needs: w.needs}, nil
+	return &engine.Script{Source: u.source, Program: engine.PrepareRenamed(program, u.originalName), Needs: w.needs}, nil
 }
 
 // explain turns goja's errors into a *SyntaxError.
