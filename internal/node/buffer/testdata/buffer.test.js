@@ -77,3 +77,16 @@ test('a Blob is an immutable copy of its parts', async () => {
   URL.revokeObjectURL(url);
   assert.strictEqual(resolveObjectURL(url), undefined);
 });
+
+test('a foreign character anywhere in long base64 is skipped', () => {
+  const bytes = Buffer.from(Array.from({ length: 150 }, (_, i) => i * 37)), text = bytes.toString('base64');
+  for (let at = 0; at <= text.length; at++) {
+    for (const foreign of '\n .\x80') assert.deepStrictEqual(Buffer.from(text.slice(0, at) + foreign + text.slice(at), 'base64'), bytes);
+  }
+});
+
+test('a joined string is encoded whole, with a pair that spans the join', () => {
+  const joined = `${'é'.repeat(40)}\ud83c` + `\udf89${'a'.repeat(40)}\ud800`;
+  assert.strictEqual(Buffer.byteLength(joined), 80 + 4 + 40 + 3);
+  assert.strictEqual(Buffer.from(joined).toString(), joined.toWellFormed());
+});

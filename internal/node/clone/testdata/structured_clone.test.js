@@ -24,3 +24,17 @@ for (const refused of [() => {}, Symbol(), new WeakMap(), Promise.resolve(), new
 }
 assert.deepStrictEqual([...structuredClone(bytes, { transfer: [bytes.buffer] })], [1, 2, 3, 4]);
 assert.ok(bytes.buffer.detached);
+
+// An array keeps its holes, its named properties and its cycles, in a message and on the wire.
+{
+  const v8 = require('v8');
+  const named = Object.assign([1, undefined], { label: 'a' });
+  named.push(named);
+  const far = Object.assign([], { 100000: 1 });
+  for (const array of [[], new Array(3), [1, , 3], named, far]) {
+    assert.deepStrictEqual(structuredClone(array), array);
+    assert.deepStrictEqual(v8.deserialize(v8.serialize(array)), array);
+  }
+  const copy = structuredClone(named);
+  assert.strictEqual(copy[2], copy);
+}

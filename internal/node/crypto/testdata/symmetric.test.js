@@ -88,3 +88,11 @@ test('a hash becomes a stream whichever way it is first used as one', async () =
   Writable.prototype.write.call(borrowed, 'ab');
   assert.deepEqual(borrowed.digest(), expected);
 });
+
+test('large random fills differ, cover every byte value and keep to their range', () => {
+  const [first, second] = [crypto.randomBytes(1 << 16), crypto.randomBytes(1 << 16)];
+  assert.notDeepStrictEqual(first.subarray(-16), second.subarray(-16));
+  assert.strictEqual(new Set(first).size, 256);
+  const framed = crypto.randomFillSync(Buffer.alloc(10000, 7), 1, 9998);
+  assert.deepStrictEqual([framed[0], framed[9999]], [7, 7]);
+});

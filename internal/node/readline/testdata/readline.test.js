@@ -79,3 +79,12 @@ test('escape sequences become keys, even when split', async () => {
   input.write('\x1b');
   assert.strictEqual((await escaped)[1].name, 'escape');
 });
+
+test('lines are the same wherever the chunks are cut', async () => {
+  const bytes = Buffer.from('plain\n\nwindows\r\ncafé\rend\n');
+  for (let cut = 1; cut < bytes.length; cut++) {
+    const input = Readable.from([bytes.subarray(0, cut), bytes.subarray(cut)]);
+    const lines = await Array.fromAsync(readline.createInterface({ input, crlfDelay: Infinity }));
+    assert.deepStrictEqual(lines, ['plain', '', 'windows', 'café', 'end']);
+  }
+});

@@ -43,3 +43,12 @@ await new Blob(['ab']).stream().pipeTo(Writable.toWeb(new Writable({
   },
 })));
 assert.deepStrictEqual(seen, ['ab']);
+
+// A released writer's promises reject with one error, however late they are read.
+{
+  const released = new WritableStream().getWriter();
+  released.releaseLock();
+  const [ready, closed] = await Promise.allSettled([released.ready, released.closed]);
+  assert.strictEqual(ready.reason.code, 'ERR_INVALID_STATE');
+  assert.strictEqual(ready.reason, closed.reason);
+}
