@@ -20,6 +20,7 @@ class Context {
   #constants = new Set();
   #variables = new Set();
   #scopes = new WeakSet();
+  #plainScopes = new Map(); // those without extensions, by strictness
   #probing = false;
   #eval;
   #allowsEval;
@@ -56,7 +57,7 @@ class Context {
   // extensions are objects whose properties come before the context's own names.
   run(script, extensions = []) {
     this.#declare(script);
-    enteringScope = this.#newScope(script.strict, extensions.toReversed());
+    enteringScope = extensions.length > 0 ? this.#newScope(script.strict, extensions.toReversed()) : this.#plainScope(script.strict);
     return script.run();
   }
 
@@ -72,6 +73,11 @@ class Context {
       this.#lexicals.set(name, UNSET);
       this.#constants.add(name);
     }
+  }
+
+  #plainScope(strict) {
+    if (!this.#plainScopes.has(strict)) this.#plainScopes.set(strict, this.#newScope(strict, []));
+    return this.#plainScopes.get(strict);
   }
 
   #newScope(strict, extensions) {
