@@ -13,7 +13,7 @@ type Deferred struct {
 
 // NewDeferred makes a pending promise.
 func (r *Realm) NewDeferred() *Deferred {
-	settler := raw.NewPromise(r.VM, r.Intrinsic("Promise.prototype"))
+	settler := raw.NewPromise(r.VM)
 	return &Deferred{Promise: settler.Object(), realm: r, settler: settler}
 }
 

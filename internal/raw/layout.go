@@ -47,6 +47,7 @@ type valueProperty struct {
 	getterFunc, setterFunc                       *goja.Object
 }
 
+//nolint:unused // Every field holds a place.
 type arrayObject struct {
 	baseObject
 	values                   []goja.Value
@@ -69,6 +70,7 @@ type typedArrayObject struct {
 	typedArray               iface
 }
 
+//nolint:unused // Every field holds a place.
 type promiseObject struct {
 	baseObject
 	state                             goja.PromiseState

@@ -13,10 +13,11 @@ type Promise struct {
 	promiseObject
 }
 
-// NewPromise makes a pending promise. The prototype is the realm's Promise.prototype.
-func NewPromise(vm *goja.Runtime, prototype *goja.Object) *Promise {
+// NewPromise makes a pending promise. It is a native one even if a script has replaced
+// the global Promise.
+func NewPromise(vm *goja.Runtime) *Promise {
 	p := new(Promise)
-	p.become(vm, known().promise, &p.baseObject, prototype)
+	p.become(vm, known().promise, &p.baseObject, promisePrototype(vm))
 	return p
 }
 
@@ -36,6 +37,9 @@ func (p *Promise) Reject(reason goja.Value) {
 		reject(&p.promiseObject, reason)
 	}
 }
+
+//go:linkname promisePrototype github.com/dop251/goja.(*Runtime).getPromisePrototype
+func promisePrototype(*goja.Runtime) *goja.Object
 
 //go:linkname fulfill github.com/dop251/goja.(*Promise).fulfill
 func fulfill(*promiseObject, goja.Value) goja.Value

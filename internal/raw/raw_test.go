@@ -29,10 +29,10 @@ func expect(t *testing.T, vm *goja.Runtime, value goja.Value, source, want strin
 }
 
 func TestAChangedLayoutIsNoticed(t *testing.T) {
-	type original struct{ first, second int }
+	original := struct{ first, second int }{1, 2}
 	for _, changed := range []any{struct{ second, first int }{}, struct{ first, second float64 }{}, struct{ first int }{}} {
-		if matches(reflect.TypeFor[original](), reflect.TypeOf(changed)) {
-			t.Errorf("%T passed for %T", changed, original{})
+		if matches(reflect.TypeOf(original), reflect.TypeOf(changed)) {
+			t.Errorf("%T passed for %T", changed, original)
 		}
 	}
 }
@@ -97,8 +97,8 @@ func TestByteArraysShareTheirMemory(t *testing.T) {
 
 func TestAPromiseSettlesOnce(t *testing.T) {
 	vm := goja.New()
-	prototype := evaluate(t, vm, "seen = [], Promise.prototype").(*goja.Object)
-	kept, broken := NewPromise(vm, prototype), NewPromise(vm, prototype)
+	evaluate(t, vm, "seen = []")
+	kept, broken := NewPromise(vm), NewPromise(vm)
 	const watch = "x.then((value) => seen.push(`kept ${value}`), (reason) => seen.push(`broken ${reason}`)), Promise.resolve(x) === x"
 	expect(t, vm, kept.Object(), watch, "true")
 	expect(t, vm, broken.Object(), watch, "true")

@@ -30,9 +30,8 @@ func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
 		events.On(r, source, "error", func(args []jsbind.Value) { it.close(events.Arg(args, 0)) }),
 		events.On(r, source, "close", func([]jsbind.Value) { it.close(nil) }),
 	}
-	prototype := r.Intrinsic("Promise.prototype")
 	r.Method(object, "next", 0, func(jsbind.Call) jsbind.Value {
-		reader := raw.NewPromise(r.VM, prototype)
+		reader := raw.NewPromise(r.VM)
 		if len(it.lines) > 0 {
 			reader.Fulfil(it.result(it.take()))
 		} else if it.readers = append(it.readers, reader); it.closed {
@@ -42,7 +41,7 @@ func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
 	})
 	r.Method(object, "return", 0, func(jsbind.Call) jsbind.Value {
 		it.close(nil)
-		ended := raw.NewPromise(r.VM, prototype)
+		ended := raw.NewPromise(r.VM)
 		ended.Fulfil(it.result(nil))
 		return ended.Object()
 	})

@@ -138,7 +138,7 @@ func (p *Promise) outcome() jsbind.Value {
 // Value returns the promise as scripts see it.
 func (p *Promise) Value() jsbind.Value {
 	if p.exposed == nil {
-		p.exposed = raw.NewPromise(p.realm.VM, p.realm.Intrinsic("Promise.prototype"))
+		p.exposed = raw.NewPromise(p.realm.VM)
 		p.publish()
 	}
 	return p.exposed.Object()
