@@ -132,10 +132,11 @@ func (d *decoding) decodeGzipMember() error {
 
 func (d *decoding) skipGzipHeader() error {
 	const hasCRC, hasExtra, hasName, hasComment, reserved = 2, 4, 8, 16, 0xe0
-	if err := d.expect([]byte{0x1f, 0x8b}, dataError("incorrect header check")); err != nil {
+	start := []byte{0x1f, 0x8b, 8}
+	if err := d.expect(start[:2], dataError("incorrect header check")); err != nil {
 		return err
 	}
-	if err := d.expect([]byte{8}, dataError("unknown compression method")); err != nil {
+	if err := d.expect(start[2:], dataError("unknown compression method")); err != nil {
 		return err
 	}
 	fixed, err := d.next(7)
@@ -147,19 +148,30 @@ func (d *decoding) skipGzipHeader() error {
 		return dataError("unknown header flags set")
 	}
 
+	sum := crc32.Update(crc32.ChecksumIEEE(start), crc32.IEEETable, fixed)
+	readByte := func() byte { // It gives zeros after a failure.
+		var data []byte
+		if err == nil {
+			data, err = d.next(1)
+		}
+		if err != nil {
+			return 0
+		}
+		sum = crc32.Update(sum, crc32.IEEETable, data)
+		return data[0]
+	}
 	if flags&hasExtra != 0 {
-		var size []byte
-		if size, err = d.next(2); err == nil {
-			_, err = d.source.Discard(int(binary.LittleEndian.Uint16(size)))
+		for range int(readByte()) | int(readByte())<<8 {
+			readByte()
 		}
 	}
 	for _, text := range [...]byte{hasName, hasComment} {
-		for c := flags & text; c != 0 && err == nil; {
-			c, err = d.source.ReadByte()
+		for c := flags & text; c != 0; {
+			c = readByte()
 		}
 	}
 	if flags&hasCRC != 0 && err == nil {
-		_, err = d.source.Discard(2)
+		return d.expect(binary.LittleEndian.AppendUint16(nil, uint16(sum)), dataError("header crc mismatch"))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package os
 
 import (
+	"errors"
 	"os"
 	"strconv"
 	"strings"
@@ -21,7 +22,10 @@ type account struct {
 // environment that login set up.
 func currentAccount(env *jsbind.Env) (account, error) {
 	uid := os.Geteuid()
-	passwd, _ := os.ReadFile("/etc/passwd")
+	passwd, err := os.ReadFile("/etc/passwd")
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) {
+		return account{}, err
+	}
 	for line := range strings.Lines(string(passwd)) {
 		fields := strings.Split(strings.TrimSpace(line), ":")
 		if len(fields) == 7 && fields[2] == strconv.Itoa(uid) {

@@ -87,3 +87,10 @@ test('trailing data is not counted as input', () => {
   }
   assert.strictEqual(zlib.crc32('lo', zlib.crc32('hel')), 0x3610a686);
 });
+
+test('the optional parts of a gzip header are skipped, and their checksum is checked', () => {
+  const header = Buffer.from('\x1f\x8b\x08\x1e\0\0\0\0\0\x03\x02\0exname\0comment\0', 'latin1');
+  const member = (sum) => Buffer.concat([header, Buffer.of(sum, sum >> 8), zlib.gzipSync('abc').subarray(10)]);
+  assert.strictEqual(`${zlib.gunzipSync(member(zlib.crc32(header)))}`, 'abc');
+  assert.throws(() => zlib.gunzipSync(member(zlib.crc32(header) + 1)), { message: 'header crc mismatch' });
+});
