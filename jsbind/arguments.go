@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -82,11 +81,6 @@ func (r *Realm) CheckObject(v Value, name string) *Object {
 func (r *Realm) CheckArray(v Value, name string) []Value {
 	if !IsArray(v) {
 		panic(r.InvalidArgType(name, v, "Array"))
-	}
-	// A sparse array costs a script nothing, but its items would use up the memory.
-	const maxItems = 1 << 26
-	if length := Get(v, "length"); length.ToInteger() > maxItems {
-		panic(r.OutOfRange(name+".length", "<= "+strconv.Itoa(maxItems), length))
 	}
 	return Items(v.(*Object))
 }

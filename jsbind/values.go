@@ -158,7 +158,12 @@ func TypeOf(v Value) string {
 
 // Items copies the elements of an array or array-like object.
 func Items(array *Object) []Value {
+	// A sparse array costs a script nothing, but its items would use up the memory.
+	const maxItems = 1 << 26
 	length := Get(array, "length").ToInteger()
+	if length > maxItems {
+		panic(raw.RuntimeOf(array).NewTypeError("An array of %d items is too long: the limit here is %d", length, maxItems))
+	}
 	items := make([]Value, 0, min(max(length, 0), 1024))
 	for i := range length {
 		items = append(items, OrUndefined(array.GetIdx(i)))

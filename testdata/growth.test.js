@@ -54,3 +54,5 @@ repeat((i) => performance.mark(`${i}`, { startTime: i }));
 repeat((i) => assert.strictEqual(performance.measure('span', `${i}`).startTime, i));
 performance.clearMarks('1');
 assert.throws(() => performance.measure('span', '1'), { name: 'SyntaxError' });
+
+if (process.versions.gonode) assert.throws(() => require('node:child_process').spawn('true', new Array(2 ** 32 - 1)), /too long/);

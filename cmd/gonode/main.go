@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
@@ -20,6 +21,8 @@ import (
 const exitUsage = 9
 
 func main() {
+	// Go reads the local zone on first use, and settles for UTC if no descriptor is free then.
+	_ = time.Local.String()
 	os.Exit(run(os.Args[1:]))
 }
 

@@ -171,6 +171,12 @@ func as[T any](object *goja.Object, kind unsafe.Pointer) *T {
 	return nil
 }
 
+// RuntimeOf returns the runtime that an object belongs to.
+func RuntimeOf(object *goja.Object) *goja.Runtime {
+	known()
+	return headerOf(object).runtime
+}
+
 // become makes h a new object of a kind whose struct starts with base.
 func (h *header) become(vm *goja.Runtime, kind unsafe.Pointer, base *baseObject, prototype *goja.Object) *goja.Object {
 	h.self, h.runtime = iface{kind, unsafe.Pointer(base)}, vm

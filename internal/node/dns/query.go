@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/netip"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -89,9 +90,9 @@ func (s settings) query(ctx context.Context, name string, kind dnsmessage.Type) 
 	code = "ENOSERVER"
 	for try, patience := 0, s.timeout; try < s.tries && len(s.servers) > 0; try, patience = try+1, min(2*patience, max(s.maxTimeout, s.timeout)) {
 		for _, server := range s.servers {
-			reply, err := s.exchange(ctx, "udp", server, packet, patience)
+			reply, err := s.exchange(ctx, "udp", server, request.Questions[0], packet, patience)
 			if err == nil && reply.Truncated {
-				reply, err = s.exchange(ctx, "tcp", server, packet, patience)
+				reply, err = s.exchange(ctx, "tcp", server, request.Questions[0], packet, patience)
 			}
 			if ctx.Err() != nil {
 				return nil, cancelled
@@ -129,7 +130,7 @@ func (s settings) dial(ctx context.Context, network string, server netip.AddrPor
 	return dialer.DialTCP(ctx, network, local, server)
 }
 
-func (s settings) exchange(ctx context.Context, network string, server netip.AddrPort, packet []byte, patience time.Duration) (reply dnsmessage.Message, err error) {
+func (s settings) exchange(ctx context.Context, network string, server netip.AddrPort, asked dnsmessage.Question, packet []byte, patience time.Duration) (reply dnsmessage.Message, err error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	conn, err := s.dial(ctx, network, server)
@@ -150,11 +151,16 @@ func (s settings) exchange(ctx context.Context, network string, server netip.Add
 		if err != nil {
 			return reply, err
 		}
-		// Anything with another id is a stray or a forgery.
-		if len(data) >= len(id) && string(data[:2]) == string(id) {
-			if reply.Unpack(data) != nil && !reply.Truncated {
-				return reply, errBadReply
-			}
+		// Anything with another id, or about another question, is a stray or a forgery.
+		if len(data) < len(id) || string(data[:2]) != string(id) {
+			continue
+		}
+		if reply = (dnsmessage.Message{}); reply.Unpack(data) != nil && !reply.Truncated {
+			return reply, errBadReply
+		}
+		if !slices.ContainsFunc(reply.Questions, func(q dnsmessage.Question) bool {
+			return q.Type != asked.Type || !strings.EqualFold(q.Name.String(), asked.Name.String())
+		}) {
 			return reply, nil
 		}
 	}

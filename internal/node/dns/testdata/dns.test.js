@@ -16,6 +16,8 @@ async function resolverFor(t, options) {
     const type = question.readUInt16BE(question.length - 4);
     const data = query.includes('absent') ? undefined : RECORDS[type];
     const header = words(query.readUInt16BE(0), query.includes('absent') ? 0x8183 : 0x8180, 1, data ? 1 : 0, 0, 0);
+    // An answer to another question comes first, and must be ignored.
+    server.send([words(query.readUInt16BE(0), 0x8183, 1, 0, 0, 0), labels('other', ''), words(type, 1)], from.port, from.address);
     server.send([header, question, ...data ? [words(0xc00c, type, 1, 0, 60, data.length), data] : []], from.port, from.address);
   });
   t.after(() => server.close());
