@@ -5,6 +5,7 @@ import (
 	"testing"
 )
 
+//nolint:unused // The fields are there for their layout.
 func TestMirrorsRefuseAChangedLayout(t *testing.T) {
 	type node struct {
 		count int

@@ -16,6 +16,7 @@ import (
 // compared with goja's own type before the first use, so a goja that has changed
 // fails at start-up and in every test, and never corrupts memory.
 
+//nolint:unused // A mirror needs every field, to have the same layout.
 type (
 	machine struct {
 		r                             *goja.Runtime
@@ -223,9 +224,9 @@ func offsetOfBehaviour(function reflect.Type) uintptr {
 
 func offsetOfMethod(name, signature string) uintptr {
 	type methodTable struct {
-		interfaceType, concreteType unsafe.Pointer
-		hash                        uint32
-		first                       unsafe.Pointer
+		_, _  unsafe.Pointer // The interface's type and the value's.
+		_     uint32         // A hash.
+		first unsafe.Pointer
 	}
 	method, found := reflect.TypeFor[goja.Object]().Field(0).Type.MethodByName(name)
 	if !found || method.Type.String() != signature {
