@@ -10,7 +10,7 @@ type builtins struct {
 	objectPrototype, arrayPrototype, functionPrototype, stringPrototype *goja.Object
 
 	array, call, apply *goja.Object
-	promise            *goja.Object // Set when the global is first read.
+	promise, eval      *goja.Object // Each is set when its global is first read.
 
 	// These are Array[Symbol.species]'s getter, and the parts of an array's iteration.
 	arraySpecies, arrayValues, arrayIterator, arrayNext *goja.Object

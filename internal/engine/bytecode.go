@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"math"
 	"reflect"
 	"strings"
 
@@ -119,7 +118,9 @@ func (c *compilation) prepare(p *program) {
 			c.prepare(*operandOf[*program](o, "initFields"))
 		case "newStaticFieldInit":
 			c.prepare(*operandOf[*program](o, "initFields"))
-		case "_enterWith", "callEval", "callEvalStrict", "_callEvalVariadic", "_callEvalVariadicStrict":
+		case "callEval", "callEvalStrict":
+			c.dynamicNames, code[pc] = true, repairDirectEval(o)
+		case "_enterWith", "_callEvalVariadic", "_callEvalVariadicStrict":
 			c.dynamicNames = true
 		case "jump", "jeqP":
 			if o.number() < 0 {
@@ -155,20 +156,4 @@ func (w *wholeResult) exec(m *machine) {
 	if number, isFloat := payloadOf[float64](*m.peek(0), kinds.float); isFloat {
 		*m.peek(0) = numberValue(number)
 	}
-}
-
-// repairSwitchScope mends the scope of a switch that declares variables and calls
-// eval. Its variables are then on the heap, but goja still counts the value being
-// switched on as one that is on the stack already, and so asks for -1 more.
-func repairSwitchScope(o operation) instruction {
-	size := operandOf[uint32](o, "stackSize")
-	if *size != math.MaxUint32 {
-		return o.instruction
-	}
-	*size = 0
-	return step(func(m *machine) {
-		o.exec(m)
-		*m.scopeSlot(0, 0) = *m.peek(0)
-		m.drop(1)
-	})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja/unistring"
 )
 
-// goja builds each global when it is first read. A class that scripts can reach in no
+// goja builds each global when it is first read. One that scripts can reach in no
 // other way is repaired at that moment, so a runtime pays only for those that it uses.
 
 var repairedGlobals = sync.OnceValue(func() *template {
@@ -15,6 +15,7 @@ var repairedGlobals = sync.OnceValue(func() *template {
 		"Date":    (*Realm).repairLocalTime,
 		"Proxy":   (*Realm).repairProxy,
 		"Reflect": (*Realm).repairReflect,
+		"eval":    (*Realm).repairEval,
 		"Promise": func(r *Realm, class *goja.Object) { r.builtins.promise = class },
 	}
 	for name, size := range map[unistring.String]float64{

@@ -95,16 +95,21 @@ const driverName = "node:internal/async_generator"
 
 var asyncGeneratorProgram = embedded("async_generator", &asyncGeneratorSource, "support", "later")
 
+func (r *Realm) declareSupport() {
+	if state := &r.support; state.functions == nil {
+		state.functions = r.vm.CreateObject(nil)
+		r.defineMethod(state.functions, "prepare", 0, r.prepareCaller)
+		r.DeclareGlobal(SupportName, state.functions)
+	}
+}
+
 func (r *Realm) install(needs Support) {
 	state := &r.support
 	missing := needs &^ state.installed
 	if missing == 0 {
 		return
 	}
-	if state.functions == nil {
-		state.functions = r.vm.CreateObject(nil)
-		r.DeclareGlobal(SupportName, state.functions)
-	}
+	r.declareSupport()
 
 	if missing&AsyncGenerators != 0 {
 		r.runEmbedded(asyncGeneratorProgram, state.functions, r.function("later", 2, r.later))

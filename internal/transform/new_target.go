@@ -30,7 +30,7 @@ func (w *walker) withNewTarget(literal *ast.FunctionLiteral, walk func()) {
 		return
 	}
 	b := builder{literal.Body.LeftBrace}
-	prologue, _ := directives(literal.Body.List)
+	prologue, _ := engine.Directives(literal.Body.List)
 	literal.Body.List = slices.Insert(literal.Body.List, prologue, b.declare(gojatoken.CONST, b.name(newTargetName), b.support("newTarget")))
 }
 

@@ -76,23 +76,6 @@ func (w *walker) program(program *ast.Program) {
 	w.functionBody(scriptBody, &ast.ParameterList{}, &program.Body, &program.DeclarationList)
 }
 
-// directives counts the leading string statements, and looks for "use strict".
-func directives(statements []ast.Statement) (count int, strict bool) {
-	for _, statement := range statements {
-		expression, ok := statement.(*ast.ExpressionStatement)
-		if !ok {
-			break
-		}
-		text, ok := expression.Expression.(*ast.StringLiteral)
-		if !ok {
-			break
-		}
-		count++
-		strict = strict || text.Value == "use strict"
-	}
-	return count, strict
-}
-
 // inFunction runs body inside a function, after walking its parameters.
 func (w *walker) inFunction(f *function, parameters *ast.ParameterList, body func()) {
 	outer := w.current
@@ -112,7 +95,7 @@ func (w *walker) inFunction(f *function, parameters *ast.ParameterList, body fun
 
 func (w *walker) functionBody(kind functionKind, parameters *ast.ParameterList, body *[]ast.Statement, variables *[]*ast.VariableDeclaration) {
 	statements := *body
-	prologue, strict := directives(statements)
+	prologue, strict := engine.Directives(statements)
 	f := &function{kind: kind, strict: strict}
 
 	// Functions at the top level of a function count as variables.

@@ -1,3 +1,4 @@
+/* eslint-disable no-undef, no-unused-vars, no-unassigned-vars, no-dupe-keys, constructor-super, no-this-before-super -- Odd code is the subject. */
 // Each function must give, once it has been folded, what it gave while it was cold.
 const assert = require('node:assert');
 

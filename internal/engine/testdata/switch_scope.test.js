@@ -1,3 +1,4 @@
+/* eslint-disable no-case-declarations, no-unused-vars -- eval reads the declarations. */
 const assert = require('node:assert');
 
 // A switch that declares variables, and that calls eval.
@@ -17,3 +18,12 @@ function choose(value) {
   return [before, value];
 }
 assert.deepStrictEqual([1, 2, 3].map(choose), [['before', 'one'], ['before', 'two'], ['before', 'other']]);
+
+// The same in code that is itself evaluated, which keeps its scope, mode and value.
+const code = 'switch (1) { case 1: let one = "one"; eval("one") }';
+const local = 'local';
+assert.strictEqual(eval(code), 'one');
+assert.strictEqual(globalThis.eval(code), 'one');
+assert.strictEqual(eval(`eval(${JSON.stringify(code)}) + local`), 'onelocal');
+assert.strictEqual(eval(`'use strict'; ${code}; (function () { return this; })()`), undefined);
+assert.throws(() => eval(`${code} )`), SyntaxError);
