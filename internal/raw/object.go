@@ -1,7 +1,6 @@
 package raw
 
 import (
-	"slices"
 	"unicode/utf8"
 
 	"github.com/dop251/goja"
@@ -109,9 +108,15 @@ func Fill(object *goja.Object, names []string, values ...goja.Value) *goja.Objec
 // Elements returns the storage of an array, if it has no holes and no element with
 // special attributes. It is for reading, until any script runs.
 func Elements(object *goja.Object) (elements []goja.Value, dense bool) {
-	array := as[arrayObject](object, known().array)
-	if array == nil || array.propValueCount > 0 || int(array.length) != len(array.values) || slices.Contains(array.values, nil) {
+	k := known()
+	array := as[arrayObject](object, k.array)
+	if array == nil || int(array.length) != len(array.values) {
 		return nil, false
+	}
+	for _, element := range array.values {
+		if element == nil || k.propertyOf(element) != nil {
+			return nil, false
+		}
 	}
 	return array.values, true
 }
