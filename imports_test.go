@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"internal/linked"},
 	{"poller", "phases", "threadpool"},
 	{"uv"},
-	{"internal/engine", "internal/raw", "internal/httpparser", "internal/resolve", "internal/version"},
+	{"internal/engine", "internal/httpparser", "internal/resolve", "internal/version"},
 	{"internal/encoding"},
 	{"jsbind"},
 	{"internal"},

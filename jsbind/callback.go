@@ -140,5 +140,5 @@ func (r *Realm) drain() {
 
 // HasQueuedWork reports whether Drain has anything to do.
 func (r *Realm) HasQueuedWork() bool {
-	return !r.ticks.empty() || len(*r.private.jobs) > 0 || r.rejections.waiting()
+	return !r.ticks.empty() || len(*r.jobs) > 0 || r.rejections.waiting()
 }

@@ -18,7 +18,7 @@ func (r *Realm) QueueMicrotask(f func()) {
 	if r.observer != nil {
 		f = r.identified(f)
 	}
-	*r.private.jobs = append(*r.private.jobs, func() { r.Isolate(f) })
+	*r.jobs = append(*r.jobs, func() { r.Isolate(f) })
 }
 
 func (r *Realm) identified(f func()) func() {
@@ -31,7 +31,7 @@ func (r *Realm) identified(f func()) func() {
 
 // RunMicrotasks runs promise jobs until none is left.
 func (r *Realm) RunMicrotasks() {
-	q, queued := &r.microtasks, r.private.jobs
+	q, queued := &r.microtasks, r.jobs
 	for {
 		if q.next == len(q.batch) {
 			if len(*queued) == 0 {
@@ -62,7 +62,7 @@ func (r *Realm) RunMicrotasks() {
 // stampQueuedJobs records the current context for the jobs queued in it.
 func (r *Realm) stampQueuedJobs() {
 	q := &r.microtasks
-	for len(q.queuedContexts) < len(*r.private.jobs) {
+	for len(q.queuedContexts) < len(*r.jobs) {
 		q.queuedContexts = append(q.queuedContexts, r.context)
 	}
 }

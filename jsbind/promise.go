@@ -1,19 +1,19 @@
 package jsbind
 
-import "github.com/gonode/gonode/internal/raw"
+import "github.com/gonode/gonode/internal/engine"
 
 // A Deferred is a promise together with the means to settle it.
 type Deferred struct {
 	Promise *Object
 
 	realm    *Realm
-	settler  *raw.Promise
+	settler  *engine.Promise
 	resolved bool
 }
 
 // NewDeferred makes a pending promise.
 func (r *Realm) NewDeferred() *Deferred {
-	settler := raw.NewPromise(r.VM)
+	settler := engine.NewPromise(r.VM)
 	return &Deferred{Promise: settler.Object(), realm: r, settler: settler}
 }
 

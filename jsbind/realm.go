@@ -40,7 +40,7 @@ type Realm struct {
 	// Engine holds the repairs made to goja, such as V8's stack traces.
 	Engine *engine.Realm
 
-	private    engineAccess
+	jobs       *[]func() // goja's queue of promise jobs
 	lookup     engine.Lookup
 	ticks      tickQueue
 	microtasks microtaskQueue
@@ -84,26 +84,22 @@ type Hooks struct {
 // New repairs a fresh goja runtime and binds it to a loop.
 // The modules are the built-ins that
 // [Realm.Require] can load; the map is shared and never written.
-func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module) (*Realm, error) {
-	private, err := accessEngine(vm)
-	if err != nil {
-		return nil, err
-	}
+func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module) *Realm {
 	r := &Realm{
 		VM:         vm,
 		Loop:       loop,
 		Host:       host,
 		Engine:     engine.Repair(vm),
-		private:    private,
 		lookup:     engine.NewLookup(vm),
 		modules:    modules,
 		exports:    map[string]Value{},
 		shared:     map[uintptr]any{},
 		intrinsics: map[string]*Object{},
 	}
+	r.jobs = r.Engine.Jobs()
 	vm.SetMaxCallStackSize(maxCallDepth)
 	vm.SetPromiseRejectionTracker(r.trackRejection)
-	return r, nil
+	return r
 }
 
 // Shared returns the realm's one T, which setup fills in on first use. It is

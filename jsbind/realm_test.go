@@ -18,10 +18,7 @@ func run(t *testing.T, setup func(r *Realm), sources ...string) string {
 		t.Fatal(err)
 	}
 	defer loop.Close()
-	r, err := New(goja.New(), loop, &Host{}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	r := New(goja.New(), loop, &Host{}, nil)
 	var log []string
 	r.Hooks = Hooks{
 		Uncaught:           func(_ *Realm, thrown Value) { log = append(log, "uncaught:"+Get(thrown, "code").String()) },

@@ -8,7 +8,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/engine"
-	"github.com/gonode/gonode/internal/raw"
 )
 
 // JavaScript's two empty values.
@@ -48,14 +47,14 @@ func (r *Realm) Bool(b bool) Value { return r.VM.ToValue(b) }
 func (r *Realm) NewArray(items ...Value) *Object {
 	elements := make([]Value, len(items))
 	for i, item := range items {
-		elements[i] = OrNull(item)
+		elements[i] = r.VM.ToValue(item) // null for nil
 	}
-	return raw.SetElements(r.VM.NewArray(), elements)
+	return engine.SetElements(r.VM.NewArray(), elements)
 }
 
 // IteratorResult makes what an iterator's next method returns.
 func (r *Realm) IteratorResult(value Value, done bool) *Object {
-	return raw.Fill(r.VM.NewObject(), []string{"value", "done"}, value, r.Bool(done))
+	return engine.Fill(r.VM.NewObject(), []string{"value", "done"}, value, r.Bool(done))
 }
 
 // Strings makes an array of strings.
@@ -64,7 +63,7 @@ func (r *Realm) Strings(items []string) *Object {
 	for i, item := range items {
 		elements[i] = r.String(item)
 	}
-	return raw.SetElements(r.VM.NewArray(), elements)
+	return engine.SetElements(r.VM.NewArray(), elements)
 }
 
 // OrUndefined turns the nil that goja returns for a missing property into undefined.
@@ -162,7 +161,7 @@ func Items(array *Object) []Value {
 	const maxItems = 1 << 26
 	length := Get(array, "length").ToInteger()
 	if length > maxItems {
-		panic(raw.RuntimeOf(array).NewTypeError("An array of %d items is too long: the limit here is %d", length, maxItems))
+		panic(engine.RuntimeOf(array).NewTypeError("An array of %d items is too long: the limit here is %d", length, maxItems))
 	}
 	items := make([]Value, 0, min(max(length, 0), 1024))
 	for i := range length {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/raw"
+	"github.com/gonode/gonode/internal/engine"
 )
 
 // Kind is the built-in type of an object.
@@ -86,7 +86,7 @@ func Of(v goja.Value) Kind {
 	if !ok {
 		return Primitive
 	}
-	if raw.IsOrdinary(o) {
+	if engine.IsPlain(o) {
 		return Ordinary
 	}
 	switch slots(o).Type().Name() {

@@ -8,7 +8,6 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/engine"
-	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -76,9 +75,9 @@ func (r *Reader) Own(o *goja.Object, key goja.Value) (Property, bool) {
 func plainValue(o *goja.Object, key goja.Value) (value goja.Value, known bool) {
 	switch {
 	case goja.IsString(key):
-		return raw.Own(o, key.String())
+		return engine.Own(o, key.String())
 	case goja.IsNumber(key):
-		value = raw.Element(o, int(key.ToInteger()))
+		value = engine.Element(o, int(key.ToInteger()))
 	}
 	return value, value != nil
 }
@@ -119,7 +118,7 @@ func (r *Reader) Keys(o *goja.Object, all bool) []goja.Value {
 }
 
 func (r *Reader) enumerableNames(o *goja.Object) []goja.Value {
-	names := raw.Keys(o)
+	names := engine.Keys(o)
 	keys := make([]goja.Value, len(names))
 	for i, name := range names {
 		if !jsbind.IsASCII(name) { // A Go string loses lone surrogates.
@@ -152,7 +151,7 @@ func (r *Reader) NamedKeys(o *goja.Object, all bool) []goja.Value {
 	var keys []goja.Value
 	switch slots(o).Type().Name() {
 	case "arrayObject", "sparseArrayObject", "typedArrayObject":
-		for _, name := range raw.NamedKeys(o, all) {
+		for _, name := range engine.NamedKeys(o, all) {
 			keys = append(keys, r.realm.String(name))
 		}
 		return r.appendSymbols(keys, o, all)

@@ -6,13 +6,13 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/brand"
-	"github.com/gonode/gonode/internal/raw"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/jsbind"
 )
 
 // elements returns the values of an array and, if it has holes, their indexes.
 func (c *comparison) elements(array *goja.Object, length int64) (values []goja.Value, indexes []int64) {
-	if stored, dense := raw.Elements(array); dense {
+	if stored, dense := engine.Elements(array); dense {
 		return slices.Clone(stored), nil
 	}
 	for i := range length {

@@ -17,7 +17,6 @@ import (
 	"github.com/segmentio/asm/base64"
 
 	"github.com/gonode/gonode/internal/engine"
-	"github.com/gonode/gonode/internal/raw"
 )
 
 // Encoding is one of Node's character encodings. The zero value is UTF8.
@@ -73,7 +72,7 @@ func (e Encoding) Encode(s goja.String) []byte {
 
 // View is Encode for bytes that will only be read. They may be the string's own memory.
 func (e Encoding) View(s goja.String) []byte {
-	if e == UTF8 && raw.UTF16(s) == nil {
+	if e == UTF8 && engine.UTF16(s) == nil {
 		return readOnlyBytes(s.String())
 	}
 	return e.Encode(s)
@@ -84,7 +83,7 @@ func (e Encoding) View(s goja.String) []byte {
 func (e Encoding) Append(dst []byte, s goja.String) []byte {
 	switch e {
 	case UTF8:
-		if units := raw.UTF16(s); units != nil {
+		if units := engine.UTF16(s); units != nil {
 			return appendUTF8(dst, units)
 		}
 		return append(dst, s.String()...)
@@ -109,7 +108,7 @@ func (e Encoding) Append(dst []byte, s goja.String) []byte {
 func (e Encoding) ByteLength(s goja.String) int {
 	switch e {
 	case UTF8:
-		if units := raw.UTF16(s); units != nil {
+		if units := engine.UTF16(s); units != nil {
 			return utf8Length(units)
 		}
 		return len(s.String())

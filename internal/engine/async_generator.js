@@ -1,7 +1,5 @@
-/* global support, later */
-// Async generators, on top of goja's plain ones, with the ticks that the
-// specification prescribes. The transform package rewrites `await x` as
-// `yield support.await(x)` and marks each function.
+/* global support, native */
+// The prototypes of async generators, and their yield* and for await. async_generator.go drives them.
 
 const { defineProperty, getOwnPropertyDescriptor, getPrototypeOf, setPrototypeOf } = Object;
 const uncurry = (method) => Function.prototype.call.bind(method);
@@ -13,146 +11,17 @@ const then = uncurry(NativePromise.prototype.then);
 const GeneratorFunctionPrototype = getPrototypeOf(function* () {});
 const resume = {
   next: uncurry(GeneratorFunctionPrototype.prototype.next),
-  return: uncurry(GeneratorFunctionPrototype.prototype.return),
   throw: uncurry(GeneratorFunctionPrototype.prototype.throw),
 };
 
-// What the yield in progress means. Whoever sets it yields at once, and the
-// driver reads and resets it before any other code can run.
+// What a yield can be said to mean, as in yieldMeaning.
 const YIELD = 0;
 const AWAIT = 1;
-const FORWARD = 2; // yield for a yield*, which handles the next request itself
+const FORWARD = 2;
 const RETURN = 3;
-let meaning = YIELD;
+const { signal } = native;
 
-function signal(kind, value) {
-  meaning = kind;
-  return value;
-}
-
-function takeMeaning() {
-  const kind = meaning;
-  meaning = YIELD;
-  return kind;
-}
-
-support.await = (value) => {
-  meaning = AWAIT;
-  return value;
-};
-
-function settle(value, onValue, onError) {
-  try {
-    if (typeof value?.then === 'function') then(promiseResolve(value), onValue, onError);
-    else later(onValue, value);
-  } catch (error) {
-    onError(error);
-  }
-}
-
-class Driver {
-  requests = [];
-  started = false;
-  finished = false;
-  forwarding = false;
-
-  onValue = (value) => this.run('next', value);
-  onError = (error) => this.run('throw', error);
-  onYield = (value) => this.complete(value, false);
-  onReturn = (value) => this.run('return', value);
-
-  constructor(generator) {
-    this.generator = generator;
-  }
-
-  enqueue(request) {
-    if (this.requests.push(request) === 1) this.serve();
-  }
-
-  // Starts on the oldest request, which stays in the queue until it is answered.
-  serve() {
-    const request = this.requests[0];
-    const { kind, value } = request;
-    if (!this.started && kind !== 'next') this.finished = true;
-    this.started = true;
-
-    if (this.finished) {
-      if (kind === 'next') this.complete(undefined, true);
-      else if (kind === 'throw') this.fail(value);
-      else settle(value, (result) => this.complete(result, true), (error) => this.fail(error));
-    } else if (this.forwarding) {
-      this.forwarding = false;
-      this.run('next', request);
-    } else if (kind === 'return') {
-      settle(value, this.onReturn, this.onError);
-    } else {
-      this.run(kind, value);
-    }
-  }
-
-  run(kind, argument) {
-    let result;
-    try {
-      result = resume[kind](this.generator, argument);
-    } catch (error) {
-      this.finished = true;
-      this.fail(error);
-      return;
-    }
-
-    const { value, done } = result;
-    if (done) {
-      this.finished = true;
-      this.complete(value, true);
-      return;
-    }
-    switch (takeMeaning()) {
-      case AWAIT:
-        settle(value, this.onValue, this.onError);
-        break;
-      case YIELD:
-        settle(value, this.onYield, this.onError);
-        break;
-      case FORWARD:
-        this.forwarding = true;
-        this.complete(value, false);
-        break;
-      case RETURN:
-        this.run('return', value);
-    }
-  }
-
-  complete(value, done) {
-    this.requests[0].resolve({ value, done });
-    this.advance();
-  }
-
-  fail(error) {
-    this.requests[0].reject(error);
-    this.advance();
-  }
-
-  advance() {
-    this.requests.shift();
-    if (this.requests.length > 0) this.serve();
-  }
-}
-
-const drivers = new WeakMap();
-
-function request(generator, kind, value) {
-  return new NativePromise((resolve, reject) => {
-    let driver = drivers.get(generator);
-    if (driver === undefined) {
-      if (!Object.prototype.isPrototypeOf.call(AsyncGeneratorPrototype, generator)) {
-        throw new TypeError(`${kind} method called on incompatible receiver`);
-      }
-      driver = new Driver(generator);
-      drivers.set(generator, driver);
-    }
-    driver.enqueue({ kind, value, resolve, reject });
-  });
-}
+support.await = native.await;
 
 function builtIn(object, constants = {}) {
   for (const key of Reflect.ownKeys(object)) defineProperty(object, key, { enumerable: false });
@@ -175,18 +44,11 @@ function AsyncGeneratorFunction(...parts) {
 }
 
 const AsyncGeneratorFunctionPrototype = { __proto__: Function.prototype };
-const AsyncGeneratorPrototype = builtIn({
-  __proto__: AsyncIteratorPrototype,
-  next(value) {
-    return request(this, 'next', value);
-  },
-  return(value) {
-    return request(this, 'return', value);
-  },
-  throw(error) {
-    return request(this, 'throw', error);
-  },
-}, { constructor: AsyncGeneratorFunctionPrototype, [Symbol.toStringTag]: 'AsyncGenerator' });
+const AsyncGeneratorPrototype = builtIn({ __proto__: AsyncIteratorPrototype }, {
+  constructor: AsyncGeneratorFunctionPrototype,
+  [Symbol.toStringTag]: 'AsyncGenerator',
+});
+native.methodsFor(GeneratorFunctionPrototype.prototype, AsyncGeneratorPrototype);
 
 builtIn(AsyncGeneratorFunctionPrototype, {
   prototype: AsyncGeneratorPrototype,
@@ -222,7 +84,7 @@ function adaptIterator(iterator) {
   const next = iterator.next;
   const forward = (step, closeOnRejection) => new NativePromise((resolve, reject) => {
     const { done, value } = checkResult(step());
-    settle(value, (result) => resolve({ value: result, done: Boolean(done) }), (error) => {
+    then(promiseResolve(value), (result) => resolve({ value: result, done: Boolean(done) }), (error) => {
       try {
         if (closeOnRejection && !done) iterator.return?.();
       } catch {
@@ -309,7 +171,7 @@ support.delegate = function* (iterable) {
     if (result.done && kind === 'return') yield signal(RETURN, result.value);
     if (result.done) return result.value;
 
-    ({ kind, value } = yield signal(FORWARD, result.value));
+    [kind, value] = yield signal(FORWARD, result.value);
     if (kind === 'return') {
       try {
         value = yield signal(AWAIT, value);
@@ -324,7 +186,7 @@ support.delegate = function* (iterable) {
 support.drive = async (generator) => {
   let result = resume.next(generator);
   while (!result.done) {
-    takeMeaning();
+    signal(YIELD);
     let kind = 'next';
     let value;
     try {

@@ -1,7 +1,8 @@
 // Package engine closes the gaps between goja and the JavaScript that V8 runs:
 // missing built-ins, V8's stack traces, and inputs that would kill the process. It
 // also makes goja faster, with shortcuts through its built-ins and by folding hot
-// bytecode, which hot_code.go explains.
+// bytecode, which hot_code.go explains. Only the files named private go past goja's
+// public API, and they export a few cheap operations for bindings.
 //
 // Each repair has its own file. Repair installs only hooks and placeholders;
 // anything costly is built on first use. The package knows nothing of Node or

@@ -174,6 +174,13 @@ func arithmetic(o *operation, first, second computation) expression {
 				return numberValue(onNumbers(x, y))
 			}
 		}
+		// goja copies both of two strings from Go that it has not looked at, which would
+		// make a loop of += quadratic. Once it has their length, it joins them as a rope.
+		if kindOf(left) == kindOf(right) && kindOf(left) != kinds.ascii {
+			if text, ok := left.(goja.String); ok {
+				text.Length()
+			}
+		}
 		return o.evaluate(m, left, right)
 	}}
 }

@@ -50,6 +50,9 @@ func (f *folder) readProperty(o *operation, holder expression) expression {
 		if text, ok := value.(goja.String); ok {
 			return integerValue(int64(text.Length()))
 		}
+		if length := lookUp(m, o, value, name); length != nil {
+			return length
+		}
 		return readSlowly(m, o, value)
 	}
 	if holder.isArguments {

@@ -93,7 +93,7 @@ var asyncGeneratorSource string
 // driverName is the file whose frames V8, with native async generators, would not show.
 const driverName = "node:internal/async_generator"
 
-var asyncGeneratorProgram = embedded("async_generator", &asyncGeneratorSource, "support", "later")
+var asyncGeneratorProgram = embedded("async_generator", &asyncGeneratorSource, "support", "native")
 
 func (r *Realm) declareSupport() {
 	if state := &r.support; state.functions == nil {
@@ -112,7 +112,7 @@ func (r *Realm) install(needs Support) {
 	r.declareSupport()
 
 	if missing&AsyncGenerators != 0 {
-		r.runEmbedded(asyncGeneratorProgram, state.functions, r.function("later", 2, r.later))
+		r.runEmbedded(asyncGeneratorProgram, state.functions, r.asyncGeneratorNatives())
 	}
 	if missing&RegExpLiterals != 0 {
 		r.defineMethod(state.functions, "regExp", 2, func(call goja.FunctionCall) goja.Value {
@@ -133,13 +133,6 @@ func (r *Realm) install(needs Support) {
 		})
 	}
 	state.installed |= missing
-}
-
-// later(f, value) calls f in a promise job without the cost of making a promise.
-func (r *Realm) later(call goja.FunctionCall) goja.Value {
-	f, value := callable(call.Argument(0)), call.Argument(1)
-	r.enqueue(func() { invoke(f, goja.Undefined(), value) })
-	return goja.Undefined()
 }
 
 // Drive runs a generator that yields wherever an async function would await,

@@ -33,13 +33,10 @@ func NewThread(host *jsbind.Host, options uv.Options) (*thread.Thread, error) {
 }
 
 // NewRealm makes a realm on the given loop.
-func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
+func NewRealm(loop *uv.Loop, host *jsbind.Host) *jsbind.Realm {
 	known := sharedCatalogue()
 	vm := goja.New()
-	r, err := jsbind.New(vm, loop, host, known.modules)
-	if err != nil {
-		return nil, err
-	}
+	r := jsbind.New(vm, loop, host, known.modules)
 	r.Hooks = jsbind.Hooks{
 		Uncaught:           process.Uncaught,
 		UnhandledRejection: process.UnhandledRejection,
@@ -67,7 +64,7 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) (*jsbind.Realm, error) {
 	for _, g := range known.hidden {
 		r.HiddenLazy(object, g.name, func() jsbind.Value { return g.build(r) })
 	}
-	return r, nil
+	return r
 }
 
 // Run runs entry as a program's main script, then the loop, until the program

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gonode/gonode/internal/brand"
-	"github.com/gonode/gonode/internal/raw"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -82,7 +82,7 @@ func (o opener) create(n *node) *jsbind.Object {
 func (o opener) fill(object *jsbind.Object, n *node) {
 	switch n.kind {
 	case brand.Array:
-		raw.SetElements(object, o.appendValues(nil, n.elements))
+		engine.SetElements(object, o.appendValues(nil, n.elements))
 		if n.value.ToInteger() != int64(len(n.elements)) {
 			jsbind.Set(object, "length", n.value)
 		}
@@ -100,5 +100,5 @@ func (o opener) fill(object *jsbind.Object, n *node) {
 		}
 		return
 	}
-	raw.Fill(object, n.keys, o.appendValues(make([]jsbind.Value, 0, 8), n.properties)...)
+	engine.Fill(object, n.keys, o.appendValues(make([]jsbind.Value, 0, 8), n.properties)...)
 }

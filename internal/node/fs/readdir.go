@@ -7,7 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/raw"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -68,7 +68,7 @@ func (d *direntClass) setup(r *jsbind.Realm) {
 }
 
 func (d *direntClass) fill(dirent *jsbind.Object, name, kind, parentPath value) {
-	raw.Fill(dirent, []string{"name", "parentPath"}, name, parentPath)
+	engine.Fill(dirent, []string{"name", "parentPath"}, name, parentPath)
 	d.r.Check(dirent.SetSymbol(d.typeKey, kind))
 }
 
@@ -111,7 +111,7 @@ func (m *module) readdir(c call) job {
 					items = m.appendNames(items, l, &options)
 				}
 			}
-			return raw.SetElements(m.r.NewArray(), items)
+			return engine.SetElements(m.r.NewArray(), items)
 		},
 	}
 }

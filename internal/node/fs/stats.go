@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 	"golang.org/x/sys/unix"
 
-	"github.com/gonode/gonode/internal/raw"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -125,7 +125,7 @@ func newStats(r *jsbind.Realm, status *uv.Stat, bigint bool) *jsbind.Object {
 		values[len(counts)+i] = milliseconds
 	}
 
-	stats := raw.Fill(r.VM.CreateObject(prototype), statsFields[:], values[:]...)
+	stats := engine.Fill(r.VM.CreateObject(prototype), statsFields[:], values[:]...)
 	if bigint {
 		for i, t := range times {
 			jsbind.Define(stats, timeNames[i]+"Ns", r.VM.ToValue(nanoseconds(t)))

@@ -3,8 +3,8 @@ package http
 import (
 	"strings"
 
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/httpparser"
-	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -127,7 +127,7 @@ func mergedFields(r *jsbind.Realm, fields []httpparser.Field, joinAll bool) jsbi
 		}
 		names, values = append(names, g.name), append(values, value)
 	}
-	return raw.Fill(r.VM.NewObject(), names, values...)
+	return engine.Fill(r.VM.NewObject(), names, values...)
 }
 
 // isSingleValued lists the fields whose repeats Node's documentation says are dropped.

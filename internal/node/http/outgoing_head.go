@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/node/stream"
-	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -116,7 +116,7 @@ func eachField(r *jsbind.Realm, fields jsbind.Value, visit func(name, value jsbi
 		return
 	}
 	if !jsbind.IsArray(object) {
-		for _, name := range raw.Keys(object) {
+		for _, name := range engine.Keys(object) {
 			visit(r.String(name), jsbind.Get(object, name))
 		}
 		return

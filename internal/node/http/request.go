@@ -12,6 +12,7 @@ import (
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/stream"
+	"github.com/gonode/gonode/internal/node/url"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -41,19 +42,13 @@ func RequestOptions(r *jsbind.Realm, c jsbind.Call) (options *jsbind.Object, cal
 		if i == 0 && goja.IsString(arg) {
 			arg = r.Construct(jsbind.Export("url", "URL")(r), arg)
 		}
-		if i == 0 && isURL(arg) {
+		if i == 0 && url.Is(arg) {
 			arg = r.Invoke(r.Require("url").(*jsbind.Object), "urlToHttpOptions", arg)
 		}
 		sources = append(sources, arg)
 	}
 	assign, _ := jsbind.AsFunc(r.Intrinsic("Object.assign"))
 	return assign.Call(jsbind.Undefined, sources...).(*jsbind.Object), callback
-}
-
-// isURL tells a WHATWG URL from options and from the result of url.parse.
-func isURL(v jsbind.Value) bool {
-	return jsbind.Get(v, "href").ToBoolean() && jsbind.Get(v, "protocol").ToBoolean() &&
-		jsbind.IsUndefined(jsbind.Get(v, "auth")) && jsbind.IsUndefined(jsbind.Get(v, "path"))
 }
 
 func firstTruthy(values ...jsbind.Value) jsbind.Value {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/raw"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -91,7 +91,7 @@ func (l *loader) adopt(parent jsbind.Value, child *jsbind.Object) {
 	if !ok {
 		return
 	}
-	known, dense := raw.Elements(children)
+	known, dense := engine.Elements(children)
 	if !dense {
 		known = jsbind.Items(children)
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/glob"
-	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -110,7 +110,7 @@ func (b *binding) join(c jsbind.Call) string {
 func (b *binding) parse(c jsbind.Call) jsbind.Value {
 	root, dir, base := split(b.syntax, b.path(c))
 	ext := extension(base)
-	return raw.Fill(b.VM.NewObject(), []string{"root", "dir", "base", "ext", "name"},
+	return engine.Fill(b.VM.NewObject(), []string{"root", "dir", "base", "ext", "name"},
 		b.String(root), b.String(dir), b.String(base), b.String(ext), b.String(strings.TrimSuffix(base, ext)))
 }
 

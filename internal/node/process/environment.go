@@ -15,7 +15,11 @@ import (
 
 func (p *process) addEnvironment() {
 	r := p.Realm
-	p.define("env", r.VM.NewDynamicObject(environment{r}))
+	// Packages tell by its constructor that it is not a plain object.
+	env, prototype := r.VM.NewDynamicObject(environment{r}), r.VM.NewObject()
+	jsbind.DefineHidden(prototype, "constructor", r.NewFunc(func(jsbind.Call) jsbind.Value { return nil }).Object)
+	r.Check(env.SetPrototype(prototype))
+	p.define("env", env)
 	p.method("loadEnvFile", 0, environment{r}.loadEnvFile)
 	p.method("cwd", 0, func(jsbind.Call) jsbind.Value { return r.String(r.Host.Dir) })
 	p.method("chdir", 1, func(c jsbind.Call) jsbind.Value {

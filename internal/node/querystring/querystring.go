@@ -10,8 +10,8 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/node/buffer"
-	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/internal/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -103,7 +103,7 @@ func (m *module) stringify(c jsbind.Call) jsbind.Value {
 
 	separator, equals := textOr(c.Argument(1), "&"), textOr(c.Argument(2), "=")
 	query, before := make([]byte, 0, 128), ""
-	for _, key := range raw.Keys(source) {
+	for _, key := range engine.Keys(source) {
 		name, values := encode(m.String(key)), []jsbind.Value{jsbind.Get(source, key)}
 		if jsbind.IsArray(values[0]) {
 			values = jsbind.Items(values[0].(*jsbind.Object))

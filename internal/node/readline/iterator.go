@@ -3,8 +3,8 @@ package readline
 import (
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/node/events"
-	"github.com/gonode/gonode/internal/raw"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -17,7 +17,7 @@ type lineIterator struct {
 	source    *jsbind.Object
 	listeners events.Group
 	lines     []jsbind.Value
-	readers   []*raw.Promise
+	readers   []*engine.Promise
 	failure   jsbind.Value
 	paused    bool
 	closed    bool
@@ -31,7 +31,7 @@ func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
 		events.On(r, source, "close", func([]jsbind.Value) { it.close(nil) }),
 	}
 	r.Method(object, "next", 0, func(jsbind.Call) jsbind.Value {
-		reader := raw.NewPromise(r.VM)
+		reader := engine.NewPromise(r.VM)
 		if len(it.lines) > 0 {
 			reader.Fulfil(it.result(it.take()))
 		} else if it.readers = append(it.readers, reader); it.closed {
@@ -41,7 +41,7 @@ func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
 	})
 	r.Method(object, "return", 0, func(jsbind.Call) jsbind.Value {
 		it.close(nil)
-		ended := raw.NewPromise(r.VM)
+		ended := engine.NewPromise(r.VM)
 		ended.Fulfil(it.result(nil))
 		return ended.Object()
 	})

@@ -17,7 +17,7 @@ import (
 // A Platform says how realms are made and run. It is given, not imported, since
 // the modules that it lists start threads themselves.
 type Platform struct {
-	NewRealm func(*uv.Loop, *jsbind.Host) (*jsbind.Realm, error)
+	NewRealm func(*uv.Loop, *jsbind.Host) *jsbind.Realm
 	Run      func(r *jsbind.Realm, entry func()) error
 }
 
@@ -51,9 +51,7 @@ func New(platform Platform, host *jsbind.Host, options uv.Options) (*Thread, err
 	host.Origin = time.Now()
 	t := &Thread{platform: platform, finished: make(chan struct{})}
 	host.Lifetime, t.end = context.WithCancelCause(context.Background())
-	if t.Realm, err = platform.NewRealm(loop, host); err != nil {
-		return nil, errors.Join(err, loop.Close())
-	}
+	t.Realm = platform.NewRealm(loop, host)
 	jsbind.Shared(t.Realm, func(own **Thread, _ *jsbind.Realm) { *own = t })
 	return t, nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/raw"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/internal/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -63,7 +63,7 @@ func clearFields(url *jsbind.Object) *jsbind.Object {
 	for i := range nulls {
 		nulls[i] = jsbind.Null
 	}
-	return raw.Fill(url, names[:], nulls[:]...)
+	return engine.Fill(url, names[:], nulls[:]...)
 }
 
 func (l *legacy) parseFunction(c jsbind.Call) jsbind.Value {

@@ -1,7 +1,7 @@
 package webstream
 
 import (
-	"github.com/gonode/gonode/internal/raw"
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -22,7 +22,7 @@ type Promise struct {
 	value     jsbind.Value
 	explain   func() jsbind.Value // makes the reason of a rejection, when that is first wanted
 	reactions []reaction
-	exposed   *raw.Promise
+	exposed   *engine.Promise
 }
 
 type reaction struct {
@@ -138,7 +138,7 @@ func (p *Promise) outcome() jsbind.Value {
 // Value returns the promise as scripts see it.
 func (p *Promise) Value() jsbind.Value {
 	if p.exposed == nil {
-		p.exposed = raw.NewPromise(p.realm.VM)
+		p.exposed = engine.NewPromise(p.realm.VM)
 		p.publish()
 	}
 	return p.exposed.Object()

@@ -38,3 +38,6 @@ test('a signal kills again once its listener is gone', () => {
   const script = 'process.once("SIGTERM", () => process.kill(process.pid)); process.kill(process.pid); setTimeout(() => {}, 60000)';
   assert.strictEqual(run('-e', script).signal, 'SIGTERM');
 });
+
+// lodash and others copy a plain object, but must keep process.env as it is.
+require('node:assert').notStrictEqual(Object.getPrototypeOf(process.env).constructor, Object);

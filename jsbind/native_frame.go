@@ -1,43 +1,17 @@
 package jsbind
 
 import (
-	"errors"
-	"reflect"
-	"unsafe"
-
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/engine"
 )
 
-// This file holds everything that depends on goja's private fields.
-//
 // goja runs promise jobs as soon as its call stack empties, which is before
 // nextTick callbacks could run, and its stack overflow cannot be caught. So the
 // whole loop runs inside one native call, and we drain the job queue ourselves.
 
 // maxCallDepth is close to the depth that V8 reaches with small frames.
 const maxCallDepth = 10_000
-
-var errUnknownEngine = errors.New("jsbind: this version of goja has a layout that gonode does not know")
-
-type engineAccess struct {
-	jobs      *[]func()
-	callStack reflect.Value
-}
-
-func accessEngine(vm *goja.Runtime) (engineAccess, error) {
-	fields := reflect.ValueOf(vm).Elem()
-	jobs, machine := fields.FieldByName("jobQueue"), fields.FieldByName("vm")
-	if !jobs.IsValid() || jobs.Type() != reflect.TypeFor[[]func()]() || machine.Kind() != reflect.Pointer {
-		return engineAccess{}, errUnknownEngine
-	}
-	callStack := machine.Elem().FieldByName("callStack")
-	if callStack.Kind() != reflect.Slice {
-		return engineAccess{}, errUnknownEngine
-	}
-	return engineAccess{jobs: (*[]func())(unsafe.Pointer(jobs.UnsafeAddr())), callStack: callStack}, nil
-}
 
 var trampoline = NewScript(engine.EntryName, "native();")
 
@@ -53,7 +27,7 @@ func (r *Realm) insideNativeCall(body func()) {
 	})
 	buildingError := false
 	name := r.NewFunction("", 0, func(Call) Value {
-		if r.private.callStack.Len() > maxCallDepth && !buildingError {
+		if r.Engine.CallDepth() > maxCallDepth && !buildingError {
 			buildingError = true
 			r.VM.SetMaxCallStackSize(2 * maxCallDepth)
 			defer func() {

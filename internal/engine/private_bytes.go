@@ -1,4 +1,4 @@
-package raw
+package engine
 
 import (
 	"unsafe"
@@ -17,51 +17,45 @@ func NewByteArrays(vm *goja.Runtime, uint8Array, arrayBufferPrototype *goja.Obje
 	return ByteArrays{vm, uint8Array, arrayBufferPrototype}
 }
 
-type view struct {
-	header
+type byteView struct {
+	objectHandle
 	typedArrayObject
 }
 
 // New makes an array that owns data, in one allocation with its ArrayBuffer.
 func (b ByteArrays) New(prototype *goja.Object, data []byte) *goja.Object {
 	whole := &struct {
-		view
-		owner  header
+		byteView
+		owner  objectHandle
 		memory arrayBufferObject
 	}{}
 	whole.memory.data = data
-	whole.owner.become(b.vm, known().arrayBuffer, &whole.memory.baseObject, b.memoryPrototype)
-	return b.place(&whole.view, prototype, &whole.memory, 0, len(data))
+	whole.owner.become(b.vm, kinds.arrayBuffer, kinds.plainClass, &whole.memory.ordinaryObject, b.memoryPrototype)
+	return b.place(&whole.byteView, prototype, &whole.memory, 0, len(data))
 }
 
 // Slice makes an array over some of the bytes of a typed array. It returns nil if
 // the parent is no typed array, or has no such range.
 func (b ByteArrays) Slice(prototype, parent *goja.Object, start, end int) *goja.Object {
-	array := as[typedArrayObject](parent, known().typedArray)
+	array := objectOfKind[typedArrayObject](parent, kinds.typedArray)
 	if array == nil || array.viewedArrayBuf.detached || start < 0 || start > end || end > array.length*array.elemSize {
 		return nil
 	}
-	return b.place(new(view), prototype, array.viewedArrayBuf, array.offset*array.elemSize+start, end-start)
+	return b.place(new(byteView), prototype, array.viewedArrayBuf, array.offset*array.elemSize+start, end-start)
 }
 
-func (b ByteArrays) place(v *view, prototype *goja.Object, memory *arrayBufferObject, offset, length int) *goja.Object {
-	k := known()
+func (b ByteArrays) place(v *byteView, prototype *goja.Object, memory *arrayBufferObject, offset, length int) *goja.Object {
 	v.viewedArrayBuf, v.defaultCtor = memory, b.constructor
 	v.offset, v.length, v.elemSize = offset, length, 1
-	v.typedArray = iface{k.uint8s, unsafe.Pointer(&memory.data)}
-	return v.become(b.vm, k.typedArray, &v.baseObject, prototype)
+	v.typedArray = words{kinds.uint8s, unsafe.Pointer(&memory.data)}
+	return v.become(b.vm, kinds.typedArray, kinds.plainClass, &v.ordinaryObject, prototype)
 }
 
 // Uint8s returns the memory of a Uint8Array, and whether v is one. A detached array
 // is empty.
 func Uint8s(v goja.Value) (data []byte, ok bool) {
-	object, ok := v.(*goja.Object)
-	if !ok {
-		return nil, false
-	}
-	k := known()
-	array := as[typedArrayObject](object, k.typedArray)
-	if array == nil || array.typedArray.kind != k.uint8s {
+	array := objectOfKind[typedArrayObject](v, kinds.typedArray)
+	if array == nil || array.typedArray.kind != kinds.uint8s {
 		return nil, false
 	}
 	if array.viewedArrayBuf.detached {

@@ -1,4 +1,4 @@
-package raw
+package engine
 
 import (
 	_ "unsafe" // for linkname
@@ -9,7 +9,7 @@ import (
 // A Promise is settled directly. One from goja's API comes with two resolving
 // functions, which cost three times as much as the promise itself.
 type Promise struct {
-	header
+	objectHandle
 	promiseObject
 }
 
@@ -17,7 +17,7 @@ type Promise struct {
 // the global Promise.
 func NewPromise(vm *goja.Runtime) *Promise {
 	p := new(Promise)
-	p.become(vm, known().promise, &p.baseObject, promisePrototype(vm))
+	p.become(vm, kinds.promise, kinds.plainClass, &p.ordinaryObject, promisePrototype(vm))
 	return p
 }
 
@@ -46,3 +46,8 @@ func fulfill(*promiseObject, goja.Value) goja.Value
 
 //go:linkname reject github.com/dop251/goja.(*Promise).reject
 func reject(*promiseObject, goja.Value) goja.Value
+
+// resultOf returns where a settled promise keeps its value.
+func resultOf(promise *goja.Object) *goja.Value {
+	return &objectOfKind[promiseObject](promise, kinds.promise).result
+}

@@ -6,10 +6,6 @@ import (
 	"github.com/dop251/goja"
 )
 
-// This file gives bindings cheaper forms of three things that they do all the time:
-// keeping Go state on an object, calling a function, and making a string. The layouts
-// that it relies on are checked in private.go.
-
 const plainClass = "Object"
 
 // carrierOf returns the ordinary part of a plain or guarded object, and else nil.
@@ -66,28 +62,3 @@ func PocketOf(object *goja.Object) (pocket *Pocket, ordinary bool) {
 	}
 	return (*Pocket)(unsafe.Pointer(unsafe.StringData(class))), true
 }
-
-// A Callable is the entry point of a function.
-type Callable interface {
-	Call(goja.FunctionCall) goja.Value
-}
-
-type nativeEntry native
-
-func (n nativeEntry) Call(call goja.FunctionCall) goja.Value { return n(call) }
-
-// EntryOf returns the entry point of the usual kinds of function, or nil.
-// Unlike goja's Export it allocates nothing.
-func EntryOf(function *goja.Object) Callable {
-	if implementationOf(function).kind == kinds.native {
-		if call := behaviourOf(function).call; call != nil {
-			return nativeEntry(call)
-		}
-	}
-	// Any interface type with methods has the layout of goja's private one.
-	entry, _ := any(*(*Callable)(unsafe.Pointer(function))).(Callable)
-	return entry
-}
-
-// ASCII converts a string that is known to have only ASCII characters.
-func ASCII(text string) goja.Value { return valueOfKind(kinds.ascii, text) }

@@ -1,7 +1,6 @@
-package raw
+package engine
 
 import (
-	"reflect"
 	"slices"
 	"testing"
 
@@ -28,17 +27,10 @@ func expect(t *testing.T, vm *goja.Runtime, value goja.Value, source, want strin
 	}
 }
 
-func TestAChangedLayoutIsNoticed(t *testing.T) {
-	original := struct{ first, second int }{1, 2}
-	for _, changed := range []any{struct{ second, first int }{}, struct{ first, second float64 }{}, struct{ first int }{}} {
-		if matches(reflect.TypeOf(original), reflect.TypeOf(changed)) {
-			t.Errorf("%T passed for %T", changed, original)
-		}
-	}
-}
+func repairedRuntime() *goja.Runtime { return Repair(goja.New()).vm }
 
 func TestKeysAgreeWithGoja(t *testing.T) {
-	vm := goja.New()
+	vm := repairedRuntime()
 	for _, source := range []string{
 		"({})", "({ b: 1, a: 2, '': 3, é: 4 })", "({ b: 1, 7: 2, 3: 3 })", "[1, , 3]", "new Proxy({ a: 1 }, {})",
 		"Object.defineProperty({ get a() {} }, 'hidden', { value: 1 })",
@@ -50,8 +42,8 @@ func TestKeysAgreeWithGoja(t *testing.T) {
 	}
 }
 
-func TestAFilledObjectIsOrdinary(t *testing.T) {
-	vm := goja.New()
+func TestAFilledObjectIsPlain(t *testing.T) {
+	vm := repairedRuntime()
 	names := []string{"b", "2", "é", "b", "1", "__proto__"}
 	values := make([]goja.Value, len(names))
 	for i := range values {
@@ -63,7 +55,7 @@ func TestAFilledObjectIsOrdinary(t *testing.T) {
 }
 
 func TestOnlyPlainElementsAreDense(t *testing.T) {
-	vm := goja.New()
+	vm := repairedRuntime()
 	for source, want := range map[string]bool{
 		"[]": true, "[1, undefined]": true, "[1, , 3]": false, "new Array(2)": false, "({ length: 0 })": false,
 		"Object.defineProperty([1], 0, { get() {} })": false, "a = [1, , 3], a.length = 2, a": false,
@@ -75,7 +67,7 @@ func TestOnlyPlainElementsAreDense(t *testing.T) {
 }
 
 func TestByteArraysShareTheirMemory(t *testing.T) {
-	vm := goja.New()
+	vm := repairedRuntime()
 	object := func(source string) *goja.Object { return evaluate(t, vm, source).(*goja.Object) }
 	arrays, prototype := NewByteArrays(vm, object("Uint8Array"), object("ArrayBuffer.prototype")), object("Uint8Array.prototype")
 	data := []byte{1, 2, 3, 4}
@@ -96,7 +88,7 @@ func TestByteArraysShareTheirMemory(t *testing.T) {
 }
 
 func TestAPromiseSettlesOnce(t *testing.T) {
-	vm := goja.New()
+	vm := repairedRuntime()
 	evaluate(t, vm, "seen = []")
 	kept, broken := NewPromise(vm), NewPromise(vm)
 	const watch = "x.then((value) => seen.push(`kept ${value}`), (reason) => seen.push(`broken ${reason}`)), Promise.resolve(x) === x"
@@ -111,7 +103,7 @@ func TestAPromiseSettlesOnce(t *testing.T) {
 }
 
 func TestUTF16SeesThroughARope(t *testing.T) {
-	vm := goja.New()
+	vm := repairedRuntime()
 	if units := UTF16(evaluate(t, vm, "'é'.repeat(40) + '\\ud800'.repeat(40)").(goja.String)); len(units) != 80 || units[79] != 0xd800 {
 		t.Errorf("got %x", units)
 	}
