@@ -6,16 +6,14 @@ return async function fromAsync(items, map, thisArg) {
   const length = iterable ? 0 : Math.max(Math.trunc(items.length) || 0, 0);
   const result = iterable ? new Target() : new Target(length);
   let index = 0;
+  const add = (value) => Object.defineProperty(result, index++, { value, writable: true, enumerable: true, configurable: true });
 
   if (iterable) {
-    for await (const item of items) {
-      result[index] = map ? await map.call(thisArg, item, index) : item;
-      index++;
-    }
+    for await (const item of items) add(map ? await map.call(thisArg, item, index) : item);
   }
-  for (; index < length; index++) {
+  while (index < length) {
     const item = await items[index];
-    result[index] = map ? await map.call(thisArg, item, index) : item;
+    add(map ? await map.call(thisArg, item, index) : item);
   }
   result.length = index;
   return result;

@@ -84,14 +84,19 @@ function adaptIterator(iterator) {
   const next = iterator.next;
   const forward = (step, closeOnRejection) => new NativePromise((resolve, reject) => {
     const { done, value } = checkResult(step());
-    then(promiseResolve(value), (result) => resolve({ value: result, done: Boolean(done) }), (error) => {
+    const fail = (error) => {
       try {
         if (closeOnRejection && !done) iterator.return?.();
       } catch {
         // The rejection came first, so it is the one to report.
       }
       reject(error);
-    });
+    };
+    try {
+      then(promiseResolve(value), (result) => resolve({ value: result, done: Boolean(done) }), fail);
+    } catch (error) {
+      fail(error);
+    }
   });
 
   return {

@@ -27,3 +27,19 @@ assert.deepStrictEqual(arrayLike, { 0: 'b', length: 1 });
   assert.throws(() => Object.freeze([1]).push(2), TypeError);
   assert.throws(() => Object.seal([1]).pop(), TypeError);
 }
+
+// An index whose conversion shrinks the array.
+for (const [use, expected] of [
+  [(list, index) => list.copyWithin(0, index).length, 2],
+  [(list, index) => list.lastIndexOf(1, index), 1],
+  [(list, index) => list.with(index, 'x').join(''), '01x'],
+]) {
+  const list = Array.from({ length: 50 }, (_, i) => i);
+  const shrinking = {
+    valueOf() {
+      list.length = 2;
+      return 30;
+    },
+  };
+  require('node:assert').strictEqual(use(list, shrinking), expected);
+}
