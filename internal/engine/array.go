@@ -21,7 +21,7 @@ func (r *Realm) repairArrays() {
 		return integerValue(int64(arrayOf(call.This).size()))
 	})
 	// Each has its indexes in a range of its arguments.
-	for method, span := range map[string][2]int{"copyWithin": {0, 3}, "lastIndexOf": {1, 2}, "with": {0, 1}} {
+	for method, span := range map[string][2]int{"copyWithin": {0, 3}, "lastIndexOf": {1, 2}} {
 		r.wrap(arrays, method, func(call goja.FunctionCall, original native) goja.Value {
 			count := len(call.Arguments)
 			return r.withoutStaleLength(call, original, call.Arguments[min(span[0], count):min(span[1], count)])

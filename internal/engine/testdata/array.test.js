@@ -32,7 +32,6 @@ assert.deepStrictEqual(arrayLike, { 0: 'b', length: 1 });
 for (const [use, expected] of [
   [(list, index) => list.copyWithin(0, index).length, 2],
   [(list, index) => list.lastIndexOf(1, index), 1],
-  [(list, index) => list.with(index, 'x').join(''), '01x'],
 ]) {
   const list = Array.from({ length: 50 }, (_, i) => i);
   const shrinking = {
