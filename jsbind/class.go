@@ -16,6 +16,9 @@ const (
 	Legacy Style = iota
 	// Mixin is Legacy, except that Parent.call(this) initialises any object.
 	Mixin
+	// Strict is Legacy, except that it needs new. It constructs faster than Modern, but
+	// does not print as a class.
+	Strict
 	// Modern is an ES class: it needs new, and its members are not enumerable.
 	Modern
 	// Web is Modern with enumerable members and a Symbol.toStringTag.
@@ -71,6 +74,9 @@ func NewClass[T any](r *Realm, spec ClassSpec) *Class[T] {
 			return this
 		}).(*Object)
 	}
+	if spec.Style == Strict {
+		r.Engine.RequireNew(class.Constructor, "Class constructor "+spec.Name+" cannot be invoked without 'new'")
+	}
 	r.nameFunction(class.Constructor, spec.Name, spec.Length)
 	class.Prototype = class.Constructor.Get("prototype").(*Object)
 	engine.Guard(class.Prototype)
@@ -92,9 +98,12 @@ func (c *Class[T]) isInstance(object *Object) bool {
 	return object.Prototype() == c.Prototype || c.realm.VM.InstanceOf(object, c.Constructor)
 }
 
+// Blank makes an instance that has yet to be given its state.
+func (c *Class[T]) Blank() *Object { return engine.NewCarrier(c.realm.VM, c.Prototype) }
+
 // Wrap makes an instance around existing state, without running Init.
 func (c *Class[T]) Wrap(state *T) *Object {
-	object := c.realm.VM.CreateObject(c.Prototype)
+	object := c.Blank()
 	Attach(object, state)
 	return object
 }

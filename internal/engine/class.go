@@ -11,10 +11,13 @@ func (r *Realm) newClass(name string, length int, initialize func(this *goja.Obj
 	}).(*goja.Object)
 	r.rename(class, name, length)
 
-	behaviourOf(class).call = func(goja.FunctionCall) goja.Value {
-		panic(r.newError("TypeError", "Constructor %s requires 'new'", name))
-	}
+	r.RequireNew(class, "Constructor "+name+" requires 'new'")
 	return class, member(class, "prototype")
+}
+
+// RequireNew makes a plain call of a native constructor throw a TypeError.
+func (r *Realm) RequireNew(class *goja.Object, message string) {
+	behaviourOf(class).call = func(goja.FunctionCall) goja.Value { panic(r.newError("TypeError", "%s", message)) }
 }
 
 // hidden attaches a Go value to objects, out of the reach of scripts. The value

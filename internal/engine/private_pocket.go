@@ -34,16 +34,35 @@ type Pocket struct {
 // NewPocket returns an empty pocket, and whether it is now on the object. Only an
 // ordinary object can carry one.
 func NewPocket(owner *goja.Object) (pocket *Pocket, carried bool) {
-	pocket = &Pocket{Owner: owner}
-	pocket.States = pocket.inline[:0]
+	pocket = new(Pocket)
+	pocket.init(owner)
 
 	self := carrierOf(owner)
 	if self == nil || self.class != plainClass {
 		return pocket, false
 	}
-	copy(pocket.class[:], plainClass)
-	self.class = unsafe.String(&pocket.class[0], len(pocket.class))
+	pocket.placeOn(self)
 	return pocket, true
+}
+
+// NewCarrier makes a plain object and its empty pocket, in one allocation.
+func NewCarrier(vm *goja.Runtime, prototype *goja.Object) *goja.Object {
+	block := new(struct {
+		handle objectHandle
+		self   ordinaryObject
+		pocket Pocket
+	})
+	object := block.handle.become(vm, kinds.plain, plainClass, &block.self, prototype)
+	block.pocket.init(object)
+	block.pocket.placeOn(&block.self)
+	return object
+}
+
+func (p *Pocket) init(owner *goja.Object) { p.Owner, p.States = owner, p.inline[:0] }
+
+func (p *Pocket) placeOn(self *ordinaryObject) {
+	copy(p.class[:], plainClass)
+	self.class = unsafe.String(&p.class[0], len(p.class))
 }
 
 // PocketOf returns the pocket that an object carries or nil, and whether it could

@@ -142,11 +142,21 @@ func (r *Realm) Drive(generator *goja.Object) *goja.Object {
 	return invoke(callable(r.support.functions.Get("drive")), goja.Undefined(), generator).(*goja.Object)
 }
 
-// OnNewFunction has compile make the functions of `new Function`, so that they
-// get the same repairs as a file. compile receives a function expression and
+// OnNewFunction has compile make the functions of `new Function` and its async and
+// generator kin, so that they get the same repairs as a file. compile receives a function expression and
 // returns its value.
 func (r *Realm) OnNewFunction(compile func(expression string) goja.Value) {
-	class := r.global("Function")
+	samples := r.runProgram(functionSamples()).(*goja.Object)
+	for i, keyword := range [...]string{"function", "async function", "function*"} {
+		r.compileWith(member(samples.GetIdx(int64(i)).(*goja.Object), "constructor"), keyword, compile)
+	}
+}
+
+var functionSamples = sync.OnceValue(func() *goja.Program {
+	return goja.MustCompile("", "[function () {}, async function () {}, function* () {}]", true)
+})
+
+func (r *Realm) compileWith(class *goja.Object, keyword string, compile func(expression string) goja.Value) {
 	r.wrapConstructor(class, func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object {
 		if newTarget != nil && newTarget != class {
 			return original(args, newTarget)
@@ -156,7 +166,7 @@ func (r *Realm) OnNewFunction(compile func(expression string) goja.Value) {
 			parts[i] = toString(r.vm, arg).String()
 		}
 		last := len(parts) - 1
-		return compile("(function anonymous(" + strings.Join(parts[:last], ",") + "\n) {\n" + parts[last] + "\n})").ToObject(r.vm)
+		return compile("(" + keyword + " anonymous(" + strings.Join(parts[:last], ",") + "\n) {\n" + parts[last] + "\n})").ToObject(r.vm)
 	})
 	r.constructOnCall(class)
 }

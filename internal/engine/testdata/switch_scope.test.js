@@ -27,3 +27,8 @@ assert.strictEqual(globalThis.eval(code), 'one');
 assert.strictEqual(eval(`eval(${JSON.stringify(code)}) + local`), 'onelocal');
 assert.strictEqual(eval(`'use strict'; ${code}; (function () { return this; })()`), undefined);
 assert.throws(() => eval(`${code} )`), SyntaxError);
+
+// And in the bodies given to the constructors of async functions and generators.
+const body = `${code.replace('eval', 'return eval')}`;
+assert.strictEqual(new (function* () {}).constructor(body)().next().value, 'one');
+new (async () => {}).constructor(body)().then((result) => assert.strictEqual(result, 'one'));

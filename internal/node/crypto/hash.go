@@ -94,7 +94,7 @@ func (m *module) hasherClass(name, deprecation string, start func(c jsbind.Call)
 		return c.This
 	})
 	jsbind.Define(m.built, name, class.Constructor)
-	m.export("create"+name, 2, func(c jsbind.Call) jsbind.Value { return prepare(m.VM.CreateObject(class.Prototype), c) })
+	m.export("create"+name, 2, func(c jsbind.Call) jsbind.Value { return prepare(class.Blank(), c) })
 	return class
 }
 

@@ -17,10 +17,12 @@ func Arg(args []jsbind.Value, i int) jsbind.Value {
 // A Listener is one registration of a script's function or a Go Handler. Either
 // gets the function objects that scripts can see only when one asks for them.
 type Listener struct {
-	fn          jsbind.Func
-	handler     Handler
-	once, fired bool
-	wrapper     *jsbind.Object // what rawListeners shows for a once listener
+	fn      jsbind.Func
+	handler Handler
+	wrapper *jsbind.Object // what rawListeners shows for a once listener
+	// wrapped is the listener property of fn, as it was when first wanted.
+	wrapped             *jsbind.Object
+	once, fired, probed bool
 
 	// Where a Go listener was added, for Remove.
 	target *jsbind.Object
@@ -81,8 +83,14 @@ func (l *Listener) raw(e *Emitter, k key) *jsbind.Object {
 
 // is reports whether removeListener(function) means this listener.
 func (l *Listener) is(function *jsbind.Object) bool {
-	return l.fn.Object == function || l.wrapper == function ||
-		!l.once && l.fn.Valid() && l.fn.Object.Get("listener") == jsbind.Value(function)
+	if l.fn.Object == function || l.wrapper == function {
+		return true
+	}
+	if !l.probed && !l.once && l.fn.Valid() {
+		l.wrapped, _ = l.fn.Object.Get("listener").(*jsbind.Object)
+		l.probed = true
+	}
+	return l.wrapped == function
 }
 
 // same reports whether other is l, or stands for it after a trip through a script.

@@ -26,7 +26,7 @@ type signal struct {
 type controller struct{ signal *signal }
 
 func (w *web) newSignal() *signal {
-	s := &signal{target: target{web: w, object: w.VM.CreateObject(w.signal.Prototype), maxListeners: w.Int(0)}}
+	s := &signal{target: target{web: w, object: w.signal.Blank(), maxListeners: w.Int(0)}}
 	jsbind.Attach(s.object, &s.target, s)
 	return s
 }

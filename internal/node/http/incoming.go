@@ -46,7 +46,7 @@ func initIncoming(r *jsbind.Realm, object *jsbind.Object, w wire) *incoming {
 func (m *module) newIncoming(class *jsbind.Object, w wire, head *httpparser.Head, maxFields int) *incoming {
 	var in *incoming
 	if class == m.incoming.Constructor {
-		in = initIncoming(m.realm, m.realm.VM.CreateObject(m.incoming.Prototype), w)
+		in = initIncoming(m.realm, m.incoming.Blank(), w)
 	} else {
 		in = m.incoming.Self(m.realm.Construct(class, w.value()))
 	}

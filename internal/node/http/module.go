@@ -25,6 +25,7 @@ type module struct {
 	connectionListener  jsbind.Func
 	connectionReactions []events.Reaction
 	maxHeadSize         int
+	lastReason          reason
 	date                dateCache
 }
 
@@ -77,7 +78,7 @@ func AddClientFunctions(r *jsbind.Realm, exports *jsbind.Object, ownAgent bool) 
 		if ownAgent {
 			jsbind.Set(options, "_defaultAgent", exports.Get("globalAgent"))
 		}
-		object := r.VM.CreateObject(m.request.Prototype)
+		object := m.request.Blank()
 		m.initRequest(object, options, callback)
 		return object
 	}

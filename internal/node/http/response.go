@@ -46,7 +46,7 @@ func (m *module) newResponse(class *jsbind.Object, in *incoming) *response {
 	if class != m.response.Constructor {
 		return m.response.Self(m.realm.Construct(class, in.Object))
 	}
-	res := m.initResponse(m.realm.VM.CreateObject(m.response.Prototype), in.Object)
+	res := m.initResponse(m.response.Blank(), in.Object)
 	codings := ""
 	if in.head.Minor < 1 {
 		codings, _ = in.field("te")
@@ -88,7 +88,7 @@ func (res *response) writeHead(statusValue, reason, fields jsbind.Value) {
 			fields = reason
 		}
 		if !jsbind.Truthy(res.reason) {
-			res.reason = r.String(statusText(status))
+			res.reason = res.module.reasonFor(status)
 		}
 	}
 	res.status = r.Int(status)

@@ -1,6 +1,10 @@
 package http
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gonode/gonode/jsbind"
+)
 
 type status struct {
 	code int
@@ -37,4 +41,18 @@ func statusText(code int) string {
 		return statuses[i].text
 	}
 	return "unknown"
+}
+
+// A reason is a status's text as scripts see it.
+type reason struct {
+	status int
+	text   jsbind.Value
+}
+
+// reasonFor remembers its last answer, since most responses have the same status.
+func (m *module) reasonFor(status int) jsbind.Value {
+	if m.lastReason.status != status {
+		m.lastReason = reason{status, m.realm.String(statusText(status))}
+	}
+	return m.lastReason.text
 }

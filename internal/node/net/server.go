@@ -76,7 +76,7 @@ func (s *Server) Accept(handle Transport) {
 		}
 	}
 
-	socket := InitSocket(r, r.VM.CreateObject(s.module.socket.Prototype), nil)
+	socket := InitSocket(r, s.module.socket.Blank(), nil)
 	socket.Readable.HighWaterMark, socket.Writable.HighWaterMark = s.highWaterMark, s.highWaterMark
 	jsbind.Set(socket.Object, "allowHalfOpen", r.Bool(s.AllowHalfOpen))
 	jsbind.Set(socket.Object, "server", s.Object)

@@ -71,7 +71,7 @@ func SocketOf(v jsbind.Value) *Socket { return jsbind.StateOf[Socket](v) }
 // NewSocket makes a net.Socket on an open handle, and starts reading unless the
 // options say otherwise. They may be nil.
 func NewSocket(r *jsbind.Realm, handle Transport, options jsbind.Value) *Socket {
-	s := InitSocket(r, r.VM.CreateObject(moduleOf(r).socket.Prototype), options)
+	s := InitSocket(r, moduleOf(r).socket.Blank(), options)
 	s.Adopt(handle)
 	s.start(options)
 	return s

@@ -362,9 +362,13 @@ func (r *Readable) scheduleReadable() {
 	r.needReadable = false
 	if !r.emittedReadable {
 		r.emittedReadable = true
-		r.stream.Realm.NextTick(r.announceReadable)
+		r.stream.Realm.NextTickTask((*announceTask)(r))
 	}
 }
+
+type announceTask Readable
+
+func (t *announceTask) RunTask() { (*Readable)(t).announceReadable() }
 
 func (r *Readable) announceReadable() {
 	s := r.stream

@@ -150,9 +150,7 @@ func invalidURL(r *jsbind.Realm, input string) *jsbind.Object {
 
 func (u *classes) defineURL() {
 	u.url = jsbind.NewClass[state](u.Realm, jsbind.ClassSpec{
-		// Only the Legacy style constructs without running any script. Its price is
-		// that URL(...) works without new.
-		Name: "URL", Length: 1, Style: jsbind.Legacy,
+		Name: "URL", Length: 1, Style: jsbind.Strict,
 		Init: func(this *jsbind.Object, c jsbind.Call) {
 			u.require(c, "url")
 			jsbind.Attach(this, u.mustParse(c.Argument(0), c.Argument(1)))
