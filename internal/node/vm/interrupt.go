@@ -31,11 +31,24 @@ func withBreakOnSigint(r *jsbind.Realm, run jsbind.Func) jsbind.Value {
 	}
 	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer cancel()
+	defer suspendListeners(r, r.String("SIGINT"))()
 	result, stopped := runUntilDone(ctx, r, run)
 	if stopped {
 		panic(r.Error("ERR_SCRIPT_EXECUTION_INTERRUPTED", "Script execution was interrupted by `SIGINT`"))
 	}
 	return result
+}
+
+// suspendListeners keeps the signal that stops a script from also reaching the process's listeners.
+func suspendListeners(r *jsbind.Realm, signalName jsbind.Value) (resume func()) {
+	process := r.Require("process").(*jsbind.Object)
+	listeners := jsbind.Items(r.Invoke(process, "rawListeners", signalName).ToObject(r.VM))
+	r.Invoke(process, "removeAllListeners", signalName)
+	return func() {
+		for _, listener := range listeners {
+			r.Invoke(process, "on", signalName, listener)
+		}
+	}
 }
 
 // An expiry is the interruption of one call, as distinct from that of an outer
