@@ -48,11 +48,11 @@ type supportState struct {
 // Run runs a script and returns its completion value. It throws as a native
 // function does, and stack traces show positions in the script's source.
 func (r *Realm) Run(script *Script) goja.Value {
-	if r.sources == nil {
-		r.sources = make(map[string]*Source)
-	}
 	if script.Source.Name != EvalName {
 		r.sourcesLock.Lock()
+		if r.sources == nil {
+			r.sources = make(map[string]*Source)
+		}
 		r.sources[script.Source.Name] = script.Source
 		r.sourcesLock.Unlock()
 	}
@@ -153,7 +153,7 @@ func (r *Realm) OnNewFunction(compile func(expression string) goja.Value) {
 }
 
 var functionSamples = sync.OnceValue(func() *goja.Program {
-	return goja.MustCompile("", "[function () {}, async function () {}, function* () {}]", true)
+	return goja.MustCompile("node:internal/function_kinds", "[function () {}, async function () {}, function* () {}]", true)
 })
 
 func (r *Realm) compileWith(class *goja.Object, keyword string, compile func(expression string) goja.Value) {

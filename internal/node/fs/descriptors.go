@@ -2,7 +2,6 @@ package fs
 
 import (
 	"cmp"
-	"runtime"
 
 	"golang.org/x/sys/unix"
 
@@ -40,7 +39,7 @@ func (o opening) use(work func(uv.File) error) error {
 
 func (m *module) open(c call) job {
 	return m.openAs(c, func(file uv.File) value {
-		m.track(file, runtime.Cleanup{})
+		m.track(file)
 		return m.r.Int(int(file))
 	})
 }
@@ -63,7 +62,7 @@ func (m *module) close(c call) job {
 		return job{work: func() error { return nil }}
 	}
 	file := m.fileOf(fd)
-	delete(m.opened, file)
+	m.forget(file)
 	return job{work: file.Close}
 }
 

@@ -60,21 +60,32 @@ func (m *module) hostWrite(file uv.File, buffers ...[]byte) (report func() (int,
 
 // An openFile is what is known of a descriptor that the script has opened.
 type openFile struct {
-	identity uv.Stat
+	identity uv.Stat // only where the realm shares its process
 	// cleanup would close it when its FileHandle is collected, if it has one.
 	cleanup runtime.Cleanup
 }
 
-func (m *module) track(file uv.File, cleanup runtime.Cleanup) {
-	if m.r.Host.OwnsProcess {
-		return
-	}
+// track notes that a descriptor is the script's, until forget.
+func (m *module) track(file uv.File) *openFile {
+	opened, shared := new(openFile), !m.r.Host.OwnsProcess
 	if m.opened == nil {
-		m.opened = map[uv.File]openFile{}
-		m.r.Loop.OnClose(m.closeOpened)
+		if m.opened = map[uv.File]*openFile{}; shared {
+			m.r.Loop.OnClose(m.closeOpened)
+		}
 	}
-	identity, _ := file.Stat()
-	m.opened[file] = openFile{identity, cleanup}
+	if shared {
+		opened.identity, _ = file.Stat()
+	}
+	m.forget(file) // A socket may have taken over the last one with this number.
+	m.opened[file] = opened
+	return opened
+}
+
+func (m *module) forget(file uv.File) {
+	if opened := m.opened[file]; opened != nil {
+		opened.cleanup.Stop()
+		delete(m.opened, file)
+	}
 }
 
 func (m *module) closeOpened() {

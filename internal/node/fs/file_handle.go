@@ -31,7 +31,7 @@ type fileHandle struct {
 	users int
 	// closing is set from the call of close until the file is closed.
 	closing *jsbind.Deferred
-	cleanup runtime.Cleanup
+	opened  *openFile
 }
 
 func (m *module) openHandle(c call) job {
@@ -43,8 +43,8 @@ func (m *module) newHandle(file uv.File) *jsbind.Object {
 	object := newEmitter(m.r, handleClassOf(m.r).Class, h, &h.Emitter)
 	// Packages detach this method from its handle.
 	m.r.Method(object, "close", 0, func(call) value { return h.close() })
-	h.cleanup = runtime.AddCleanup(h, closeLostFile, lostFile{file, weak.Make(m)})
-	m.track(file, h.cleanup)
+	h.opened = m.track(file)
+	h.opened.cleanup = runtime.AddCleanup(h, closeLostFile, lostFile{file, h.opened, weak.Make(m)})
 	return object
 }
 
@@ -69,16 +69,23 @@ func newEmitter[T any](r *jsbind.Realm, class *jsbind.Class[T], state *T, emitte
 // module is weak, or a handle in a global variable would keep its realm for ever.
 type lostFile struct {
 	file   uv.File
+	opened *openFile
 	module weak.Pointer[module]
 }
 
 func closeLostFile(lost lostFile) {
-	_ = lost.file.Close() // There is nobody left to tell.
 	m := lost.module.Value()
 	if m == nil {
+		_ = lost.file.Close() // There is nobody left to tell.
 		return
 	}
+	// Only the loop knows whether the number still means this file.
 	m.r.Loop.Post(func() {
+		if m.opened[lost.file] != lost.opened {
+			return
+		}
+		m.forget(lost.file)
+		_ = lost.file.Close() // The warning says enough.
 		m.r.Enter(nil, func() {
 			m.r.Warn(fmt.Sprintf("Closing file descriptor %d on garbage collection", lost.file), "Warning", "")
 			m.r.Deprecate("DEP0137", "Closing a FileHandle object on garbage collection is deprecated. "+
@@ -226,12 +233,11 @@ func (h *fileHandle) close() value {
 func (h *fileHandle) disown() uv.File {
 	file := h.file
 	h.file = -1
-	h.cleanup.Stop()
-	// If the script has closed it by number, that number may be the embedder's now.
-	if _, open := h.m.opened[file]; !open && !h.m.r.Host.OwnsProcess {
+	// If the script has closed it by number, that number may be another file's now.
+	if h.m.opened[file] != h.opened {
 		return notAFile(0)
 	}
-	delete(h.m.opened, file)
+	h.m.forget(file)
 	return file
 }
 

@@ -23,8 +23,8 @@ type module struct {
 	// spareChunks are ReadStreams' buffers that were not handed on.
 	spareChunks []chunk
 
-	// opened describes the files that the script has open, if it shares its process.
-	opened map[uv.File]openFile
+	// opened describes the files that the script has open.
+	opened map[uv.File]*openFile
 
 	warnedOfTemplate bool
 }
