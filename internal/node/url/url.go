@@ -66,12 +66,6 @@ func Constructor(r *jsbind.Realm) jsbind.Value { return classesOf(r).url.Constru
 // SearchParamsConstructor returns the URLSearchParams class.
 func SearchParamsConstructor(r *jsbind.Realm) jsbind.Value { return classesOf(r).params.Constructor }
 
-// New is new URL(text).
-func New(r *jsbind.Realm, text string) *jsbind.Object {
-	u := classesOf(r)
-	return u.url.Wrap(u.mustParse(r.String(text), jsbind.Undefined))
-}
-
 // Is reports whether v is a URL, or one of another implementation.
 func Is(v jsbind.Value) bool {
 	return jsbind.StateOf[state](v) != nil ||
