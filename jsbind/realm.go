@@ -128,7 +128,7 @@ func Existing[T any](r *Realm) *T {
 	return existing
 }
 
-// typeKey hashes in a third of the time that a reflect.Type does.
+// typeKey is an integer, which is cheaper to hash than a reflect.Type.
 func typeKey[T any]() uintptr { return reflect.ValueOf(reflect.TypeFor[T]()).Pointer() }
 
 // Warn emits a process warning of the given kind, such as "DeprecationWarning".

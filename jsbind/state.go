@@ -95,7 +95,7 @@ func nearestPocket(v Value) *engine.Pocket {
 	if other == nil {
 		return pocket
 	}
-	if pocket = pocketProperty(other); pocket != nil || isProxy(other) {
+	if pocket = pocketProperty(other); pocket != nil || engine.IsProxy(other) {
 		return pocket
 	}
 	return nearestPocket(other.Prototype())

@@ -54,7 +54,7 @@ func (r *Realm) NewArray(items ...Value) *Object {
 
 // IteratorResult makes what an iterator's next method returns.
 func (r *Realm) IteratorResult(value Value, done bool) *Object {
-	return engine.Fill(r.VM.NewObject(), []string{"value", "done"}, value, r.Bool(done))
+	return engine.IteratorResult(r.VM, value, done)
 }
 
 // Strings makes an array of strings.
@@ -109,14 +109,12 @@ func IsArray(v Value) bool {
 	if ok {
 		object = unproxied(object)
 	}
-	return ok && !isProxy(object) && object.ClassName() == "Array"
+	return ok && !engine.IsProxy(object) && object.ClassName() == "Array"
 }
-
-func isProxy(object *Object) bool { return object.ExportType() == reflect.TypeFor[goja.Proxy]() }
 
 // unproxied returns the object behind any number of proxies.
 func unproxied(object *Object) *Object {
-	for isProxy(object) {
+	for engine.IsProxy(object) {
 		target := object.Export().(goja.Proxy).Target()
 		if target == nil { // revoked
 			break

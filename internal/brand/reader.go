@@ -238,20 +238,11 @@ func (r *Reader) Slot(o *goja.Object, prototype, name string) goja.Value {
 
 // Inherits reports whether a built-in prototype is in the chain of o.
 func (r *Reader) Inherits(o *goja.Object, prototype string) bool {
-	return inherits(o, r.realm.Intrinsic(prototype))
-}
-
-func inherits(o, want *goja.Object) bool {
-	for o = o.Prototype(); o != nil; o = o.Prototype() {
-		if o == want {
-			return true
-		}
-	}
-	return false
+	return engine.InheritsFrom(o, r.realm.Intrinsic(prototype))
 }
 
 // IsError reports whether v was made by an Error constructor or inherits from one.
 func (r *Reader) IsError(v goja.Value) bool {
 	o, ok := v.(*goja.Object)
-	return ok && (Of(o) == Error || inherits(o, r.errorPrototype))
+	return ok && (Of(o) == Error || engine.InheritsFrom(o, r.errorPrototype))
 }

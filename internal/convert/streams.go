@@ -120,12 +120,6 @@ func (c *Converter) iteratorOf(channel reflect.Value) jsbind.Value {
 		{Dir: reflect.SelectRecv, Chan: channel},
 		{Dir: reflect.SelectRecv, Chan: reflect.ValueOf(open.Done())},
 	}
-	step := func(value jsbind.Value, done bool) jsbind.Value {
-		result := r.VM.NewObject()
-		jsbind.Set(result, "value", value)
-		jsbind.Set(result, "done", r.Bool(done))
-		return result
-	}
 
 	var waiting []*jsbind.Deferred
 	var receive func()
@@ -141,8 +135,8 @@ func (c *Converter) iteratorOf(channel reflect.Value) jsbind.Value {
 			next := waiting[0]
 			if !received {
 				stop()
-				next.Resolve(step(jsbind.Undefined, true))
-			} else if thrown := r.Try(func() { next.Resolve(step(c.Result(item.Interface()), false)) }); thrown != nil {
+				next.Resolve(r.IteratorResult(jsbind.Undefined, true))
+			} else if thrown := r.Try(func() { next.Resolve(r.IteratorResult(c.Result(item.Interface()), false)) }); thrown != nil {
 				next.Reject(thrown)
 			}
 			if waiting = waiting[1:]; len(waiting) > 0 {
@@ -159,7 +153,7 @@ func (c *Converter) iteratorOf(channel reflect.Value) jsbind.Value {
 	})
 	r.Method(iterator, "return", 1, func(call jsbind.Call) jsbind.Value {
 		stop()
-		return r.Async(func(d *jsbind.Deferred) { d.Resolve(step(call.Argument(0), true)) })
+		return r.Async(func(d *jsbind.Deferred) { d.Resolve(r.IteratorResult(call.Argument(0), true)) })
 	})
 	jsbind.DefineSymbol(iterator, goja.SymAsyncIterator, r.NewFunc(func(call jsbind.Call) jsbind.Value { return call.This }).Object)
 	return iterator

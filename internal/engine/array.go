@@ -20,27 +20,25 @@ func (r *Realm) repairArrays() {
 		}
 		return integerValue(int64(arrayOf(call.This).size()))
 	})
-	// Each has its indexes in a range of its arguments.
-	for method, span := range map[string][2]int{"copyWithin": {0, 3}, "lastIndexOf": {1, 2}} {
-		r.wrap(arrays, method, func(call goja.FunctionCall, original native) goja.Value {
-			count := len(call.Arguments)
-			return r.withoutStaleLength(call, original, call.Arguments[min(span[0], count):min(span[1], count)])
-		})
-	}
+	r.avoidStaleLength("copyWithin", 0, 3)
+	r.avoidStaleLength("lastIndexOf", 1, 2)
 }
 
-// withoutStaleLength is for a method that reads an array's storage up to the length that
-// it had before its arguments were converted, though a valueOf can shrink it. A proxy
-// makes goja take the general path.
-func (r *Realm) withoutStaleLength(call goja.FunctionCall, original native, indexes []goja.Value) goja.Value {
-	if arrayOf(call.This) == nil || !slices.ContainsFunc(indexes, isObject) {
-		return original(call)
-	}
-	proxy := r.vm.ToValue(r.vm.NewProxy(call.This.(*goja.Object), &goja.ProxyTrapConfig{}))
-	if result := invoke(original, proxy, call.Arguments...); result != proxy {
-		return result
-	}
-	return call.This
+// avoidStaleLength mends a method whose arguments from first up to end are indexes. It
+// reads an array's storage up to the length that it had before those were converted,
+// though a valueOf can shrink it. A proxy makes goja take the general path.
+func (r *Realm) avoidStaleLength(method string, first, end int) {
+	r.wrap(r.builtins.arrayPrototype, method, func(call goja.FunctionCall, original native) goja.Value {
+		count := len(call.Arguments)
+		if arrayOf(call.This) == nil || !slices.ContainsFunc(call.Arguments[min(first, count):min(end, count)], isObject) {
+			return original(call)
+		}
+		proxy := r.vm.ToValue(r.vm.NewProxy(call.This.(*goja.Object), &goja.ProxyTrapConfig{}))
+		if result := invoke(original, proxy, call.Arguments...); result != proxy {
+			return result
+		}
+		return call.This
+	})
 }
 
 // resizable returns value and its elements if it is a dense array that can change its length.

@@ -79,7 +79,7 @@ func (g *asyncGenerators) request(receiver goja.Value, prototype *goja.Object, n
 	d, known := g.drivers.get(receiver)
 	if !known {
 		generator, _ := receiver.(*goja.Object)
-		if !inheritsFrom(generator, prototype) {
+		if !InheritsFrom(generator, prototype) {
 			next.result.Reject(g.newError("TypeError", "%s method called on incompatible receiver", next.kind))
 			return next.result.Object()
 		}
@@ -90,15 +90,6 @@ func (g *asyncGenerators) request(receiver goja.Value, prototype *goja.Object, n
 		d.serve()
 	}
 	return next.result.Object()
-}
-
-func inheritsFrom(object, prototype *goja.Object) bool {
-	for object != nil {
-		if object = object.Prototype(); object == prototype {
-			return true
-		}
-	}
-	return false
 }
 
 // serve starts on the oldest request.
@@ -181,7 +172,7 @@ func (d *driver) awaitReactions() []goja.Value {
 }
 
 func (d *driver) answer(value goja.Value, done bool) {
-	d.requests[0].result.Fulfil(Fill(d.vm.NewObject(), []string{"value", "done"}, value, booleanValue(done)))
+	d.requests[0].result.Fulfil(IteratorResult(d.vm, value, done))
 	d.advance()
 }
 

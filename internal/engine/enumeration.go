@@ -30,13 +30,13 @@ func (c *keyCursor) next() goja.Value {
 // keysOf returns a cursor for a for…in loop, or nil to leave the loop to goja.
 func (r *Realm) keysOf(value goja.Value) cursor {
 	object, ok := value.(*goja.Object)
-	if !ok || isProxy(object) {
+	if !ok || IsProxy(object) {
 		return nil
 	}
 
 	inherits := false
 	for link := object.Prototype(); link != nil; link = link.Prototype() {
-		if isProxy(link) {
+		if IsProxy(link) {
 			return r.inheritedKeys(object)
 		}
 		inherits = inherits || r.mayHaveKeys(link)

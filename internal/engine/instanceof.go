@@ -8,7 +8,7 @@ func (r *Realm) repairInstanceof() {
 	hasInstance := r.prototype("Function").GetSymbol(goja.SymHasInstance).(*goja.Object)
 	r.wrapFunction(hasInstance, func(call goja.FunctionCall, original native) goja.Value {
 		r.adoptAsyncMethod(call.Argument(0))
-		if class, ok := call.This.(*goja.Object); ok && isProxy(class) {
+		if class, ok := call.This.(*goja.Object); ok && IsProxy(class) {
 			return r.vm.ToValue(r.isInstance(call.Argument(0), class))
 		}
 		return original(call)

@@ -28,7 +28,7 @@ func (r *Realm) repairJSON() {
 
 // isArray is Array.isArray, which looks through proxies.
 func isArray(object *goja.Object) bool {
-	for isProxy(object) {
+	for IsProxy(object) {
 		if object = object.Export().(goja.Proxy).Target(); object == nil {
 			return false
 		}

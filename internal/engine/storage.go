@@ -78,6 +78,11 @@ func Fill(object *goja.Object, names []string, values ...goja.Value) *goja.Objec
 	return object
 }
 
+// IteratorResult makes what an iterator's next method returns.
+func IteratorResult(vm *goja.Runtime, value goja.Value, done bool) *goja.Object {
+	return Fill(vm.NewObject(), []string{"value", "done"}, value, booleanValue(done))
+}
+
 // Elements returns the storage of an array, if it has no holes and no element with
 // special attributes. It is for reading, until any script runs.
 func Elements(object *goja.Object) (elements []goja.Value, dense bool) {

@@ -114,7 +114,18 @@ func isObject(value goja.Value) bool {
 
 func isString(value goja.Value) bool { return kindOf(value) == kinds.ascii || goja.IsString(value) }
 
-func isProxy(object *goja.Object) bool {
+// InheritsFrom reports whether prototype is in the chain of an object, which may be nil.
+func InheritsFrom(object, prototype *goja.Object) bool {
+	for object != nil {
+		if object = object.Prototype(); object == prototype {
+			return true
+		}
+	}
+	return false
+}
+
+// IsProxy reports whether an object is a proxy, revoked or not.
+func IsProxy(object *goja.Object) bool {
 	return carrierOf(object) == nil && object.ExportType() == reflect.TypeFor[goja.Proxy]()
 }
 

@@ -1,10 +1,9 @@
 package module
 
 import (
-	"reflect"
-
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/engine"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -14,7 +13,7 @@ func (l *loader) watchCycle(module *jsbind.Object) {
 	state := jsbind.OwnStateOf[moduleState](module)
 	exports, ok := module.Get("exports").(*jsbind.Object)
 	plain := l.Intrinsic("Object.prototype")
-	if state == nil || !ok || isProxy(exports) || exports.Prototype() != plain || jsbind.Truthy(exports.Get("__esModule")) {
+	if state == nil || !ok || engine.IsProxy(exports) || exports.Prototype() != plain || jsbind.Truthy(exports.Get("__esModule")) {
 		return
 	}
 
@@ -51,8 +50,4 @@ func (l *loader) unwatchCycle(module *jsbind.Object) {
 		state.unwatch()
 		state.unwatch = nil
 	}
-}
-
-func isProxy(object *jsbind.Object) bool {
-	return object.ExportType() == reflect.TypeFor[goja.Proxy]()
 }

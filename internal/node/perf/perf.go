@@ -36,7 +36,7 @@ type timeline struct {
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-func (t *timeline) now() float64 { return milliseconds(t.Now().Sub(t.origin)) }
+func (t *timeline) now() float64 { return milliseconds(t.Uptime()) }
 
 func (t *timeline) setup(r *jsbind.Realm) {
 	t.Realm, t.origin = r, r.Host.Origin
