@@ -130,6 +130,9 @@ const sharedMark = " "
 
 // sharedNames returns a list that many objects can have for their names.
 func sharedNames(names ...unistring.String) []unistring.String {
+	if len(names) == 0 {
+		return nil // goja does not copy an empty list before iterating it, and clears the mark afterwards.
+	}
 	return append(append(make([]unistring.String, 0, len(names)+1), names...), sharedMark)[:len(names)]
 }
 
