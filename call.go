@@ -9,9 +9,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/convert"
+	"github.com/gonode/gonode/internal/host/convert"
+	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/internal/node/module"
-	"github.com/gonode/gonode/internal/transform"
 	"github.com/gonode/gonode/jsbind"
 )
 

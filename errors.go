@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/convert"
+	"github.com/gonode/gonode/internal/host/convert"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/jsbind"
 )

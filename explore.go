@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gonode/gonode/internal/explore"
+	"github.com/gonode/gonode/internal/tools/explore"
 )
 
 type (

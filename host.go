@@ -12,7 +12,7 @@ import (
 
 	"github.com/dop251/goja_nodejs/require"
 
-	"github.com/gonode/gonode/internal/convert"
+	"github.com/gonode/gonode/internal/host/convert"
 	"github.com/gonode/gonode/jsbind"
 )
 

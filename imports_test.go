@@ -14,15 +14,15 @@ import (
 // layers lists the project's packages from the bottom up. A package may import
 // only from its own entry and from earlier layers.
 var layers = [][]string{
-	{"internal/linked"},
+	{"internal/lib/linked"},
 	{"poller", "phases", "threadpool"},
 	{"uv"},
-	{"internal/engine", "internal/httpparser", "internal/resolve", "internal/version"},
-	{"internal/encoding"},
+	{"internal/js/engine", "internal/lib/httpparser", "internal/lib/resolve", "internal/lib/version"},
+	{"internal/js/encoding"},
 	{"jsbind"},
 	{"internal"},
 	{"internal/node"},
-	{"internal/convert", "internal/supervisor"},
+	{"internal/host/convert", "internal/host/supervisor"},
 	{"."},
 	{"cmd", "examples", "bench"},
 }

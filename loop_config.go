@@ -8,10 +8,10 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/gonode/gonode/internal/explore"
-	"github.com/gonode/gonode/internal/node/browser"
-	"github.com/gonode/gonode/internal/node/trace"
-	"github.com/gonode/gonode/internal/node/virtualtime"
+	"github.com/gonode/gonode/internal/tools/explore"
+	"github.com/gonode/gonode/internal/tools/trace"
+	"github.com/gonode/gonode/internal/tools/virtualtime"
+	"github.com/gonode/gonode/internal/web/browser"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )

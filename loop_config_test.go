@@ -43,7 +43,7 @@ func printedBy(t *testing.T, source string, loop gonode.LoopConfig) string {
 }
 
 func TestBrowserLoopMatchesChromium(t *testing.T) {
-	programs, _ := filepath.Glob("internal/node/browser/testdata/chromium/*.js")
+	programs, _ := filepath.Glob("internal/web/browser/testdata/chromium/*.js")
 	if len(programs) == 0 {
 		t.Fatal("no programs")
 	}

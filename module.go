@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gonode/gonode/internal/node/httpbridge"
+	"github.com/gonode/gonode/internal/host/httpbridge"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/jsbind"
 )

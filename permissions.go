@@ -3,7 +3,7 @@ package gonode
 import (
 	"reflect"
 
-	"github.com/gonode/gonode/internal/permission"
+	"github.com/gonode/gonode/internal/host/permission"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -11,12 +11,12 @@ import (
 
 	"github.com/dlclark/regexp2/v2"
 
-	"github.com/gonode/gonode/internal/convert"
-	"github.com/gonode/gonode/internal/node"
+	"github.com/gonode/gonode/internal/host/convert"
+	"github.com/gonode/gonode/internal/host/permission"
+	"github.com/gonode/gonode/internal/host/platform"
+	"github.com/gonode/gonode/internal/host/thread"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/internal/node/module"
-	"github.com/gonode/gonode/internal/node/thread"
-	"github.com/gonode/gonode/internal/permission"
-	"github.com/gonode/gonode/internal/resolve"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -51,7 +51,7 @@ func newRuntime(config Config, instrument func(*uv.Options)) (*Runtime, error) {
 		return nil, err
 	}
 	instrument(&options)
-	own, err := node.NewThread(host, options)
+	own, err := platform.NewThread(host, options)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode"
-	"github.com/gonode/gonode/internal/race"
+	"github.com/gonode/gonode/internal/lib/race"
 )
 
 func source(text string) fs.FS { return fstest.MapFS{"app.mjs": {Data: []byte(text)}} }

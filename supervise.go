@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gonode/gonode/internal/node/thread"
-	"github.com/gonode/gonode/internal/supervisor"
+	"github.com/gonode/gonode/internal/host/supervisor"
+	"github.com/gonode/gonode/internal/host/thread"
 	"github.com/gonode/gonode/uv"
 )
 

@@ -18,7 +18,7 @@ module.exports = [
   },
   {
     // The trace page's scripts are joined into one, and run in a browser.
-    files: ['internal/node/trace/page/*.js'],
+    files: ['internal/tools/trace/page/*.js'],
     languageOptions: { sourceType: 'script', globals: globals.browser },
     rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local', argsIgnorePattern: '^_' }] },
   },

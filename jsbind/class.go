@@ -3,7 +3,7 @@ package jsbind
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/engine"
 )
 
 // A Style says how a constructor may be called, besides with new.

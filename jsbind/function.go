@@ -5,7 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/engine"
 )
 
 // A Func is a JavaScript function, ready to be called from Go. The zero Func

@@ -3,7 +3,7 @@ package jsbind
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/engine"
 )
 
 // completeKey holds the function that gives an instance the rest of its states.

@@ -3,7 +3,7 @@ package jsbind
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/engine"
 )
 
 // goja runs promise jobs as soon as its call stack empties, which is before

@@ -1,6 +1,6 @@
 package jsbind
 
-import "github.com/gonode/gonode/internal/engine"
+import "github.com/gonode/gonode/internal/js/engine"
 
 // A Deferred is a promise together with the means to settle it.
 type Deferred struct {

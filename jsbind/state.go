@@ -3,7 +3,7 @@ package jsbind
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/engine"
 )
 
 // An object has one Go state for each class that has initialised it. They are in a

@@ -1,6 +1,6 @@
 package phases
 
-import "github.com/gonode/gonode/internal/linked"
+import "github.com/gonode/gonode/internal/lib/linked"
 
 // Hook is a callback that runs once in every turn while it is started. Set
 // Callback before starting it, and do not copy it afterwards.

@@ -9,7 +9,7 @@ package phases
 import (
 	"time"
 
-	"github.com/gonode/gonode/internal/linked"
+	"github.com/gonode/gonode/internal/lib/linked"
 )
 
 // Phase names one step of a turn.

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/gonode/gonode/internal/linked"
+	"github.com/gonode/gonode/internal/lib/linked"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/gonode/gonode/internal/dotenv"
+	"github.com/gonode/gonode/internal/lib/dotenv"
 )
 
 // readCommandLine parses the arguments and NODE_OPTIONS, which an --env-file may set.

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/gonode/gonode"
-	"github.com/gonode/gonode/internal/explore"
+	"github.com/gonode/gonode/internal/tools/explore"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gonode/gonode"
-	"github.com/gonode/gonode/internal/explore"
+	"github.com/gonode/gonode/internal/tools/explore"
 )
 
 // isLoopOption reports whether an option belongs to this process alone. A child that

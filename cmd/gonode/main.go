@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gonode/gonode"
-	"github.com/gonode/gonode/internal/version"
+	"github.com/gonode/gonode/internal/lib/version"
 )
 
 // exitUsage is Node's code for a bad command line.

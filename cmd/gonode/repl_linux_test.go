@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/gonode/gonode/internal/terminal"
+	"github.com/gonode/gonode/internal/lib/terminal"
 )
 
 func openPseudoTerminal(t *testing.T) (keyboard, device *os.File) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gonode/gonode/internal/race"
+	"github.com/gonode/gonode/internal/lib/race"
 )
 
 // scriptRuntime is gonode, or the Node named by GONODE_TEST_RUNTIME, which checks

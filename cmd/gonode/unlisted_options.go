@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gonode/gonode/internal/diff"
+	"github.com/gonode/gonode/internal/lib/diff"
 )
 
 // Options that people have in their package.json, and that need nothing of us. A

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gonode/gonode/internal/race"
+	"github.com/gonode/gonode/internal/lib/race"
 )
 
 func TestLinuxArchiveHoldsAStaticBinaryThatRuns(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/internal/js/brand"
 	"github.com/gonode/gonode/jsbind"
 )
 

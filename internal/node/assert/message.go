@@ -8,8 +8,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/diff"
-	"github.com/gonode/gonode/internal/inspect"
+	"github.com/gonode/gonode/internal/lib/diff"
+	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 )
 

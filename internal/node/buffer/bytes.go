@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/js/encoding"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/brand"
-	"github.com/gonode/gonode/internal/encoding"
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/brand"
+	"github.com/gonode/gonode/internal/js/encoding"
+	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/encoding"
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/encoding"
+	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/jsbind"
 )
 

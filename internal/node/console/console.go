@@ -10,9 +10,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/inspect"
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/brand"
-	"github.com/gonode/gonode/internal/inspect"
-	"github.com/gonode/gonode/internal/terminal"
+	"github.com/gonode/gonode/internal/js/brand"
+	"github.com/gonode/gonode/internal/lib/terminal"
+	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -7,7 +7,7 @@ import (
 	"hash"
 	"math"
 
-	"github.com/gonode/gonode/internal/digest"
+	"github.com/gonode/gonode/internal/lib/digest"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/jsbind"
 )

@@ -1,7 +1,7 @@
 package crypto
 
 import (
-	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/js/encoding"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/crypto/keys"
 	"github.com/gonode/gonode/jsbind"

@@ -11,8 +11,8 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/gonode/gonode/internal/brand"
-	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/js/brand"
+	"github.com/gonode/gonode/internal/js/encoding"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"

@@ -5,7 +5,7 @@ import (
 	"crypto"
 	"hash"
 
-	"github.com/gonode/gonode/internal/digest"
+	"github.com/gonode/gonode/internal/lib/digest"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/crypto/keys"
 	"github.com/gonode/gonode/internal/node/crypto/ossl"

@@ -5,7 +5,7 @@ import (
 	_ "embed"
 	"slices"
 
-	"github.com/gonode/gonode/internal/digest"
+	"github.com/gonode/gonode/internal/lib/digest"
 	"github.com/gonode/gonode/internal/node/crypto/ciphers"
 	"github.com/gonode/gonode/internal/node/crypto/keys"
 	"github.com/gonode/gonode/jsbind"

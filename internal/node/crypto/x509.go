@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/gonode/gonode/internal/node/buffer"
-	"github.com/gonode/gonode/internal/node/certificate"
+	"github.com/gonode/gonode/internal/node/crypto/certificate"
 	"github.com/gonode/gonode/internal/node/crypto/keys"
 	"github.com/gonode/gonode/internal/node/crypto/ossl"
 	"github.com/gonode/gonode/jsbind"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )

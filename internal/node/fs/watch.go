@@ -5,7 +5,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/gonode/gonode/internal/glob"
+	"github.com/gonode/gonode/internal/lib/glob"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"

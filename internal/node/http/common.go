@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gonode/gonode/internal/httpparser"
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/jsbind"
 )

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gonode/gonode/internal/httpparser"
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/stream"

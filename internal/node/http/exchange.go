@@ -3,7 +3,7 @@ package http
 import (
 	"bytes"
 
-	"github.com/gonode/gonode/internal/httpparser"
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"

@@ -3,8 +3,8 @@ package http
 import (
 	"strings"
 
-	"github.com/gonode/gonode/internal/engine"
-	"github.com/gonode/gonode/internal/httpparser"
+	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/jsbind"
 )
 

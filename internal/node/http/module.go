@@ -5,7 +5,7 @@ package http
 import (
 	"strconv"
 
-	"github.com/gonode/gonode/internal/httpparser"
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/jsbind"
 )

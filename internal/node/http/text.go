@@ -5,8 +5,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/encoding"
-	"github.com/gonode/gonode/internal/httpparser"
+	"github.com/gonode/gonode/internal/js/encoding"
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -3,7 +3,7 @@ package module
 import (
 	"sync"
 
-	"github.com/gonode/gonode/internal/resolve"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 

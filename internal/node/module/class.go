@@ -8,8 +8,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/engine"
-	"github.com/gonode/gonode/internal/resolve"
+	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 

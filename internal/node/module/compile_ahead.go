@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gonode/gonode/internal/resolve"
+	"github.com/gonode/gonode/internal/lib/resolve"
 )
 
 const maxCompilers = 4

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/transform"
+	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/gonode/gonode/internal/resolve"
-	"github.com/gonode/gonode/internal/transform"
+	"github.com/gonode/gonode/internal/js/transform"
+	"github.com/gonode/gonode/internal/lib/resolve"
 )
 
 // A format is how a file is to be run. Its values are those of package.json's "type".

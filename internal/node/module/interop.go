@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gonode/gonode/internal/resolve"
-	"github.com/gonode/gonode/internal/transform"
+	"github.com/gonode/gonode/internal/js/transform"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -3,7 +3,7 @@ package module
 import (
 	"fmt"
 
-	"github.com/gonode/gonode/internal/transform"
+	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/jsbind"
 )
 

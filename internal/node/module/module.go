@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gonode/gonode/internal/engine"
-	"github.com/gonode/gonode/internal/resolve"
-	"github.com/gonode/gonode/internal/transform"
+	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/transform"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 

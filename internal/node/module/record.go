@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/gonode/gonode/internal/resolve"
-	"github.com/gonode/gonode/internal/transform"
+	"github.com/gonode/gonode/internal/js/transform"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -5,10 +5,10 @@ import (
 	"path"
 	"strings"
 
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/transform"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/internal/node/process"
-	"github.com/gonode/gonode/internal/resolve"
-	"github.com/gonode/gonode/internal/transform"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-sourcemap/sourcemap"
 
-	"github.com/gonode/gonode/internal/engine"
-	"github.com/gonode/gonode/internal/resolve"
+	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 

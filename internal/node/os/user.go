@@ -7,7 +7,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/js/encoding"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/jsbind"
 )

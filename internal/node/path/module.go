@@ -8,8 +8,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/engine"
-	"github.com/gonode/gonode/internal/glob"
+	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/lib/glob"
 	"github.com/gonode/gonode/jsbind"
 )
 

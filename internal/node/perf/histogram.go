@@ -10,7 +10,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/inspect"
+	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )

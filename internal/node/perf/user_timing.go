@@ -3,8 +3,8 @@ package perf
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/node/clone"
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/web/clone"
 	"github.com/gonode/gonode/jsbind"
 )
 

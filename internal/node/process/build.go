@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/gonode/gonode/internal/version"
+	"github.com/gonode/gonode/internal/lib/version"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gonode/gonode/internal/dotenv"
+	"github.com/gonode/gonode/internal/lib/dotenv"
 	"github.com/gonode/gonode/jsbind"
 )
 

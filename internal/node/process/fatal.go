@@ -3,7 +3,7 @@ package process
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/version"
+	"github.com/gonode/gonode/internal/lib/version"
 	"github.com/gonode/gonode/jsbind"
 )
 

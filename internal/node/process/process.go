@@ -10,8 +10,8 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/version"
 	"github.com/gonode/gonode/internal/node/events"
-	"github.com/gonode/gonode/internal/version"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )

@@ -9,10 +9,10 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/encoding"
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/encoding"
+	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/lib/weburl"
 	"github.com/gonode/gonode/internal/node/buffer"
-	"github.com/gonode/gonode/internal/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -7,7 +7,7 @@ import (
 	_ "embed"
 	"strings"
 
-	"github.com/gonode/gonode/internal/terminal"
+	"github.com/gonode/gonode/internal/lib/terminal"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/js/encoding"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )

@@ -5,8 +5,8 @@ package repl
 import (
 	_ "embed"
 
+	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/internal/node/module"
-	"github.com/gonode/gonode/internal/transform"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -3,7 +3,7 @@ package stream
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/encoding"
+	"github.com/gonode/gonode/internal/js/encoding"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/jsbind"
 )

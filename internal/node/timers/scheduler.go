@@ -5,8 +5,8 @@ package timers
 import (
 	"time"
 
-	"github.com/gonode/gonode/internal/linked"
-	"github.com/gonode/gonode/internal/priority"
+	"github.com/gonode/gonode/internal/lib/linked"
+	"github.com/gonode/gonode/internal/lib/priority"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )

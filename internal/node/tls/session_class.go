@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/gonode/gonode/internal/node/buffer"
-	"github.com/gonode/gonode/internal/node/certificate"
+	"github.com/gonode/gonode/internal/node/crypto/certificate"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/jsbind"
 )

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/crypto/x509roots/fallback/bundle"
 
-	"github.com/gonode/gonode/internal/node/certificate"
+	"github.com/gonode/gonode/internal/node/crypto/certificate"
 	"github.com/gonode/gonode/jsbind"
 )
 

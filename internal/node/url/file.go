@@ -5,9 +5,9 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/weburl"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/path"
-	"github.com/gonode/gonode/internal/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/engine"
-	"github.com/gonode/gonode/internal/weburl"
+	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/lib/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
 

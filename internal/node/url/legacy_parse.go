@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gonode/gonode/internal/weburl"
+	"github.com/gonode/gonode/internal/lib/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
 

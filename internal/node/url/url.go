@@ -7,10 +7,10 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/inspect"
+	"github.com/gonode/gonode/internal/lib/weburl"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/unsupported"
-	"github.com/gonode/gonode/internal/weburl"
+	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 )
 

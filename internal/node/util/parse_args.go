@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/internal/js/brand"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -3,7 +3,7 @@ package util
 import (
 	"slices"
 
-	"github.com/gonode/gonode/internal/brand"
+	"github.com/gonode/gonode/internal/js/brand"
 	"github.com/gonode/gonode/jsbind"
 )
 

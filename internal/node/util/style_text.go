@@ -5,8 +5,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/inspect"
 	"github.com/gonode/gonode/internal/node/console"
+	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/encoding"
-	"github.com/gonode/gonode/internal/inspect"
+	"github.com/gonode/gonode/internal/js/encoding"
 	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/deepequal"
-	"github.com/gonode/gonode/internal/diff"
-	"github.com/gonode/gonode/internal/dotenv"
-	"github.com/gonode/gonode/internal/inspect"
-	"github.com/gonode/gonode/internal/terminal"
+	"github.com/gonode/gonode/internal/lib/diff"
+	"github.com/gonode/gonode/internal/lib/dotenv"
+	"github.com/gonode/gonode/internal/lib/terminal"
+	"github.com/gonode/gonode/internal/node/util/deepequal"
+	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -4,8 +4,8 @@ package v8
 
 import (
 	"github.com/gonode/gonode/internal/node/buffer"
-	"github.com/gonode/gonode/internal/node/clone"
 	"github.com/gonode/gonode/internal/node/unsupported"
+	"github.com/gonode/gonode/internal/web/clone"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -6,9 +6,9 @@ import (
 	_ "embed"
 	"strings"
 
-	"github.com/gonode/gonode/internal/engine"
+	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/internal/node/module"
-	"github.com/gonode/gonode/internal/transform"
 	"github.com/gonode/gonode/jsbind"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gonode/gonode/internal/node/clone"
+	"github.com/gonode/gonode/internal/web/clone"
 )
 
 // An envelope is a message on its way.

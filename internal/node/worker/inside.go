@@ -3,9 +3,9 @@ package worker
 import (
 	"slices"
 
-	"github.com/gonode/gonode/internal/node/clone"
 	loader "github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/web/clone"
 	"github.com/gonode/gonode/jsbind"
 )
 

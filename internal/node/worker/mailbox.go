@@ -3,8 +3,8 @@ package worker
 import (
 	"slices"
 
-	"github.com/gonode/gonode/internal/node/clone"
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/web/clone"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )

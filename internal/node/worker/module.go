@@ -3,7 +3,7 @@
 package worker
 
 import (
-	"github.com/gonode/gonode/internal/node/clone"
+	"github.com/gonode/gonode/internal/web/clone"
 	"github.com/gonode/gonode/jsbind"
 )
 

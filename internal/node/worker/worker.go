@@ -5,10 +5,10 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/gonode/gonode/internal/host/thread"
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/process"
-	"github.com/gonode/gonode/internal/node/thread"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )

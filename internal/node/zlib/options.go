@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/compress"
+	"github.com/gonode/gonode/internal/lib/compress"
 	"github.com/gonode/gonode/jsbind"
 )
 

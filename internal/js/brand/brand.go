@@ -1,0 +1,205 @@
+// Package brand tells what an object is by its internal slots, which no change
+// of prototype or toStringTag can disguise, and reads those slots without
+// running any script. Inspection, deep equality and util.types rest on it.
+//
+// goja's API tells only some kinds apart, so this package also looks at goja's
+// private types through reflection. Its tests fail if they change.
+package brand
+
+import (
+	"math/big"
+	"reflect"
+
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/js/engine"
+)
+
+// Kind is the built-in type of an object.
+type Kind uint8
+
+// The kinds. Ordinary covers every object without internal slots of its own.
+const (
+	Primitive Kind = iota
+	Ordinary
+	Arguments
+	Array
+	ArrayBuffer
+	AsyncFunction
+	BigInt
+	Boolean
+	Class
+	DataView
+	Date
+	Error
+	Function
+	Generator
+	GeneratorFunction
+	Map
+	MapIterator
+	Number
+	Promise
+	Proxy
+	RegExp
+	Set
+	SetIterator
+	String
+	Symbol
+	TypedArray
+	WeakMap
+	WeakSet
+)
+
+// Callable reports whether k is a kind of function.
+func (k Kind) Callable() bool {
+	return k == Function || k == AsyncFunction || k == GeneratorFunction || k == Class
+}
+
+// Boxed reports whether k wraps a primitive value.
+func (k Kind) Boxed() bool {
+	return k == Number || k == String || k == Boolean || k == BigInt || k == Symbol
+}
+
+// BoxName returns the name of the constructor of a boxed kind.
+func (k Kind) BoxName() string {
+	switch k {
+	case Number:
+		return "Number"
+	case String:
+		return "String"
+	case Boolean:
+		return "Boolean"
+	case BigInt:
+		return "BigInt"
+	}
+	return "Symbol"
+}
+
+// slots returns goja's private struct behind o, for reading only.
+func slots(o *goja.Object) reflect.Value {
+	return reflect.ValueOf(o).Elem().Field(0).Elem().Elem()
+}
+
+// Of returns the kind of v.
+func Of(v goja.Value) Kind {
+	o, ok := v.(*goja.Object)
+	if !ok {
+		return Primitive
+	}
+	if engine.IsPlain(o) {
+		return Ordinary
+	}
+	switch slots(o).Type().Name() {
+	case "typedArrayObject":
+		return TypedArray
+	case "arrayBufferObject":
+		return ArrayBuffer
+	case "dataViewObject":
+		return DataView
+	case "mapObject":
+		return Map
+	case "mapIterObject":
+		return MapIterator
+	case "setObject":
+		return Set
+	case "setIterObject":
+		return SetIterator
+	case "weakMapObject":
+		return WeakMap
+	case "weakSetObject":
+		return WeakSet
+	case "Promise":
+		return Promise
+	case "proxyObject":
+		return Proxy
+	case "regexpObject":
+		return RegExp
+	case "stringObject":
+		return String
+	case "primitiveValueObject":
+		return boxedKind(o)
+	case "generatorObject":
+		return Generator
+	case "classFuncObject":
+		return Class
+	case "asyncFuncObject", "asyncMethodFuncObject", "asyncArrowFuncObject":
+		return AsyncFunction
+	case "generatorFuncObject", "generatorMethodFuncObject":
+		return GeneratorFunction
+	}
+	switch o.ClassName() {
+	case "Array":
+		return Array
+	case "Arguments":
+		return Arguments
+	case "Date":
+		return Date
+	case "Error":
+		return Error
+	case "Function":
+		return Function
+	}
+	return Ordinary
+}
+
+func boxedKind(o *goja.Object) Kind {
+	switch o.Export().(type) {
+	case bool:
+		return Boolean
+	case *big.Int:
+		return BigInt
+	case string:
+		return Symbol
+	}
+	return Number
+}
+
+// TypedArrayName returns "Uint8Array" or the like, or "" if v is no typed array.
+func TypedArrayName(v goja.Value) string {
+	if Of(v) != TypedArray {
+		return ""
+	}
+	name := slots(v.(*goja.Object)).FieldByName("typedArray").Elem().Type().Elem().Name()
+	return string(name[0]-'a'+'A') + name[1:]
+}
+
+// Unproxied returns the innermost target of a proxy, which is nil if one was
+// revoked. Any other object is returned as it is.
+func Unproxied(o *goja.Object) *goja.Object {
+	for o != nil && Of(o) == Proxy {
+		o = o.Export().(goja.Proxy).Target()
+	}
+	return o
+}
+
+// SourceOf returns the text of the script that a frame is running, which for
+// eval and new Function exists nowhere else. It is "" for a native frame.
+func SourceOf(frame *goja.StackFrame) string {
+	program := reflect.ValueOf(frame).Elem().FieldByName("prg")
+	if program.IsNil() || program.Elem().FieldByName("src").IsNil() {
+		return ""
+	}
+	return program.Elem().FieldByName("src").Elem().FieldByName("src").String()
+}
+
+// IsSharedArrayBuffer tells a SharedArrayBuffer, which is an ArrayBuffer to goja.
+func IsSharedArrayBuffer(v goja.Value) bool {
+	return Of(v) == ArrayBuffer && Tag(v.(*goja.Object)) == "SharedArrayBuffer"
+}
+
+// IsModuleNamespace reports whether v is the namespace object of an ES module.
+func IsModuleNamespace(v goja.Value) bool {
+	o, ok := v.(*goja.Object)
+	if ok {
+		o = Unproxied(o) // A proxy keeps the bindings live.
+	}
+	return o != nil && Of(o) == Ordinary && o.Prototype() == nil && Tag(o) == "Module"
+}
+
+// Tag returns the Symbol.toStringTag of o if that is a string, or else "".
+func Tag(o *goja.Object) string {
+	if tag := o.GetSymbol(goja.SymToStringTag); goja.IsString(tag) {
+		return tag.String()
+	}
+	return ""
+}

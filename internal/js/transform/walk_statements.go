@@ -1,0 +1,288 @@
+package transform
+
+import (
+	"slices"
+
+	"github.com/dop251/goja/ast"
+	"github.com/dop251/goja/file"
+	"github.com/dop251/goja/unistring"
+
+	"github.com/gonode/gonode/internal/js/engine"
+)
+
+// A walker makes every repair to a syntax tree in one pass.
+type walker struct {
+	unit    *unit
+	current *function
+	needs   engine.Support
+	failure *SyntaxError
+
+	// imported holds a module's imported bindings, each with the number of
+	// enclosing scopes that declare the same name.
+	imported map[unistring.String]int
+
+	// requires holds the literal specifiers that a fileBody itself requires.
+	requires []string
+
+	// inContext is set for a script that runs in a vm context.
+	inContext bool
+
+	// temporaries counts the variables that repairs have made up.
+	temporaries int
+
+	// targetScope is the owner of new.target here.
+	targetScope *targetScope
+}
+
+type functionKind uint8
+
+const (
+	ordinaryFunction functionKind = iota
+	asyncGenerator
+	fileBody
+	moduleBody
+	scriptBody
+)
+
+// A function is what the walker knows of the innermost function.
+type function struct {
+	kind   functionKind
+	strict bool
+	awaits bool
+	scopes []scope
+
+	// variables and setters are added by repairs.
+	variables []*ast.VariableDeclaration
+	setters   []ast.Statement
+
+	// inBody is set where the function's variables are in scope, and are its own.
+	inBody bool
+
+	// superUses counts the uses of super walked so far.
+	superUses int
+}
+
+func newWalker(u *unit) *walker {
+	return &walker{unit: u, current: &function{}}
+}
+
+func (w *walker) fail(at file.Idx, message string) {
+	if w.failure == nil {
+		w.failure = w.unit.errorAt(int(at)-1-w.unit.source.Prefix, message)
+	}
+}
+
+func (w *walker) program(program *ast.Program) {
+	w.functionBody(scriptBody, &ast.ParameterList{}, &program.Body, &program.DeclarationList)
+}
+
+// inFunction runs body inside a function, after walking its parameters.
+func (w *walker) inFunction(f *function, parameters *ast.ParameterList, body func()) {
+	outer := w.current
+	f.strict = f.strict || outer.strict
+	w.current = f
+	w.within(func(visit nameVisitor) {
+		bindingNames(parameters.List, visit)
+		patternNames(parameters.Rest, visit)
+	}, func() {
+		w.bindings(parameters.List)
+		w.target(parameters.Rest)
+		f.inBody = f.kind != scriptBody
+		body()
+	})
+	w.current = outer
+}
+
+func (w *walker) functionBody(kind functionKind, parameters *ast.ParameterList, body *[]ast.Statement, variables *[]*ast.VariableDeclaration) {
+	statements := *body
+	prologue, strict := engine.Directives(statements)
+	f := &function{kind: kind, strict: strict}
+
+	// Functions at the top level of a function count as variables.
+	all := func(visit nameVisitor) {
+		variableNames(*variables, visit)
+		blockScope(statements)(visit)
+	}
+	lexical := func(visit nameVisitor) {
+		for _, statement := range statements {
+			if _, isFunction := statement.(*ast.FunctionDeclaration); !isFunction {
+				lexicalNames(statement, visit)
+			}
+		}
+	}
+
+	w.inFunction(f, parameters, func() {
+		w.shadowing(all, func() {
+			f.scopes = append(f.scopes, lexical)
+			marks := markDeclarations(statements)
+			w.each(statements)
+			*body = append(slices.Insert(statements, prologue, marks...), f.setters...)
+			*variables = append(*variables, f.variables...)
+		})
+	})
+}
+
+func (w *walker) each(statements []ast.Statement) {
+	for i := range statements {
+		statements[i] = w.statement(statements[i])
+	}
+}
+
+func (w *walker) block(block *ast.BlockStatement) {
+	if block == nil {
+		return
+	}
+	marks := markDeclarations(block.List)
+	w.within(blockScope(block.List), func() { w.each(block.List) })
+	block.List = w.hoistFunctions(slices.Insert(block.List, 0, marks...))
+}
+
+func (w *walker) bindings(bindings []*ast.Binding) {
+	for _, binding := range bindings {
+		w.target(binding.Target)
+		binding.Initializer = w.namedValue(binding.Target, binding.Initializer)
+	}
+}
+
+func (w *walker) statement(statement ast.Statement) ast.Statement {
+	switch s := statement.(type) {
+	case *ast.ExpressionStatement:
+		w.visit(&s.Expression)
+	case *ast.VariableStatement:
+		w.bindings(s.List)
+	case *ast.LexicalDeclaration:
+		w.bindings(s.List)
+	case *ast.FunctionDeclaration:
+		w.function(s.Function, engine.Function{})
+	case *ast.ClassDeclaration:
+		w.class(s.Class)
+	case *ast.BlockStatement:
+		w.block(s)
+	case *ast.IfStatement:
+		w.visit(&s.Test)
+		s.Consequent, s.Alternate = w.statement(s.Consequent), w.statement(s.Alternate)
+	case *ast.ReturnStatement:
+		w.returnStatement(s)
+	case *ast.ThrowStatement:
+		w.visit(&s.Argument)
+	case *ast.TryStatement:
+		w.block(s.Body)
+		if s.Catch != nil {
+			w.within(patternScope(s.Catch.Parameter), func() {
+				w.target(s.Catch.Parameter)
+				w.block(s.Catch.Body)
+			})
+		}
+		w.block(s.Finally)
+	case *ast.SwitchStatement:
+		w.switchStatement(s)
+	case *ast.WhileStatement:
+		w.visit(&s.Test)
+		s.Body = w.statement(s.Body)
+	case *ast.DoWhileStatement:
+		s.Body = w.statement(s.Body)
+		w.visit(&s.Test)
+	case *ast.WithStatement:
+		w.visit(&s.Object)
+		s.Body = w.statement(s.Body)
+	case *ast.ForStatement:
+		w.forStatement(s)
+	case *ast.ForInStatement:
+		w.forEach(s.Into, &s.Source, &s.Body)
+	case *ast.ForOfStatement:
+		w.forEach(s.Into, &s.Source, &s.Body)
+		if s.Await && w.lowersAwait() {
+			return w.lowerForAwait(s, nil)
+		}
+	case *ast.LabelledStatement:
+		return w.labelled(s)
+	}
+	return statement
+}
+
+func (w *walker) returnStatement(s *ast.ReturnStatement) {
+	w.visit(&s.Argument)
+	if w.current.kind == moduleBody {
+		w.fail(s.Return, "Illegal return statement")
+	} else if w.current.kind == asyncGenerator && s.Argument != nil {
+		s.Argument = w.lowerAwait(s.Return, s.Argument)
+	}
+}
+
+func (w *walker) switchStatement(s *ast.SwitchStatement) {
+	w.visit(&s.Discriminant)
+	w.within(func(visit nameVisitor) {
+		for _, clause := range s.Body {
+			blockScope(clause.Consequent)(visit)
+		}
+	}, func() {
+		for _, clause := range s.Body {
+			w.visit(&clause.Test)
+			marks := markDeclarations(clause.Consequent)
+			w.each(clause.Consequent)
+			clause.Consequent = slices.Insert(clause.Consequent, 0, marks...)
+		}
+	})
+	for _, clause := range s.Body {
+		clause.Consequent = w.hoistFunctions(clause.Consequent)
+	}
+}
+
+func (w *walker) forStatement(s *ast.ForStatement) {
+	var lexical []*ast.Binding
+	switch initializer := s.Initializer.(type) {
+	case *ast.ForLoopInitializerExpression:
+		w.visit(&initializer.Expression)
+	case *ast.ForLoopInitializerVarDeclList:
+		w.bindings(initializer.List)
+	case *ast.ForLoopInitializerLexicalDecl:
+		lexical = initializer.LexicalDeclaration.List
+	}
+
+	w.within(func(visit nameVisitor) { bindingNames(lexical, visit) }, func() {
+		w.bindings(lexical)
+		w.visit(&s.Test)
+		w.visit(&s.Update)
+		s.Body = w.statement(s.Body)
+	})
+}
+
+func (w *walker) forEach(into ast.ForInto, source *ast.Expression, body *ast.Statement) {
+	var lexical ast.Expression
+	switch into := into.(type) {
+	case *ast.ForIntoVar:
+		w.bindings([]*ast.Binding{into.Binding})
+	case *ast.ForIntoExpression:
+		w.target(into.Expression)
+	case *ast.ForDeclaration:
+		lexical = into.Target
+	}
+
+	w.within(patternScope(lexical), func() {
+		w.target(lexical)
+		w.visit(source)
+		*body = w.statement(*body)
+	})
+}
+
+func (w *walker) labelled(outermost *ast.LabelledStatement) ast.Statement {
+	innermost := outermost
+	for {
+		inner, ok := innermost.Statement.(*ast.LabelledStatement)
+		if !ok {
+			break
+		}
+		innermost = inner
+	}
+
+	// `continue` needs the labels to stay on the loop itself.
+	if loop, ok := innermost.Statement.(*ast.ForOfStatement); ok && loop.Await && w.lowersAwait() {
+		w.forEach(loop.Into, &loop.Source, &loop.Body)
+		return w.lowerForAwait(loop, func(lowered ast.Statement) ast.Statement {
+			innermost.Statement = lowered
+			return outermost
+		})
+	}
+	innermost.Statement = w.statement(innermost.Statement)
+	return outermost
+}
