@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto"
 	"crypto/x509"
+	"encoding/asn1"
 	"encoding/pem"
 	"net/netip"
 	"slices"
@@ -35,6 +36,10 @@ func (m *module) startCertificate(this *jsbind.Object, c jsbind.Call) {
 	}
 	if block != nil {
 		data = block.Bytes
+		// A TRUSTED CERTIFICATE block has settings after the certificate.
+		if settings, err := asn1.Unmarshal(data, new(asn1.RawValue)); err == nil {
+			data = data[:len(data)-len(settings)]
+		}
 	}
 	parsed, err := x509.ParseCertificate(data)
 	if err != nil && block == nil {

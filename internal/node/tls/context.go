@@ -66,6 +66,7 @@ func (c *secureContext) trustIn(m *module) *trustStore {
 			}
 			return slices.Concat(defaults.authorities(), own)
 		}}
+		c.trust.asksKeychain = defaults.asksKeychain && !replaces
 	}
 	return c.trust
 }
@@ -207,27 +208,6 @@ func (m *module) addCredentialSetters() {
 		c.addKey(key)
 	})
 	m.setter("setAllowPartialTrustChain", func(c *secureContext, _, _ jsbind.Value) { c.partialChain = true })
-}
-
-// parseRevocations reads a CRL of either version. The newer parser takes only the second.
-func parseRevocations(der []byte) (*x509.RevocationList, error) {
-	if list, err := x509.ParseRevocationList(der); err == nil {
-		return list, nil
-	}
-	old, err := x509.ParseDERCRL(der) //nolint:staticcheck // It alone reads version 1, which openssl ca still writes.
-	if err != nil {
-		return nil, err
-	}
-	list := &x509.RevocationList{RawTBSRevocationList: old.TBSCertList.Raw, Signature: old.SignatureValue.RightAlign()}
-	list.SignatureAlgorithm = map[string]x509.SignatureAlgorithm{
-		"1.2.840.113549.1.1.11": x509.SHA256WithRSA, "1.2.840.113549.1.1.12": x509.SHA384WithRSA,
-		"1.2.840.113549.1.1.13": x509.SHA512WithRSA, "1.2.840.10045.4.3.2": x509.ECDSAWithSHA256,
-		"1.2.840.10045.4.3.3": x509.ECDSAWithSHA384,
-	}[old.SignatureAlgorithm.Algorithm.String()]
-	for _, entry := range old.TBSCertList.RevokedCertificates {
-		list.RevokedCertificateEntries = append(list.RevokedCertificateEntries, x509.RevocationListEntry{SerialNumber: entry.SerialNumber})
-	}
-	return list, nil
 }
 
 // The secureOptions bits that crypto/tls has a counterpart for.

@@ -4,6 +4,7 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -27,10 +28,15 @@ func (m *module) readExtraRoots() []*x509.Certificate {
 func (m *module) defaultTrust() *trustStore {
 	if m.trust == nil {
 		added := m.extra()
-		if host := m.realm.Host; host.HasFlag("use-system-ca") || host.Env.Get("NODE_USE_SYSTEM_CA") == "1" {
+		host := m.realm.Host
+		usesSystem := host.HasFlag("use-system-ca") || host.Env.Get("NODE_USE_SYSTEM_CA") == "1"
+		if usesSystem {
 			added = slices.Concat(systemRoots(host), added)
 		}
-		m.trust = &trustStore{authorities: func() []*x509.Certificate { return slices.Concat(bundledRoots(), added) }}
+		m.trust = &trustStore{
+			authorities:  func() []*x509.Certificate { return slices.Concat(bundledRoots(), added) },
+			asksKeychain: usesSystem && runtime.GOOS == "darwin",
+		}
 	}
 	return m.trust
 }

@@ -2,6 +2,7 @@ package tls
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rsa"
 	"crypto/x509"
 	"encoding/pem"
@@ -23,21 +24,33 @@ type trustStore struct {
 	authorities  func() []*x509.Certificate
 	revocations  []*x509.RevocationList
 	partialChain bool // an authority need not be a root
+	asksKeychain bool // macOS may vouch for a chain that the authorities do not
 
 	once                 sync.Once
 	roots, intermediates *x509.CertPool
+	annotated            []*x509.Certificate // the authorities that have trust settings
 }
 
 // bundledRoots are Mozilla's, as Node's are. Parsing them takes some milliseconds.
 var bundledRoots = sync.OnceValue(func() (roots []*x509.Certificate) {
 	for root := range bundle.Roots() {
-		// A root with a constraint is one that Mozilla is retiring.
-		if cert, err := x509.ParseCertificate(root.Certificate); err == nil && root.Constraint == nil {
+		if cert, err := x509.ParseCertificate(root.Certificate); err == nil {
 			roots = append(roots, cert)
 		}
 	}
 	return roots
 })
+
+// bundledConstraint returns Mozilla's limit on a root that it is retiring, or nil: such a
+// root vouches only for what it issued before some date. A script's own copy has none.
+func bundledConstraint(cert *x509.Certificate) func(chain []*x509.Certificate) error {
+	for root := range bundle.Roots() {
+		if root.Constraint != nil && bytes.Equal(root.Certificate, cert.Raw) && slices.Contains(bundledRoots(), cert) {
+			return root.Constraint
+		}
+	}
+	return nil
+}
 
 // readPermitted reads a file that the environment names, which a script can change.
 func readPermitted(host *jsbind.Host, path string) ([]byte, error) {
@@ -72,7 +85,11 @@ func pemBlocks(text []byte, kind string) (blocks []*pem.Block) {
 // parseCertificates returns those that are valid, and the errors of the others.
 func parseCertificates(text []byte) (certs []*x509.Certificate, failures error) {
 	for _, block := range pemBlocks(text, "CERTIFICATE") {
-		if cert, err := x509.ParseCertificate(block.Bytes); err != nil {
+		parse := x509.ParseCertificate
+		if block.Type == "TRUSTED CERTIFICATE" {
+			parse = parseTrusted
+		}
+		if cert, err := parse(block.Bytes); err != nil {
 			failures = errors.Join(failures, err)
 		} else {
 			certs = append(certs, cert)
@@ -91,24 +108,50 @@ func (t *trustStore) verify(sent []*x509.Certificate, ofClient bool) ([]*x509.Ce
 		return nil, chainFault("UNABLE_TO_GET_ISSUER_CERT", "unable to get issuer certificate")
 	}
 	t.once.Do(t.buildPools)
-	options := x509.VerifyOptions{Roots: t.roots, Intermediates: t.intermediates.Clone()}
+	wanted := &serving
+	if ofClient {
+		wanted = &connecting
+	}
+	options := x509.VerifyOptions{Roots: t.roots, Intermediates: t.intermediates.Clone(), KeyUsages: []x509.ExtKeyUsage{wanted.extended}}
 	for _, cert := range sent[1:] {
 		options.Intermediates.AddCert(cert)
 	}
-	if ofClient {
-		options.KeyUsages = []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}
-	}
+
 	chains, err := sent[0].Verify(options)
+	if err != nil && t.asksKeychain {
+		options.Roots = nil // On macOS that means the system's own verifier.
+		if trusted, refusal := sent[0].Verify(options); refusal == nil {
+			chains, err = trusted, nil
+		}
+	}
 	if err != nil {
 		chain := follow(sent[0], slices.Concat(sent[1:], t.authorities()))
 		return chain, t.explain(err, chain)
 	}
-	if i := slices.IndexFunc(chains[0], hasWeakKey); i == 0 {
-		return chains[0], chainFault("UNSPECIFIED", "EE certificate key too weak")
-	} else if i > 0 {
-		return chains[0], chainFault("UNSPECIFIED", "CA certificate key too weak")
+	for _, chain := range chains {
+		if t.checkChain(chain, wanted) == nil {
+			return chain, nil
+		}
 	}
-	return chains[0], t.checkRevocation(chains[0])
+	return chains[0], t.checkChain(chains[0], wanted)
+}
+
+// checkChain applies the rules that OpenSSL has beyond those of crypto/x509.
+func (t *trustStore) checkChain(chain []*x509.Certificate, wanted *purpose) *jsbind.CodedError {
+	switch {
+	case hasWeakKey(chain[0]):
+		return chainFault("UNSPECIFIED", "EE certificate key too weak")
+	case slices.ContainsFunc(chain, hasWeakKey):
+		return chainFault("UNSPECIFIED", "CA certificate key too weak")
+	case !wanted.suits(chain[0]), slices.ContainsFunc(chain, func(cert *x509.Certificate) bool { return t.rejects(cert, wanted) }):
+		return chainFault("INVALID_PURPOSE", "unsuitable certificate purpose")
+	}
+	return cmp.Or(checkNameConstraints(chain), t.checkRevocation(chain))
+}
+
+// rejects goes by the store's copy of a certificate, since a peer's has no trust settings.
+func (t *trustStore) rejects(cert *x509.Certificate, wanted *purpose) bool {
+	return slices.ContainsFunc(t.annotated, func(own *x509.Certificate) bool { return own.Equal(cert) && wanted.isRejectedBy(own) })
 }
 
 // hasWeakKey applies crypto/rsa's usual minimum, which a program may have switched off.
@@ -124,8 +167,12 @@ func rsaKeyBelow(cert *x509.Certificate, bits int) bool {
 func (t *trustStore) buildPools() {
 	t.roots, t.intermediates = x509.NewCertPool(), x509.NewCertPool()
 	for _, cert := range t.authorities() {
-		if t.partialChain || certificate.SelfSigned(cert) {
-			t.roots.AddCert(cert)
+		settings := trustSettingsOf(cert)
+		if len(settings.Trusted)+len(settings.Rejected) > 0 {
+			t.annotated = append(t.annotated, cert)
+		}
+		if t.partialChain || len(settings.Trusted) > 0 || certificate.SelfSigned(cert) {
+			t.roots.AddCertWithConstraint(cert, bundledConstraint(cert))
 		} else {
 			t.intermediates.AddCert(cert)
 		}
@@ -155,6 +202,10 @@ func (t *trustStore) explain(err error, chain []*x509.Certificate) *jsbind.Coded
 			return chainFault("CERT_HAS_EXPIRED", "certificate has expired")
 		case invalid.Reason == x509.IncompatibleUsage:
 			return chainFault("INVALID_PURPOSE", "unsuitable certificate purpose")
+		case invalid.Reason == x509.CANotAuthorizedForThisName && strings.Contains(invalid.Detail, "excluded"):
+			return chainFault("UNSPECIFIED", "excluded subtree violation")
+		case invalid.Reason == x509.CANotAuthorizedForThisName:
+			return chainFault("UNSPECIFIED", "permitted subtree violation")
 		case invalid.Reason == x509.TooManyIntermediates:
 			return chainFault("PATH_LENGTH_EXCEEDED", "path length constraint exceeded")
 		case slices.ContainsFunc(t.authorities(), last.Equal):
@@ -174,26 +225,4 @@ func (t *trustStore) explain(err error, chain []*x509.Certificate) *jsbind.Coded
 		return chainFault("UNABLE_TO_GET_ISSUER_CERT", "unable to get issuer certificate")
 	}
 	return chainFault("UNABLE_TO_GET_ISSUER_CERT_LOCALLY", "unable to get local issuer certificate")
-}
-
-// checkRevocation needs a list from every issuer in the chain, once there is any.
-func (t *trustStore) checkRevocation(chain []*x509.Certificate) *jsbind.CodedError {
-	for i := 0; len(t.revocations) > 0 && i < len(chain)-1; i++ {
-		listed := false
-		for _, list := range t.revocations {
-			if chain[i+1].CheckSignature(list.SignatureAlgorithm, list.RawTBSRevocationList, list.Signature) != nil {
-				continue
-			}
-			listed = true
-			for _, entry := range list.RevokedCertificateEntries {
-				if entry.SerialNumber.Cmp(chain[i].SerialNumber) == 0 {
-					return chainFault("CERT_REVOKED", "certificate revoked")
-				}
-			}
-		}
-		if !listed {
-			return chainFault("UNABLE_TO_GET_CRL", "unable to get certificate CRL")
-		}
-	}
-	return nil
 }
