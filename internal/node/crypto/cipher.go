@@ -2,7 +2,6 @@ package crypto
 
 import (
 	"bytes"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -20,8 +19,8 @@ type cryptor struct {
 	stream    *stream.Stream
 	spec      ciphers.Spec
 	engine    ciphers.Engine
-	aead      *ciphers.AEAD // the engine, if it is one
-	tagLength int           // 0 unless the script chose one
+	aead      ciphers.Authenticator // the engine, if it is one
+	tagLength int                   // 0 unless the script chose one
 	decoder   *encoding.Decoder
 	ended     bool
 }
@@ -57,25 +56,51 @@ func (m *module) startCipher(c jsbind.Call, encrypt bool) *cryptor {
 	var err error
 	s.engine, err = s.spec.Start(key, iv, encrypt)
 	m.Check(err)
-	if s.aead, _ = s.engine.(*ciphers.AEAD); s.aead != nil && !jsbind.IsNullish(length) {
+	s.aead, _ = s.engine.(ciphers.Authenticator)
+	if s.aead != nil && !jsbind.IsNullish(length) {
 		s.checkTagLength(int(length.ToInteger()))
 		s.tagLength = int(length.ToInteger())
 	} else if s.spec.Mode != "gcm" {
 		s.tagLength = 16
 	}
+	if ccm, ok := s.engine.(*ciphers.CCM); ok {
+		if jsbind.IsNullish(length) {
+			panic(m.TypeError("ERR_CRYPTO_INVALID_AUTH_TAG", "authTagLength required for %s", name))
+		}
+		ccm.TagSize = s.tagLength
+	}
 	return s
 }
 
 func (s *cryptor) checkTagLength(length int) {
-	valid := length >= 1 && length <= 16 && (s.spec.Mode != "gcm" || length >= 12 || length == 8 || length == 4)
+	valid := length >= 1 && length <= 16
+	switch s.spec.Mode {
+	case "gcm":
+		valid = valid && (length >= 12 || length == 8 || length == 4)
+	case "ccm":
+		valid = valid && length >= 4 && length%2 == 0
+	}
 	if !valid || s.tagLength != 0 && length != s.tagLength {
 		panic(s.TypeError("ERR_CRYPTO_INVALID_AUTH_TAG", "Invalid authentication tag length: %d", length))
 	}
 }
 
+// declareLength takes the plaintextLength option of setAAD, which only CCM needs.
+func (s *cryptor) declareLength(length jsbind.Value) {
+	if !jsbind.IsNullish(length) && !isUint32(length) {
+		panic(s.InvalidArgValue("options.plaintextLength", length, "is invalid"))
+	}
+	if ccm, ok := s.engine.(*ciphers.CCM); ok {
+		if jsbind.IsNullish(length) {
+			panic(s.TypeError("ERR_MISSING_ARGS", "options.plaintextLength required for CCM mode with AAD"))
+		}
+		s.Check(ccm.Declare(int(length.ToInteger())))
+	}
+}
+
 func (s *cryptor) update(input []byte) ([]byte, error) {
 	if s.ended {
-		return nil, errors.New("Trying to add data in unsupported state")
+		return nil, ciphers.ErrState
 	}
 	return s.engine.Update(input)
 }
@@ -160,7 +185,8 @@ func (m *module) cryptorClass(name string, encrypt bool) *jsbind.Class[cryptor] 
 	lightMethod(m, class, "setAAD", 2, func(s *cryptor, c jsbind.Call) jsbind.Value {
 		data := m.input(c.Argument(0), jsbind.Get(c.Argument(1), "encoding"), "aadbuf")
 		m.checkState(s.aead != nil && !s.ended && !s.aead.Started(), "setAAD")
-		s.aead.Additional = append(s.aead.Additional, data...)
+		s.declareLength(jsbind.Get(c.Argument(1), "plaintextLength"))
+		s.aead.Data().Additional = append(s.aead.Data().Additional, data...)
 		return c.This
 	})
 	m.exportClass(name, 4, class.Constructor)
@@ -169,8 +195,8 @@ func (m *module) cryptorClass(name string, encrypt bool) *jsbind.Class[cryptor] 
 
 func (m *module) defineCiphers() {
 	lightMethod(m, m.cryptorClass("Cipheriv", true), "getAuthTag", 0, func(s *cryptor, _ jsbind.Call) jsbind.Value {
-		m.checkState(s.aead != nil && s.ended && s.aead.Tag != nil, "getAuthTag")
-		tag := bytes.Clone(s.aead.Tag)
+		m.checkState(s.aead != nil && s.ended && s.aead.Data().Tag != nil, "getAuthTag")
+		tag := bytes.Clone(s.aead.Data().Tag)
 		if s.tagLength != 0 {
 			tag = tag[:s.tagLength]
 		}
@@ -178,12 +204,12 @@ func (m *module) defineCiphers() {
 	})
 	lightMethod(m, m.cryptorClass("Decipheriv", false), "setAuthTag", 2, func(s *cryptor, c jsbind.Call) jsbind.Value {
 		tag := m.input(c.Argument(0), c.Argument(1), "buffer")
-		m.checkState(s.aead != nil && !s.ended && s.aead.Tag == nil, "setAuthTag")
+		m.checkState(s.aead != nil && !s.ended && s.aead.Data().Tag == nil, "setAuthTag")
 		if s.checkTagLength(len(tag)); s.tagLength == 0 && len(tag) != 16 {
 			m.Deprecate("DEP0182", "Using AES-GCM authentication tags of less than 128 bits without specifying "+
 				"the authTagLength option when initializing decryption is deprecated.")
 		}
-		s.aead.Tag = tag
+		s.aead.Data().Tag = bytes.Clone(tag)
 		return c.This
 	})
 	m.export("getCiphers", 0, func(jsbind.Call) jsbind.Value { return m.Strings(slices.Sorted(maps.Keys(ciphers.NewTable()))) })

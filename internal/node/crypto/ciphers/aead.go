@@ -10,14 +10,36 @@ import (
 	"golang.org/x/crypto/chacha20poly1305"
 )
 
+var (
+	// ErrState refuses data that an engine can no longer take.
+	ErrState        = errors.New("Trying to add data in unsupported state")
+	errNotAuthentic = errors.New("Unsupported state or unable to authenticate data")
+)
+
+// An Authenticator is an Engine that makes or checks a tag.
+type Authenticator interface {
+	// Data returns what goes with the message, for the caller to read and set.
+	Data() *Authentication
+	// Started reports whether the message has begun, so that Additional must not change.
+	Started() bool
+}
+
+// Authentication is what an authenticated message has besides its text.
+type Authentication struct {
+	// Additional is the data that is authenticated but not encrypted.
+	Additional []byte
+	// Tag is there after Final when encrypting, and is given when decrypting.
+	Tag []byte
+}
+
+// Data implements Authenticator.
+func (a *Authentication) Data() *Authentication { return a }
+
 // AEAD is the engine of GCM and ChaCha20-Poly1305. Go offers them only for whole
 // messages, so Update answers from the bare key stream and keeps the plaintext,
 // which Final seals to learn the tag.
 type AEAD struct {
-	// Additional is the data that is authenticated but not encrypted.
-	Additional []byte
-	// Tag is set by Final when encrypting, and must be set before it when decrypting.
-	Tag []byte
+	Authentication
 
 	whole     cipher.AEAD
 	keyStream Engine
@@ -65,7 +87,7 @@ func (c *counter32) XORKeyStream(dst, src []byte) {
 	}
 }
 
-// Started reports whether the message has begun, so that Additional must not change.
+// Started implements Authenticator.
 func (a *AEAD) Started() bool { return len(a.plain) > 0 }
 
 // Update implements Engine.
@@ -96,7 +118,7 @@ func (a *AEAD) Final() ([]byte, error) {
 	if a.encrypt {
 		a.Tag = bytes.Clone(tag)
 	} else if len(a.Tag) == 0 || len(a.Tag) > len(tag) || subtle.ConstantTimeCompare(a.Tag, tag[:len(a.Tag)]) != 1 {
-		return nil, errors.New("Unsupported state or unable to authenticate data")
+		return nil, errNotAuthentic
 	}
 	return nil, nil
 }

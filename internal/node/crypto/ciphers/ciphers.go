@@ -27,6 +27,7 @@ func All() []Spec {
 	all := []Spec{
 		{"des-ede3-cbc", "cbc", 44, 24, 8, 8}, {"des-ede3", "ecb", 33, 24, 0, 8},
 		{"des-ede3-cfb", "cfb", 61, 24, 8, 1}, {"des-ede3-ofb", "ofb", 63, 24, 8, 1},
+		{"des-ede3-cfb1", "cfb", 658, 24, 8, 1}, {"des-ede3-cfb8", "cfb", 659, 24, 8, 1},
 		{"des-ede-cbc", "cbc", 43, 16, 8, 8}, {"des-ede", "ecb", 32, 16, 0, 8},
 		{"chacha20", "stream", 1019, 32, 16, 1}, {"chacha20-poly1305", "stream", 1018, 32, 12, 1},
 	}
@@ -36,6 +37,8 @@ func All() []Spec {
 			Spec{name + "ecb", "ecb", 418 + 4*i, size, 0, 16}, Spec{name + "cbc", "cbc", 419 + 4*i, size, 16, 16},
 			Spec{name + "ofb", "ofb", 420 + 4*i, size, 16, 1}, Spec{name + "cfb", "cfb", 421 + 4*i, size, 16, 1},
 			Spec{name + "ctr", "ctr", 904 + i, size, 16, 1}, Spec{id + "gcm", "gcm", 895 + 3*i, size, 12, 1},
+			Spec{name + "cfb1", "cfb", 650 + i, size, 16, 1}, Spec{name + "cfb8", "cfb", 653 + i, size, 16, 1},
+			Spec{id + "ccm", "ccm", 896 + 3*i, size, 12, 1},
 			Spec{id + "wrap", "wrap", 788 + i, size, 8, 8}, Spec{id + "wrap-pad", "wrap", 897 + 3*i, size, 4, 8})
 	}
 	return all
@@ -55,17 +58,20 @@ func NewTable() Table {
 		bits := strconv.Itoa(size)
 		table["aes"+bits] = table["aes-"+bits+"-cbc"]
 		table["aes-"+bits+"-gcm"] = table["id-aes"+bits+"-gcm"]
+		table["aes-"+bits+"-ccm"] = table["id-aes"+bits+"-ccm"]
 		table["aes"+bits+"-wrap"] = table["id-aes"+bits+"-wrap"]
 	}
 	return table
 }
 
 // Authenticated reports whether the cipher makes a tag.
-func (s Spec) Authenticated() bool { return s.Mode == "gcm" || s.Name == "chacha20-poly1305" }
+func (s Spec) Authenticated() bool {
+	return s.Mode == "gcm" || s.Mode == "ccm" || s.Name == "chacha20-poly1305"
+}
 
 // AcceptsIV reports whether the cipher works with an IV of this size.
 func (s Spec) AcceptsIV(size int) bool {
-	return size == s.IVSize || s.Mode == "gcm" && size > 0 && size <= 128
+	return size == s.IVSize || s.Mode == "gcm" && size > 0 && size <= 128 || s.Mode == "ccm" && size >= 7 && size <= 13
 }
 
 // An Engine encrypts or decrypts one message. It neither keeps nor changes its
@@ -75,7 +81,7 @@ type Engine interface {
 	Final() ([]byte, error)
 }
 
-// Start begins a message. The engine may be a *Blocks or an *AEAD.
+// Start begins a message. The engine may be a *Blocks or an Authenticator.
 func (s Spec) Start(key, iv []byte, encrypt bool) (Engine, error) {
 	if !s.AcceptsIV(len(iv)) {
 		return nil, ossl.Coded("TypeError", "ERR_CRYPTO_INVALID_IV", "Invalid initialization vector")
@@ -84,7 +90,7 @@ func (s Spec) Start(key, iv []byte, encrypt bool) (Engine, error) {
 		return nil, ossl.Coded("RangeError", "ERR_CRYPTO_INVALID_KEYLEN", "Invalid key length")
 	}
 	if s.Name == "chacha20-poly1305" {
-		return newChaChaPoly(key, iv, encrypt)
+		return newChaChaPoly(key, slices.Clone(iv), encrypt)
 	}
 	if s.Name == "chacha20" {
 		stream, err := newChaCha(key, iv[4:], uint32(iv[0])|uint32(iv[1])<<8|uint32(iv[2])<<16|uint32(iv[3])<<24)
@@ -96,7 +102,9 @@ func (s Spec) Start(key, iv []byte, encrypt bool) (Engine, error) {
 	}
 	switch s.Mode {
 	case "gcm":
-		return newGCM(block, iv, encrypt)
+		return newGCM(block, slices.Clone(iv), encrypt)
+	case "ccm":
+		return &CCM{block: block, nonce: slices.Clone(iv), encrypt: encrypt, declared: -1}, nil
 	case "wrap":
 		return keyWrap{block, iv, encrypt}, nil
 	case "ctr":
@@ -104,6 +112,10 @@ func (s Spec) Start(key, iv []byte, encrypt bool) (Engine, error) {
 	case "ofb":
 		return streaming{cipher.NewOFB(block, iv)}, nil //nolint:staticcheck // The script chose it.
 	case "cfb":
+		_, suffix, _ := strings.Cut(s.Name, "cfb")
+		if width, err := strconv.Atoi(suffix); err == nil {
+			return streaming{&narrowFeedback{block, slices.Clone(iv), make([]byte, len(iv)), uint(width), encrypt}}, nil
+		}
 		if encrypt {
 			return streaming{cipher.NewCFBEncrypter(block, iv)}, nil //nolint:staticcheck // The script chose it.
 		}

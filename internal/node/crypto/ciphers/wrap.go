@@ -4,7 +4,6 @@ import (
 	"crypto/cipher"
 	"crypto/subtle"
 	"encoding/binary"
-	"errors"
 	"slices"
 )
 
@@ -26,7 +25,7 @@ func (w keyWrap) Update(input []byte) ([]byte, error) {
 	if output := process(input); output != nil || len(input) == 0 {
 		return output, nil
 	}
-	return nil, errors.New("Trying to add data in unsupported state")
+	return nil, ErrState
 }
 
 // frame puts the check value before a key, and any padding after it.
