@@ -65,11 +65,12 @@ var optionGroups = []optionGroup{
 		{"max-http-header-size", "", "BYTES", "limit the head of an HTTP message (16384)"},
 		{"insecure-http-parser", "", "", "accept malformed HTTP"},
 		{"dns-result-order", "", "ORDER", "verbatim, ipv4first or ipv6first"},
+		{"use-env-proxy", "", "", "go by HTTP_PROXY, HTTPS_PROXY and NO_PROXY"},
 		{"use-system-ca", "", "", "trust the system's certificates too"},
 		{"tls-keylog", "", "FILE", "append TLS keys to FILE, for a packet analyser"},
 		{"tls-min-v1.0", "", "", ""}, {"tls-min-v1.1", "", "", ""}, {"tls-min-v1.2", "", "", ""}, {"tls-min-v1.3", "", "", ""},
 		{"tls-max-v1.2", "", "", ""}, {"tls-max-v1.3", "", "", ""},
-		{"use-bundled-ca", "", "", ""}, {"no-use-system-ca", "", "", ""},
+		{"use-bundled-ca", "", "", ""}, {"no-use-system-ca", "", "", ""}, {"no-use-env-proxy", "", "", ""},
 		{"no-network-family-autoselection", "", "", ""},
 	}},
 	{"Permissions", []option{

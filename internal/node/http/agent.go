@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gonode/gonode/internal/node/http/proxy"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -36,7 +37,8 @@ func (m *module) loadAgent() jsbind.Value {
 		}
 		return jsbind.Undefined
 	})
-	return agentScript.Run(r, helpers)
+	proxy.AddAgentHooks(r, helpers)
+	return proxy.WithGlobalSettings(r, agentScript.Run(r, helpers))
 }
 
 func hostWithoutPort(header string) string {

@@ -1,7 +1,7 @@
 // http.Agent. Packages subclass it and reach into its lists, so it is an ordinary class.
 const EventEmitter = require('events');
 const net = require('net');
-const { serverName, keepAliveHint } = native;
+const { serverName, keepAliveHint, useProxy, connectByProxy } = native;
 
 // For each waiting request, the options to open a socket with.
 const WAITING = Symbol('waiting');
@@ -31,6 +31,7 @@ function Agent(options) {
     totalSocketCount: 0,
     agentKeepAliveTimeoutBuffer: Number.isFinite(margin) && margin >= 0 ? margin : 1000,
   });
+  if (settings.proxyEnv) useProxy(this, settings.proxyEnv);
   this.on('free', (socket, socketOptions) => recycle(this, socket, socketOptions));
 }
 Object.setPrototypeOf(Agent, EventEmitter);
@@ -180,6 +181,7 @@ Object.assign(Agent.prototype, {
       }
       callback(error, socket);
     };
+    if (connectByProxy(this, request, options, created)) return;
     const socket = this.createConnection(options, created);
     if (socket) created(null, socket);
   },

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/http/proxy"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -63,6 +64,7 @@ func (m *module) setup(r *jsbind.Realm) {
 	m.addConstants()
 	m.addValidators()
 
+	r.Method(exports, "setGlobalProxyFromEnv", 0, func(c jsbind.Call) jsbind.Value { return proxy.SetGlobal(r, c.Argument(0)) })
 	r.LazyExports(exports, m.loadAgent, "Agent", "globalAgent")
 	for _, name := range []string{"WebSocket", "CloseEvent", "MessageEvent"} {
 		r.Lazy(exports, name, func() jsbind.Value { return r.VM.GlobalObject().Get(name) })

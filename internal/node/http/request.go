@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/http/proxy"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/url"
@@ -26,6 +27,7 @@ type clientRequest struct {
 	method, path          string
 	host, protocol        jsbind.Value
 	timeout               jsbind.Value // nil unless set
+	proxyFields           string       // header lines for a proxy that forwards the request
 	joinDuplicates        bool
 	aborted, reusedSocket bool
 }
@@ -86,6 +88,7 @@ func (m *module) initRequest(object *jsbind.Object, options *jsbind.Object, call
 	if callback.Valid() {
 		events.OnceFunc(r, object, "response", callback)
 	}
+	req.aimAtProxy(options)
 	req.readHeaders(options, port, defaultPort)
 	req.connect(options)
 	m.publishRequest("http.client.request.created", req, "", nil)
@@ -147,6 +150,15 @@ func (req *clientRequest) setPath(value jsbind.Value) {
 	req.path = path
 }
 
+// aimAtProxy makes the target absolute, if a proxy is to forward the request.
+func (req *clientRequest) aimAtProxy(options *jsbind.Object) {
+	origin, fields := proxy.Forwarding(req.Realm, req.agent, options, req.framing.keepAlive)
+	if origin != "" && strings.HasPrefix(req.path, "/") {
+		req.path = origin + req.path
+	}
+	req.proxyFields = fields
+}
+
 func (req *clientRequest) readHeaders(options *jsbind.Object, port, defaultPort jsbind.Value) {
 	r, headers := req.Realm, options.Get("headers")
 	req.fields.unique = uniqueNames(options.Get("uniqueHeaders"))
@@ -186,7 +198,7 @@ func (req *clientRequest) fixHead() { req.fixHeadWith(nil) }
 func (req *clientRequest) fixHeadWith(fields jsbind.Value) {
 	req.checkHeadOpen("render")
 	head := req.newHead()
-	head.text = append(head.text, req.method+" "+req.path+" HTTP/1.1\r\n"...)
+	head.text = append(head.text, req.method+" "+req.path+" HTTP/1.1\r\n"+req.proxyFields...)
 	head.addFields(fields)
 	head.fix(0)
 }

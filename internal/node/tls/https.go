@@ -2,6 +2,7 @@ package tls
 
 import (
 	"github.com/gonode/gonode/internal/node/http"
+	"github.com/gonode/gonode/internal/node/http/proxy"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -9,7 +10,7 @@ import (
 func HTTPS(r *jsbind.Realm) jsbind.Value {
 	exports := r.VM.NewObject()
 	http.AddClientFunctions(r, exports, true)
-	r.LazyExports(exports, func() jsbind.Value { return loadAgent(r) }, "Agent", "globalAgent")
+	r.LazyExports(exports, func() jsbind.Value { return proxy.WithGlobalSettings(r, loadAgent(r)) }, "Agent", "globalAgent")
 	r.Lazy(exports, "Server", func() jsbind.Value { return httpsServer(r) })
 	r.Method(exports, "createServer", 2, func(c jsbind.Call) jsbind.Value { return r.Construct(exports.Get("Server"), c.Arguments...) })
 	return exports

@@ -5,82 +5,84 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gonode/gonode/internal/lib/compress"
 	"github.com/gonode/gonode/internal/lib/httpparser"
-	"github.com/gonode/gonode/internal/lib/weburl"
-	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/http/proxy"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
 )
 
 // Node's limits on a server's silence, in milliseconds.
 const (
-	connectTimeout = 10_000
-	answerTimeout  = 300_000
+	answerTimeout = 300_000
+	// idleTimeout applies unless the server says how long it keeps a connection. That time
+	// is cut short by idleMargin, or a request could cross with the server's close.
 	idleTimeout    = 4_000
+	idleMargin     = 2_000
+	maxIdleTimeout = 600_000
 )
 
 // A connection carries one exchange at a time to an origin.
 type connection struct {
 	*module
-	origin   string
+	// route names the origin, and the proxy if there is one.
+	route    route
 	socket   *net.Socket
+	deadline *uv.Timer // for connecting
 	parser   httpparser.Parser
 	exchange *exchange // nil while idle
 	reused   bool
+	// expiry is when an idle connection can no longer be trusted, by the loop's clock.
+	expiry time.Duration
 }
 
-// connectionTo returns an idle connection if there is one, and else starts a new one.
-func (m *module) connectionTo(url *weburl.URL) *connection {
-	origin := url.Origin()
-	for len(m.idle[origin]) > 0 {
-		c := m.idle[origin][len(m.idle[origin])-1]
-		if c.leavePool(); !c.socket.Destroyed() {
-			c.socket.SetRef(true)
-			c.socket.SetTimeout(answerTimeout)
-			return c
-		}
-	}
-
-	c := &connection{module: m, origin: origin, parser: httpparser.Parser{Responses: true}}
-	c.socket = m.dial(url)
-	c.socket.SetNoDelay(true)
-	c.socket.SetTimeout(connectTimeout)
-	c.socket.Shortcut = c
-	on := func(name string, handler events.Handler) { events.On(m.Realm, c.socket.Object, name, handler) }
-	on("connect", func([]jsbind.Value) { c.socket.SetTimeout(answerTimeout) })
-	on("data", func(args []jsbind.Value) {
-		data, _ := m.Bytes(args[0])
-		c.Consume(data)
-	})
-	on("error", func(args []jsbind.Value) { c.lost(args[0]) })
-	on("end", func([]jsbind.Value) { c.ended() })
-	on("close", func([]jsbind.Value) { c.ended() })
-	on("timeout", func([]jsbind.Value) { c.timedOut() })
-	return c
+type route struct {
+	origin string
+	via    proxy.Server
 }
 
-func (m *module) dial(url *weburl.URL) *net.Socket {
-	host, options := strings.Trim(url.Host, "[]"), m.VM.NewObject()
-	transport, port := "net", 80
-	if url.Scheme == "https" {
-		transport, port = "tls", 443
-		jsbind.Define(options, "ALPNProtocols", m.Strings([]string{"http/1.1"}))
-		if _, isAddress := net.ParseIP(host); !isAddress {
-			jsbind.Define(options, "servername", m.String(host))
+// assign gives an exchange an idle connection if there is one, and else a new one. It
+// calls ready once the request can be written.
+func (m *module) assign(x *exchange, ready func()) {
+	url := &x.call.query.url
+	via, err := proxy.ForFetch(m.Realm, url)
+	m.Check(err)
+	wanted := route{origin: url.Origin()}
+	if via != nil {
+		wanted.via = *via
+	}
+
+	for len(m.idle[wanted]) > 0 {
+		c := m.idle[wanted][len(m.idle[wanted])-1]
+		// A busy script can keep the idle timer from running.
+		m.Loop.UpdateTime()
+		if c.socket.Destroyed() || m.Loop.Now() >= c.expiry {
+			c.close()
+			continue
 		}
+		c.leavePool()
+		c.socket.SetRef(true)
+		c.socket.SetTimeout(answerTimeout)
+		c.exchange, x.connection = x, c
+		ready()
+		return
 	}
-	if url.Port != "" {
-		port, _ = strconv.Atoi(url.Port)
+
+	x.connection = &connection{module: m, route: wanted, exchange: x, parser: httpparser.Parser{Responses: true}}
+	x.connection.dial(url, via, ready)
+}
+
+// idleLimit returns how many milliseconds a connection may idle after a response.
+func idleLimit(response *headers) int64 {
+	_, hint, _ := strings.Cut(response.get("keep-alive"), "timeout=")
+	seconds, err := strconv.ParseInt(strings.TrimSuffix(hint, strings.TrimLeft(hint, "0123456789")), 10, 32)
+	if err != nil {
+		return idleTimeout
 	}
-	jsbind.Define(options, "host", m.String(host))
-	jsbind.Define(options, "port", m.Int(port))
-	socket := net.SocketOf(m.Invoke(m.Require(transport).ToObject(m.VM), "connect", options))
-	if socket == nil {
-		panic(m.typeError("%s.connect did not return a socket", transport))
-	}
-	return socket
+	return min(seconds*1000-idleMargin, maxIdleTimeout)
 }
 
 // Consume implements [net.Consumer].
@@ -148,8 +150,6 @@ func (c *connection) timedOut() {
 	case x == nil:
 		c.close()
 	case x.paused:
-	case c.socket.Connecting():
-		x.fail(c.clientError("ConnectTimeoutError", "UND_ERR_CONNECT_TIMEOUT", "Connect Timeout Error"))
 	case x.response == nil:
 		x.fail(c.clientError("HeadersTimeoutError", "UND_ERR_HEADERS_TIMEOUT", "Headers Timeout Error"))
 	default:
@@ -157,22 +157,26 @@ func (c *connection) timedOut() {
 	}
 }
 
-func (c *connection) joinPool() {
+func (c *connection) joinPool(limit int64) {
 	c.exchange, c.reused = nil, true
 	c.socket.SetRef(false)
-	c.socket.SetTimeout(idleTimeout)
-	c.idle[c.origin] = append(c.idle[c.origin], c)
+	c.socket.SetTimeout(limit)
+	c.expiry = c.Loop.Now() + time.Duration(limit)*time.Millisecond
+	c.idle[c.route] = append(c.idle[c.route], c)
 }
 
 func (c *connection) leavePool() {
-	c.idle[c.origin] = slices.DeleteFunc(c.idle[c.origin], func(other *connection) bool { return other == c })
-	if len(c.idle[c.origin]) == 0 {
-		delete(c.idle, c.origin)
+	c.idle[c.route] = slices.DeleteFunc(c.idle[c.route], func(other *connection) bool { return other == c })
+	if len(c.idle[c.route]) == 0 {
+		delete(c.idle, c.route)
 	}
 }
 
 func (c *connection) close() {
 	c.exchange = nil
 	c.leavePool()
-	c.socket.Destroy(nil)
+	c.deadline.Close(nil)
+	if c.socket != nil {
+		c.socket.Destroy(nil)
+	}
 }

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -43,11 +44,13 @@ func (f *call) send() {
 }
 
 func (x *exchange) start() {
-	q := x.call.query
 	length := x.contentLength()
 	head := x.head(length)
-	x.connection = x.call.connectionTo(&q.url)
-	x.connection.exchange = x
+	x.call.assign(x, func() { x.sendRequest(head, length) })
+}
+
+func (x *exchange) sendRequest(head []byte, length int) {
+	q := x.call.query
 	switch {
 	case q.body == nil:
 		x.write(head, nil)
@@ -122,7 +125,10 @@ func (x *exchange) head(length int) []byte {
 	}
 	addDefault("accept", "*/*")
 	addDefault("accept-language", "*")
-	addDefault("sec-fetch-mode", "cors")
+	if referrer := q.referrer(); referrer != "" {
+		addDefault("referer", referrer)
+	}
+	addDefault("sec-fetch-mode", cmp.Or(q.settings["mode"], "cors"))
 	addDefault("user-agent", "node")
 	if cache := q.settings["cache"]; cache == "no-store" || cache == "reload" {
 		addDefault("pragma", "no-cache")
@@ -241,10 +247,11 @@ func (x *exchange) resume() {
 }
 
 func (x *exchange) complete(keepAlive bool) {
-	if c := x.connection; keepAlive && x.upload == nil && c.socket.Writable.Length() <= inlineBody {
+	c, limit := x.connection, idleLimit(x.response.headers)
+	if keepAlive && limit > 0 && x.upload == nil && c.socket.Writable.Length() <= inlineBody {
 		x.resume()
 		x.connection = nil
-		c.joinPool()
+		c.joinPool(limit)
 	}
 	x.abandon()
 	if x.feed != nil {

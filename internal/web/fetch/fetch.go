@@ -183,6 +183,7 @@ func (f *call) redirect(s *response) {
 		if target.Origin() != q.url.Origin() {
 			q.headers.remove("authorization", "proxy-authorization", "cookie", "host")
 		}
+		q.followReferrerPolicy(s.headers.get("referrer-policy"))
 		q.url = target
 		f.send()
 	}

@@ -22,7 +22,7 @@ type module struct {
 	request  *jsbind.Class[request]
 	response *jsbind.Class[response]
 
-	idle   map[string][]*connection // by origin
+	idle   map[route][]*connection
 	coders compress.Cache
 }
 
@@ -39,7 +39,7 @@ func Function(r *jsbind.Realm) jsbind.Value {
 }
 
 func (m *module) setup(r *jsbind.Realm) {
-	m.Realm, m.exports, m.idle = r, r.VM.NewObject(), map[string][]*connection{}
+	m.Realm, m.exports, m.idle = r, r.VM.NewObject(), map[route][]*connection{}
 	m.defineHeaders()
 	m.defineFormData()
 	m.defineRequest()

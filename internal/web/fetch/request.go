@@ -28,8 +28,7 @@ var settings = [...]struct {
 	choices []string
 }{
 	{"referrer", []string{"about:client"}},
-	{"referrerPolicy", []string{"", "no-referrer", "no-referrer-when-downgrade", "same-origin", "origin", "strict-origin",
-		"origin-when-cross-origin", "strict-origin-when-cross-origin", "unsafe-url"}},
+	{"referrerPolicy", referrerPolicies},
 	{"mode", []string{"cors", "same-origin", "no-cors"}},
 	{"credentials", []string{"same-origin", "omit", "include"}},
 	{"cache", []string{"default", "no-store", "reload", "no-cache", "force-cache", "only-if-cached"}},
@@ -116,11 +115,18 @@ func (m *module) newRequest(c jsbind.Call) *request {
 }
 
 func (m *module) applyOptions(q *request, init jsbind.Value) {
+	if q.settings != nil && hasOptions(init) {
+		delete(q.settings, "referrer")
+		delete(q.settings, "referrerPolicy")
+	}
 	for _, setting := range settings {
 		if v := jsbind.Get(init, setting.name); !jsbind.IsUndefined(v) {
 			value := m.text(v)
 			if len(setting.choices) > 1 && !slices.Contains(setting.choices, value) {
 				panic(m.typeError("Request constructor: %s is not an accepted type. Expected one of %s.", value, strings.Join(setting.choices, ", ")))
+			}
+			if setting.name == "referrer" {
+				value = m.checkReferrer(value)
 			}
 			if q.settings == nil {
 				q.settings = map[string]string{}

@@ -98,7 +98,8 @@ class WebSocket extends EventTarget {
 
     const client = require(this.#url.protocol === 'wss:' ? 'https' : 'http');
     const refuse = () => this.#fail('Received network error or non-101 status code.');
-    this.#request = client.get(this.url.replace('ws', 'http'), { headers, agent: false });
+    const agent = new client.Agent({ proxyEnv: client.globalAgent.options?.proxyEnv });
+    this.#request = client.get(this.url.replace('ws', 'http'), { headers, agent });
     this.#request.on('error', refuse).on('response', refuse).on('close', () => this.#socket ?? this.#closed());
     this.#request.on('upgrade', ({ headers: answer }, socket, head) => {
       this.#socket = socket.on('error', () => {}).on('end', () => socket.end()).on('close', () => this.#closed());
