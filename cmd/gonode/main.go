@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gonode/gonode"
+	"github.com/gonode/gonode/internal/lib/timezone"
 	"github.com/gonode/gonode/internal/lib/version"
 )
 
@@ -23,6 +24,9 @@ const exitUsage = 9
 func main() {
 	// Go reads the local zone on first use, and settles for UTC if no descriptor is free then.
 	_ = time.Local.String()
+	if zone, set := os.LookupEnv("TZ"); set {
+		time.Local = timezone.FromTZ(zone)
+	}
 	os.Exit(run(os.Args[1:]))
 }
 

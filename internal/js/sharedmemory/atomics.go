@@ -22,7 +22,7 @@ type cell struct {
 // Atomics builds the global object of that name.
 func Atomics(r *jsbind.Realm) jsbind.Value {
 	atomics := r.VM.NewObject()
-	jsbind.DefineSymbol(atomics, goja.SymToStringTag, r.String("Atomics"))
+	setTag(r, atomics, "Atomics")
 	method := func(name string, length int, native jsbind.Native) {
 		jsbind.DefineHidden(atomics, name, r.NewFunction(name, length, native))
 	}
@@ -65,29 +65,43 @@ func Atomics(r *jsbind.Realm) jsbind.Value {
 		size := c.Argument(0).ToInteger()
 		return r.Bool(size == 1 || size == 2 || size == 4 || size == 8)
 	})
-	method("pause", 0, func(jsbind.Call) jsbind.Value { return nil })
-	method("wait", 4, func(c jsbind.Call) jsbind.Value { return cellOf(r, c).wait(c) })
-	method("waitAsync", 4, func(c jsbind.Call) jsbind.Value { return cellOf(r, c).waitAsync(c) })
-	method("notify", 3, func(c jsbind.Call) jsbind.Value { return cellOf(r, c).notify(c.Argument(2)) })
+	method("pause", 0, func(c jsbind.Call) jsbind.Value {
+		turns := c.Argument(0)
+		if !jsbind.IsUndefined(turns) && (!goja.IsNumber(turns) || math.Mod(turns.ToFloat(), 1) != 0) {
+			panic(r.NewError("TypeError", "Atomics.pause: argument must be undefined or an integer"))
+		}
+		return nil
+	})
+	method("wait", 4, func(c jsbind.Call) jsbind.Value { return waitableCell(r, c, true).wait(c) })
+	method("waitAsync", 4, func(c jsbind.Call) jsbind.Value { return waitableCell(r, c, true).waitAsync(c) })
+	method("notify", 3, func(c jsbind.Call) jsbind.Value { return waitableCell(r, c, false).notify(c.Argument(2)) })
 	return atomics
+}
+
+// kindOf returns the class of a typed array, or "" for another value.
+func kindOf(r *jsbind.Realm, value jsbind.Value) string {
+	if _, isView := r.Bytes(value); !isView {
+		return ""
+	}
+	return jsbind.OrUndefined(value.(*jsbind.Object).GetSymbol(goja.SymToStringTag)).String()
 }
 
 // cellOf checks the array and the index that every operation starts with.
 func cellOf(r *jsbind.Realm, c jsbind.Call) cell {
-	bytes, isView := r.Bytes(c.Argument(0))
-	kind := ""
-	if isView {
-		kind = jsbind.OrUndefined(c.Argument(0).(*jsbind.Object).GetSymbol(goja.SymToStringTag)).String()
-	}
+	kind, buffer := kindOf(r, c.Argument(0)), jsbind.Get(c.Argument(0), "buffer")
 	if !strings.Contains(strings.ToLower(kind), "int") || kind == "Uint8ClampedArray" {
 		panic(r.NewError("TypeError", "The argument is not an integer typed array."))
+	}
+	bytes, _ := r.Bytes(c.Argument(0))
+	if len(bytes) == 0 && MemoryOf(buffer) == nil && jsbind.Get(buffer, "detached").ToBoolean() {
+		panic(r.NewError("TypeError", "Cannot perform Atomics operations on a detached ArrayBuffer"))
 	}
 
 	size, index := jsbind.Get(c.Argument(0), "BYTES_PER_ELEMENT").ToInteger(), c.Argument(1).ToInteger()
 	if size < 1 || size > 8 || index < 0 || index >= int64(len(bytes))/size {
 		panic(r.NewError("RangeError", "Invalid atomic access index"))
 	}
-	return cell{r, MemoryOf(jsbind.Get(c.Argument(0), "buffer")), bytes[index*size:][:size], strings.Contains(kind, "Int")}
+	return cell{r, MemoryOf(buffer), bytes[index*size:][:size], strings.Contains(kind, "Int")}
 }
 
 // integer converts a value to the kind of number that the cell holds.

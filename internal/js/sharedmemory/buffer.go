@@ -4,7 +4,6 @@
 package sharedmemory
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/dop251/goja"
@@ -40,6 +39,8 @@ func (m *Memory) wrap(r *jsbind.Realm, prototype *jsbind.Object) *jsbind.Object 
 }
 
 type bufferClass struct {
+	realm *jsbind.Realm
+
 	Constructor, Prototype *jsbind.Object
 }
 
@@ -53,34 +54,85 @@ func SharedArrayBuffer(r *jsbind.Realm) jsbind.Value {
 }
 
 func (b *bufferClass) setup(r *jsbind.Realm) {
-	b.Constructor = r.VM.ToValue(func(call goja.ConstructorCall) *jsbind.Object {
-		length := call.Argument(0).ToInteger()
-		if length < 0 || length > engine.MaxBufferLength {
-			panic(r.NewError("RangeError", "Array buffer allocation failed"))
-		}
-		return (&Memory{bytes: make([]byte, length)}).wrap(r, call.This.Prototype())
-	}).(*jsbind.Object)
-	r.Check(b.Constructor.DefineDataProperty("name", r.String("SharedArrayBuffer"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	b.realm = r
+	b.Constructor = r.VM.ToValue(b.construct).(*jsbind.Object)
 	b.Prototype = b.Constructor.Get("prototype").(*jsbind.Object)
-	jsbind.DefineSymbol(b.Prototype, goja.SymToStringTag, r.String("SharedArrayBuffer"))
+	r.Check(b.Constructor.DefineDataProperty("name", r.String("SharedArrayBuffer"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	r.Check(b.Constructor.DefineDataProperty("length", r.Int(1), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	r.Check(b.Constructor.DefineDataProperty("prototype", b.Prototype, goja.FLAG_FALSE, goja.FLAG_FALSE, goja.FLAG_FALSE))
 
-	self := func(this jsbind.Value) *Memory {
-		memory := MemoryOf(this)
-		if memory == nil {
-			panic(r.NewError("TypeError", "Receiver is not a SharedArrayBuffer"))
-		}
-		return memory
+	species := r.NewFunction("get [Symbol.species]", 0, func(c jsbind.Call) jsbind.Value { return c.This })
+	r.Check(b.Constructor.DefineAccessorPropertySymbol(goja.SymSpecies, species, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	setTag(r, b.Prototype, "SharedArrayBuffer")
+
+	b.defineGetter("byteLength", func(m *Memory) jsbind.Value { return r.Int(len(m.bytes)) })
+	b.defineGetter("maxByteLength", func(m *Memory) jsbind.Value { return r.Int(len(m.bytes)) })
+	b.defineGetter("growable", func(*Memory) jsbind.Value { return r.Bool(false) })
+	jsbind.DefineHidden(b.Prototype, "slice", r.NewFunction("slice", 2, b.slice))
+}
+
+func setTag(r *jsbind.Realm, object *jsbind.Object, tag string) {
+	r.Check(object.DefineDataPropertySymbol(goja.SymToStringTag, r.String(tag), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+func (b *bufferClass) construct(call goja.ConstructorCall) *jsbind.Object {
+	r := b.realm
+	if call.NewTarget == nil {
+		panic(r.NewError("TypeError", "Constructor SharedArrayBuffer requires 'new'"))
 	}
-	length := func(this jsbind.Value) jsbind.Value { return r.Int(len(self(this).bytes)) }
-	r.HiddenAccessor(b.Prototype, "byteLength", length, nil)
-	r.HiddenAccessor(b.Prototype, "maxByteLength", length, nil)
-	r.HiddenAccessor(b.Prototype, "growable", func(jsbind.Value) jsbind.Value { return r.Bool(false) }, nil)
+	length := call.Argument(0).ToInteger()
+	if length < 0 || length > engine.MaxBufferLength {
+		panic(r.NewError("RangeError", "Array buffer allocation failed"))
+	}
+	return (&Memory{bytes: make([]byte, length)}).wrap(r, call.This.Prototype())
+}
 
-	jsbind.DefineHidden(b.Prototype, "slice", r.NewFunction("slice", 2, func(c jsbind.Call) jsbind.Value {
-		bytes := self(c.This).bytes
-		start, end := relativeIndex(c.Argument(0), 0, len(bytes)), relativeIndex(c.Argument(1), len(bytes), len(bytes))
-		return (&Memory{bytes: slices.Clone(bytes[start:max(start, end)])}).Wrap(r)
-	}))
+// receiver returns the memory of the this of a method.
+func (b *bufferClass) receiver(this jsbind.Value, method string) *Memory {
+	memory := MemoryOf(this)
+	if memory == nil {
+		panic(b.realm.NewError("TypeError", "Method SharedArrayBuffer.prototype."+method+" called on incompatible receiver"))
+	}
+	return memory
+}
+
+func (b *bufferClass) defineGetter(name string, get func(*Memory) jsbind.Value) {
+	getter := b.realm.NewFunction("get "+name, 0, func(c jsbind.Call) jsbind.Value { return get(b.receiver(c.This, name)) })
+	b.realm.Check(b.Prototype.DefineAccessorProperty(name, getter, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
+}
+
+func (b *bufferClass) slice(c jsbind.Call) jsbind.Value {
+	r, source := b.realm, b.receiver(c.This, "slice")
+	size := len(source.bytes)
+	start, end := relativeIndex(c.Argument(0), 0, size), relativeIndex(c.Argument(1), size, size)
+	part := source.bytes[start:max(start, end)]
+
+	result := r.Construct(b.speciesOf(c.This), r.Int(len(part)))
+	switch target := b.receiver(result, "slice"); {
+	case target == source:
+		panic(r.NewError("TypeError", "SharedArrayBuffer subclass returned this from species constructor"))
+	case len(target.bytes) < len(part):
+		panic(r.NewError("TypeError", "SharedArrayBuffer subclass is too short"))
+	default:
+		copy(target.bytes, part)
+	}
+	return result
+}
+
+// speciesOf returns the class that a buffer's copies belong to.
+func (b *bufferClass) speciesOf(buffer jsbind.Value) jsbind.Value {
+	constructor := jsbind.Get(buffer, "constructor")
+	if jsbind.IsUndefined(constructor) {
+		return b.Constructor
+	}
+	class, ok := constructor.(*jsbind.Object)
+	if !ok {
+		panic(b.realm.NewError("TypeError", "The .constructor property is not an object"))
+	}
+	if species := class.GetSymbol(goja.SymSpecies); !jsbind.IsUndefined(species) && !goja.IsNull(species) {
+		return species
+	}
+	return b.Constructor
 }
 
 func relativeIndex(value jsbind.Value, fallback, length int) int {

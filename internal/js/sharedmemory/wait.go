@@ -16,16 +16,20 @@ type waiter struct {
 	timer   *time.Timer
 }
 
-func (c cell) checkWaitable() {
-	if !c.signed || len(c.bytes) < 4 {
-		panic(c.realm.NewError("TypeError", "The argument is not an int32 or BigInt64 typed array."))
+// waitableCell is cellOf for wait and notify, which check the array before they read the index.
+func waitableCell(r *jsbind.Realm, c jsbind.Call, mustBeShared bool) cell {
+	if kind := kindOf(r, c.Argument(0)); kind != "Int32Array" && kind != "BigInt64Array" {
+		panic(r.NewError("TypeError", "The argument is not an int32 or BigInt64 typed array."))
 	}
+	if mustBeShared && MemoryOf(jsbind.Get(c.Argument(0), "buffer")) == nil {
+		panic(r.NewError("TypeError", "The argument is not a shared typed array."))
+	}
+	return cellOf(r, c)
 }
 
 // await returns the outcome of a wait that is over at once. Otherwise it returns
 // "", and finish is called later, on any goroutine.
 func (c cell) await(call jsbind.Call, finish func(outcome string)) string {
-	c.checkWaitable()
 	m := c.memory
 	if m == nil {
 		panic(c.realm.NewError("TypeError", "The argument is not a shared typed array."))
@@ -101,7 +105,6 @@ func (c cell) waitAsync(call jsbind.Call) jsbind.Value {
 }
 
 func (c cell) notify(count jsbind.Value) jsbind.Value {
-	c.checkWaitable()
 	limit := int64(math.MaxInt64)
 	if !jsbind.IsUndefined(count) {
 		limit = count.ToInteger()

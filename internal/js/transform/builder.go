@@ -93,3 +93,9 @@ func (b builder) declare(keyword gojatoken.Token, target ast.BindingTarget, valu
 func (b builder) variable(target ast.BindingTarget, value ast.Expression) ast.Statement {
 	return &ast.VariableStatement{Var: b.at, List: []*ast.Binding{{Target: target, Initializer: value}}}
 }
+
+// opaque has the value of an expression, but to goja's compiler it is neither a
+// reference nor a constant.
+func (b builder) opaque(value ast.Expression) ast.Expression {
+	return &ast.SequenceExpression{Sequence: []ast.Expression{value}}
+}

@@ -3,7 +3,6 @@ package transform
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dop251/goja/ast"
 	gojatoken "github.com/dop251/goja/token"
@@ -206,11 +205,4 @@ func (w *walker) importReference(name *ast.Identifier) ast.Expression {
 		return builder{name.Idx}.call(name)
 	}
 	return name
-}
-
-// restoreImport undoes the renaming of `import` in the text of a function.
-func (w *walker) restoreImport(source *string) {
-	if w.unit.renamedImport {
-		*source = strings.ReplaceAll(*source, ImportName, "import")
-	}
 }

@@ -49,5 +49,5 @@ func (w *walker) newTarget(e *ast.MetaProperty) ast.Expression {
 		return b.support("newTarget")
 	}
 	owner.read = true
-	return &ast.SequenceExpression{Sequence: []ast.Expression{b.name(newTargetName)}} // A value, also for delete.
+	return b.opaque(b.name(newTargetName))
 }

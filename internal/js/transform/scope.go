@@ -1,10 +1,6 @@
 package transform
 
-import (
-	"slices"
-
-	"github.com/dop251/goja/ast"
-)
+import "github.com/dop251/goja/ast"
 
 type nameVisitor = func(*ast.Identifier)
 
@@ -98,46 +94,4 @@ func (w *walker) shadowing(names scope, body func()) {
 	for _, name := range hidden {
 		w.imported[name.Name]--
 	}
-}
-
-// hoistFunctions gives the functions declared in a block of sloppy code the
-// variable that ECMAScript's Annex B adds to the enclosing function, and goja
-// does not. It runs after the walker has left the block.
-func (w *walker) hoistFunctions(statements []ast.Statement) []ast.Statement {
-	if w.current.strict {
-		return statements
-	}
-	for i := len(statements) - 1; i >= 0; i-- {
-		declaration, ok := statements[i].(*ast.FunctionDeclaration)
-		if ok && !declaration.Function.Async && !declaration.Function.Generator && !w.declares(declaration.Function.Name) {
-			statements = slices.Insert(statements, i+1, w.hoist(declaration.Function.Name))
-		}
-	}
-	return statements
-}
-
-func (w *walker) declares(name *ast.Identifier) (found bool) {
-	for _, names := range w.current.scopes {
-		names(func(other *ast.Identifier) { found = found || other.Name == name.Name })
-	}
-	return found
-}
-
-// hoist declares the variable and returns a statement that sets it. The block's
-// own binding hides the variable, so a function outside the block assigns it.
-func (w *walker) hoist(name *ast.Identifier) ast.Statement {
-	b, f := builder{name.Idx}, w.current
-	f.variables = append(f.variables, &ast.VariableDeclaration{Var: b.at, List: []*ast.Binding{{Target: name}}})
-	if f.kind == scriptBody {
-		return b.statement(b.assign(b.member(b.name("globalThis"), name.Name.String()), name))
-	}
-
-	setter := b.name("set " + name.Name.String())
-	f.setters = append(f.setters, &ast.FunctionDeclaration{Function: &ast.FunctionLiteral{
-		Function:      b.at,
-		Name:          setter,
-		ParameterList: b.parameters("new value"),
-		Body:          b.block(b.statement(b.assign(name, b.name("new value")))),
-	}})
-	return b.statement(b.call(setter, name))
 }

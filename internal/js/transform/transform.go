@@ -2,7 +2,7 @@
 //
 // Most files go straight through goja's parser. What goja cannot compile is
 // repaired in the syntax tree, which keeps every position and the text of every
-// function: async generators, imported bindings, some regular expressions and
+// function: async generators, imported bindings, regular expressions and
 // functions declared in blocks. Import and export statements, which the parser
 // does not know, are blanked out first. Only TypeScript and `using` pass through
 // esbuild.
@@ -111,6 +111,9 @@ type unit struct {
 
 	// renamedImport is set once ImportName stands for the keyword.
 	renamedImport bool
+
+	// renamedPrivate is set once renamePrivateNames has changed the code.
+	renamedPrivate bool
 }
 
 func newUnit(file File, code string) *unit {
@@ -164,7 +167,7 @@ func (u *unit) parseWithDynamicImports(prefix, suffix string) (*ast.Program, err
 
 func (u *unit) parse(prefix, code, suffix string) (*ast.Program, error) {
 	u.source.Prefix, u.source.Code = len(prefix), u.code
-	program, err := goja.Parse(u.source.Name, prefix+code+suffix, parser.WithDisableSourceMaps)
+	program, err := goja.Parse(u.source.Name, prefix+u.renamePrivateNames(code)+suffix, parser.WithDisableSourceMaps)
 	return program, u.explain(err)
 }
 

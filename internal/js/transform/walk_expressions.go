@@ -28,6 +28,7 @@ func (w *walker) visit(slot *ast.Expression) {
 	case *ast.CallExpression:
 		w.call(e)
 	case *ast.NewExpression:
+		w.refuseImport(e.Callee, "Cannot use new with import")
 		w.visit(&e.Callee)
 		w.visitAll(e.ArgumentList)
 	case *ast.AssignExpression:
@@ -36,6 +37,9 @@ func (w *walker) visit(slot *ast.Expression) {
 	case *ast.BinaryExpression:
 		w.visit(&e.Left)
 		w.visit(&e.Right)
+		if e.Operator == gojatoken.EXPONENT {
+			*slot = power(e)
+		}
 	case *ast.UnaryExpression:
 		switch e.Operator {
 		case gojatoken.INCREMENT, gojatoken.DECREMENT:
@@ -103,7 +107,9 @@ func (w *walker) call(call *ast.CallExpression) {
 	}
 
 	// A direct eval is one only while its callee is the bare name.
-	if !named || name.Name != "eval" {
+	if w.isImport(call.Callee) {
+		w.checkImportCall(call)
+	} else if !named || name.Name != "eval" {
 		w.visitCallee(&call.Callee)
 	}
 	w.visitAll(call.ArgumentList)
@@ -134,6 +140,9 @@ func (w *walker) target(target ast.Expression) {
 	case *ast.PropertyKeyed:
 		w.key(&t.Key, t.Computed)
 		w.target(t.Value)
+	case *ast.DotExpression:
+		w.refuseImport(t.Left, "Invalid left-hand side in assignment")
+		w.visit(&target)
 	default:
 		w.visit(&target)
 	}
@@ -142,6 +151,8 @@ func (w *walker) target(target ast.Expression) {
 func (w *walker) key(key *ast.Expression, computed bool) {
 	if computed {
 		w.visit(key)
+	} else if name, ok := (*key).(*ast.PrivateIdentifier); ok {
+		w.restorePrivateName(name)
 	}
 }
 
@@ -170,7 +181,7 @@ func (w *walker) function(literal *ast.FunctionLiteral, label engine.Function) b
 		w.needs |= engine.AsyncGenerators
 	}
 
-	w.restoreImport(&literal.Source)
+	w.restoreSource(&literal.Source)
 	w.shadowing(ownName(literal.Name), func() {
 		w.withNewTarget(literal, func() {
 			w.functionBody(kind, literal.ParameterList, &literal.Body.List, &literal.DeclarationList)
@@ -189,7 +200,7 @@ func ownName(name *ast.Identifier) scope {
 
 func (w *walker) arrow(arrow *ast.ArrowFunctionLiteral, label engine.Function) {
 	w.label(arrow, label)
-	w.restoreImport(&arrow.Source)
+	w.restoreSource(&arrow.Source)
 	switch body := arrow.Body.(type) {
 	case *ast.BlockStatement:
 		w.functionBody(ordinaryFunction, arrow.ParameterList, &body.List, &arrow.DeclarationList)
@@ -235,7 +246,7 @@ func literalKey(key ast.Expression, computed bool) ast.Expression {
 }
 
 func (w *walker) class(class *ast.ClassLiteral) {
-	w.restoreImport(&class.Source)
+	w.restoreSource(&class.Source)
 	wasStrict := w.current.strict
 	w.current.strict = true
 

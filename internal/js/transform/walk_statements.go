@@ -1,10 +1,13 @@
 package transform
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
+	gojatoken "github.com/dop251/goja/token"
 	"github.com/dop251/goja/unistring"
 
 	"github.com/gonode/gonode/internal/js/engine"
@@ -27,6 +30,9 @@ type walker struct {
 	// inContext is set for a script that runs in a vm context.
 	inContext bool
 
+	// declaredOutside is set for eval code. See Surroundings.
+	declaredOutside func(name string) bool
+
 	// temporaries counts the variables that repairs have made up.
 	temporaries int
 
@@ -42,6 +48,7 @@ const (
 	fileBody
 	moduleBody
 	scriptBody
+	evalBody
 )
 
 // A function is what the walker knows of the innermost function.
@@ -57,6 +64,10 @@ type function struct {
 
 	// inBody is set where the function's variables are in scope, and are its own.
 	inBody bool
+
+	// innerLabels has, for each outer label of a statement with several, the innermost
+	// one. goja lets `continue` name only that.
+	innerLabels map[unistring.String]unistring.String
 
 	// superUses counts the uses of super walked so far.
 	superUses int
@@ -87,7 +98,7 @@ func (w *walker) inFunction(f *function, parameters *ast.ParameterList, body fun
 	}, func() {
 		w.bindings(parameters.List)
 		w.target(parameters.Rest)
-		f.inBody = f.kind != scriptBody
+		f.inBody = f.kind != scriptBody && f.kind != evalBody
 		body()
 	})
 	w.current = outer
@@ -116,7 +127,7 @@ func (w *walker) functionBody(kind functionKind, parameters *ast.ParameterList, 
 			f.scopes = append(f.scopes, lexical)
 			marks := markDeclarations(statements)
 			w.each(statements)
-			*body = append(slices.Insert(statements, prologue, marks...), f.setters...)
+			*body = slices.Insert(statements, prologue, slices.Concat(f.setters, marks)...)
 			*variables = append(*variables, f.variables...)
 		})
 	})
@@ -160,7 +171,7 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 		w.block(s)
 	case *ast.IfStatement:
 		w.visit(&s.Test)
-		s.Consequent, s.Alternate = w.statement(s.Consequent), w.statement(s.Alternate)
+		s.Consequent, s.Alternate = w.ifBranch(s.Consequent), w.ifBranch(s.Alternate)
 	case *ast.ReturnStatement:
 		w.returnStatement(s)
 	case *ast.ThrowStatement:
@@ -168,10 +179,7 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 	case *ast.TryStatement:
 		w.block(s.Body)
 		if s.Catch != nil {
-			w.within(patternScope(s.Catch.Parameter), func() {
-				w.target(s.Catch.Parameter)
-				w.block(s.Catch.Body)
-			})
+			w.catch(s.Catch)
 		}
 		w.block(s.Finally)
 	case *ast.SwitchStatement:
@@ -196,8 +204,24 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 		}
 	case *ast.LabelledStatement:
 		return w.labelled(s)
+	case *ast.BranchStatement:
+		if s.Token == gojatoken.CONTINUE && s.Label != nil {
+			s.Label.Name = cmp.Or(w.current.innerLabels[s.Label.Name], s.Label.Name)
+		}
 	}
 	return statement
+}
+
+func (w *walker) catch(clause *ast.CatchStatement) {
+	// A parameter that is a plain name does not prevent hoisting.
+	enter := w.within
+	if _, isName := clause.Parameter.(*ast.Identifier); isName {
+		enter = w.shadowing
+	}
+	enter(patternScope(clause.Parameter), func() {
+		w.target(clause.Parameter)
+		w.block(clause.Body)
+	})
 }
 
 func (w *walker) returnStatement(s *ast.ReturnStatement) {
@@ -273,6 +297,16 @@ func (w *walker) labelled(outermost *ast.LabelledStatement) ast.Statement {
 			break
 		}
 		innermost = inner
+	}
+
+	if innermost != outermost {
+		outer := w.current.innerLabels
+		defer func() { w.current.innerLabels = outer }()
+		w.current.innerLabels = make(map[unistring.String]unistring.String)
+		maps.Copy(w.current.innerLabels, outer)
+		for label := outermost; label != innermost; label = label.Statement.(*ast.LabelledStatement) {
+			w.current.innerLabels[label.Label.Name] = innermost.Label.Name
+		}
 	}
 
 	// `continue` needs the labels to stay on the loop itself.

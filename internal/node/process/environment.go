@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/timezone"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -90,14 +91,9 @@ func (e environment) changed(name string) {
 	if host := e.realm.Host; name != "TZ" || !host.OwnsProcess && !host.Supervised {
 		return
 	}
-	zone, set := e.realm.Host.Env.Lookup("TZ")
-	location, err := time.LoadLocation(zone)
-	if !set {
-		system, _ := os.ReadFile("/etc/localtime")
-		location, err = time.LoadLocationFromTZData("Local", system)
+	if zone, set := e.realm.Host.Env.Lookup("TZ"); set {
+		time.Local = timezone.FromTZ(zone)
+	} else {
+		time.Local = timezone.System()
 	}
-	if err != nil {
-		location = time.UTC
-	}
-	time.Local = location
 }
