@@ -186,3 +186,11 @@ func (c *Class[T]) Field(name string, get func(self *T) Value) {
 		}
 	})
 }
+
+// Enumerate lets for…in list properties of the prototype that stand in for own,
+// enumerable properties of Node's instances.
+func (c *Class[T]) Enumerate(names ...string) {
+	for _, name := range names {
+		must(c.Prototype.DefineAccessorProperty(name, nil, nil, goja.FLAG_NOT_SET, goja.FLAG_TRUE))
+	}
+}

@@ -97,10 +97,10 @@ func isHopByHop(canonicalName string) bool {
 }
 
 func requestHead(request *http.Request) []byte {
-	head := append(make([]byte, 0, 512), request.Method+" "+request.URL.RequestURI()+" HTTP/1.1\r\n"...)
+	head := httpparser.AppendRequestLine(make([]byte, 0, 512), request.Method, request.URL.RequestURI())
 	add := func(name, value string) {
 		if httpparser.IsToken(name) && httpparser.IsFieldValue(value) {
-			head = append(append(append(append(head, name...), ": "...), value...), "\r\n"...)
+			head = httpparser.AppendField(head, name, value)
 		}
 	}
 	add("Host", request.Host)
@@ -116,7 +116,7 @@ func requestHead(request *http.Request) []byte {
 	} else if request.ContentLength > 0 || request.Header.Get("Content-Length") != "" {
 		add("Content-Length", strconv.FormatInt(request.ContentLength, 10))
 	}
-	return append(head, "\r\n"...)
+	return httpparser.EndLine(head)
 }
 
 // A relay parses the script's response and repeats it to Go's client.

@@ -125,6 +125,7 @@ func builtins() map[string]jsbind.Module {
 		"#web-events":          webevents.Module,
 		"#event-target":        events.TargetInternals,
 		"#websocket":           websocket.Module,
+		"#spawn-sync":          childprocess.SyncBinding,
 		"#navigator":           navigator.Module,
 		"domain":               domain.Module,
 

@@ -117,6 +117,18 @@ func (p *Parser) startBody() {
 // maxChunkLine limits a chunk's size line: Node's 16 KiB of extensions, and the size.
 const maxChunkLine = 16<<10 + len("ffffffffffffffff;=\r\n")
 
+var errChunkSize = &Error{"HPE_INVALID_CHUNK_SIZE", "Invalid character in chunk size"}
+
+// checkChunkDigits refuses the start of a line that cannot become a chunk's size.
+func checkChunkDigits(line []byte) error {
+	const longestSize = 16
+	rest := bytes.TrimLeft(line[:min(len(line), longestSize)], "0123456789abcdefABCDEF")
+	if len(rest) > 0 && bytes.IndexByte([]byte("; \t\r\n"), rest[0]) < 0 {
+		return errChunkSize
+	}
+	return nil
+}
+
 func (p *Parser) parseChunkSize(line []byte) error {
 	digits, extensions, extended := bytes.Cut(line, []byte{';'})
 	if p.Lenient {
@@ -124,7 +136,7 @@ func (p *Parser) parseChunkSize(line []byte) error {
 	}
 	size, err := strconv.ParseUint(string(digits), 16, 64)
 	if err != nil {
-		return failure("INVALID_CHUNK_SIZE", "Invalid character in chunk size")
+		return errChunkSize
 	}
 	if extended && !validExtensions(extensions) {
 		return failure("STRICT", "Invalid character in chunk extensions")

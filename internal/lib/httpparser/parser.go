@@ -268,7 +268,7 @@ func (p *Parser) checkPartial(line []byte, checked int) error {
 		if len(line) > maxChunkLine {
 			return failure("CHUNK_EXTENSIONS_OVERFLOW", "Chunk extensions overflow")
 		}
-		return nil
+		return checkChunkDigits(line)
 	case inStartLine:
 		if checked <= longestMethod {
 			if err := p.checkStart(line); err != nil {

@@ -33,7 +33,7 @@ type syncRun struct {
 	errno syscall.Errno
 }
 
-func (m *module) spawnSync(command *jsbind.Object) *jsbind.Object {
+func (m *module) runSync(command *jsbind.Object) *jsbind.Object {
 	r := m.r
 	s := &syncRun{
 		options:    processOptions(r, command),

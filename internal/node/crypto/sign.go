@@ -15,15 +15,15 @@ import (
 
 // A signer is the state of a Sign or a Verify.
 type signer struct {
+	stream    *stream.Stream
 	algorithm crypto.Hash
 	hash      hash.Hash // nil once it has been used
 }
 
 func (s *signer) OnWrite(chunks []stream.Chunk, done stream.Done) {
 	for _, chunk := range chunks {
-		if s.hash != nil {
-			s.hash.Write(chunk.Bytes())
-		}
+		r := s.stream.Realm
+		r.Invoke(s.stream.Object, "update", buffer.New(r, chunk.Bytes()), r.String("buffer"))
 	}
 	done(nil)
 }
@@ -52,7 +52,8 @@ func (m *module) signerClass(name string) *jsbind.Class[signer] {
 			if algorithm == 0 {
 				panic(m.TypeError("ERR_CRYPTO_INVALID_DIGEST", "Invalid digest"))
 			}
-			stream.NewWritable(m.Realm, this, c.Argument(1), &signer{algorithm, algorithm.New()})
+			s := &signer{algorithm: algorithm, hash: algorithm.New()}
+			s.stream = stream.NewWritable(m.Realm, this, c.Argument(1), s)
 		}})
 	stream.Implement[*signer](m.Realm, class.Prototype)
 	class.Method("update", 2, func(s *signer, c jsbind.Call) jsbind.Value {

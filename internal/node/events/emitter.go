@@ -79,7 +79,12 @@ func Of(r *jsbind.Realm, object *jsbind.Object) *Emitter {
 	if e := jsbind.StateOf[Emitter](object); e != nil {
 		return e
 	}
-	return Own(r, object)
+	e := Own(r, object)
+	// A copy of an emitter has been given that one's table, and shares its listeners.
+	if !r.VM.InstanceOf(object, Constructor(r)) {
+		_, e.exposed = e.Lookup("_events").(*jsbind.Object)
+	}
+	return e
 }
 
 // Own is Of for constructors: it does not accept an Emitter from a prototype.
@@ -95,7 +100,7 @@ func Own(r *jsbind.Realm, object *jsbind.Object) *Emitter {
 
 // Emit emits an event, through the object's own emit if a script has replaced it.
 func (e *Emitter) Emit(name string, args ...jsbind.Value) bool {
-	if e.Intercepted() {
+	if e.EmitOverridden() {
 		return e.Realm.Invoke(e.Object, "emit", append([]jsbind.Value{e.Realm.String(name)}, args...)...).ToBoolean()
 	}
 	return e.emit(e.Object, key{name: name}, args)
@@ -108,11 +113,15 @@ func (e *Emitter) Lookup(name string) jsbind.Value { return e.Realm.Lookup(e.Obj
 // Count returns the number of listeners for an event.
 func (e *Emitter) Count(name string) int { return len(e.load(key{name: name})) }
 
-// Intercepted reports whether a script has replaced emit, and so sees every event.
-func (e *Emitter) Intercepted() bool { return e.Lookup("emit") != jsbind.Value(e.module.emit) }
+// Overrides reports whether the object has another method in place of a built-in one.
+// Go may skip a method that Node would call only while this is false.
+func (e *Emitter) Overrides(name string, builtin jsbind.Value) bool { return e.Lookup(name) != builtin }
 
-// Unheard reports whether no emit, of any event, would run a listener or a script.
-func (e *Emitter) Unheard() bool { return len(e.entries) == 0 && !e.exposed && !e.Intercepted() }
+// EmitOverridden reports whether a script has replaced emit, and so sees every event.
+func (e *Emitter) EmitOverridden() bool { return e.Overrides("emit", e.module.emit) }
+
+// Observed reports whether some event could run a listener or a script.
+func (e *Emitter) Observed() bool { return len(e.entries) > 0 || e.exposed || e.EmitOverridden() }
 
 func (e *Emitter) emit(this jsbind.Value, k key, args []jsbind.Value) bool {
 	isError := k == key{name: "error"}

@@ -134,7 +134,7 @@ func listen(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener, meth
 
 // addTo goes through the target's own method, if that is not the built-in one.
 func addTo(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener, method string) {
-	if r.Lookup(target, "on") == jsbind.Value(moduleOf(r).on) {
+	if moduleOf(r).addsNatively(target, method) {
 		l.once = method == "once"
 		Of(r, target).add(event, l, method == "prependListener")
 		return
@@ -146,6 +146,17 @@ func addTo(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener, metho
 	r.Invoke(target, method, event.value(r), l.fn.Object)
 }
 
+func (m *module) addsNatively(target *jsbind.Object, method string) bool {
+	has := func(name string, builtin jsbind.Value) bool { return m.realm.Lookup(target, name) == builtin }
+	switch method {
+	case "once":
+		return has("once", m.addOnce) && has("on", m.on)
+	case "prependListener":
+		return has("prependListener", m.prependListener)
+	}
+	return has("on", m.on)
+}
+
 // Remove takes back a listener that Go added. It does nothing on nil.
 func (l *Listener) Remove() {
 	if l != nil && !l.fired {
@@ -154,9 +165,10 @@ func (l *Listener) Remove() {
 }
 
 func removeFrom(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener) {
-	if r.Lookup(target, "removeListener") == jsbind.Value(moduleOf(r).removeListener) {
+	method := r.Lookup(target, "removeListener")
+	if method == jsbind.Value(moduleOf(r).removeListener) {
 		Of(r, target).remove(event, l.same)
-	} else {
+	} else if jsbind.IsFunction(method) { // A facade may offer only on and once.
 		r.Invoke(target, "removeListener", event.value(r), l.original(r))
 	}
 }

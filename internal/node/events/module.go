@@ -13,7 +13,7 @@ type module struct {
 	class *jsbind.Class[Emitter]
 
 	// The prototype's own methods, to tell when a script has replaced one.
-	emit, on, prependListener, removeListener *jsbind.Object
+	emit, on, addOnce, prependListener, removeListener *jsbind.Object
 
 	defaultMaxListeners jsbind.Value
 	captureRejections   bool
@@ -56,7 +56,10 @@ func (m *module) addState() {
 		}
 		return e.expose()
 	}, func(this, table jsbind.Value) {
-		if object := this.ToObject(r.VM); object != prototype {
+		object := this.ToObject(r.VM)
+		// Mixing our prototype into another must not give that one listeners to share.
+		mixedIn := jsbind.IsUndefined(table) && jsbind.OwnStateOf[Emitter](object) == nil
+		if object != prototype && !mixedIn {
 			Own(r, object).adopt(table)
 		}
 	})
@@ -67,6 +70,7 @@ func (m *module) addState() {
 		return r.Int(0)
 	}, func(_, _ jsbind.Value) {})
 	m.class.Value("_maxListeners", jsbind.Undefined)
+	m.class.Enumerate("_events", "_eventsCount")
 }
 
 func (m *module) addMethods() {
@@ -102,7 +106,7 @@ func (m *module) addMethods() {
 			return c.This
 		}
 	}
-	m.method("once", 2, onceAdder("on", m.on))
+	m.addOnce = m.method("once", 2, onceAdder("on", m.on))
 	m.method("prependOnceListener", 2, onceAdder("prependListener", m.prependListener))
 
 	m.removeListener = m.method("removeListener", 2, func(e *Emitter, c jsbind.Call) jsbind.Value {

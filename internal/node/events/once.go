@@ -15,7 +15,7 @@ type nextEvent struct {
 func (m *module) once(c jsbind.Call) jsbind.Value {
 	r := m.realm
 	return r.Async(func(result *jsbind.Deferred) {
-		n, event := &nextEvent{subscription: subscribe(r, c), result: result}, keyOf(c.Argument(1))
+		n, event := &nextEvent{subscription: subscribe(r, c, "once"), result: result}, keyOf(c.Argument(1))
 		n.listen(event, func(args []jsbind.Value) { n.settle(r.NewArray(args...), false) })
 		n.listenForFailure(event, func(err jsbind.Value) { n.settle(err, true) })
 		r.QueueMicrotask(func() {
@@ -26,7 +26,8 @@ func (m *module) once(c jsbind.Call) jsbind.Value {
 }
 
 func (n *nextEvent) settle(outcome jsbind.Value, failed bool) {
-	if n.end(); n.outcome == nil {
+	n.end()
+	if n.outcome == nil {
 		n.outcome, n.failed = outcome, failed
 		n.report()
 	}

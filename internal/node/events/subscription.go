@@ -8,14 +8,15 @@ type subscription struct {
 	source    *jsbind.Object
 	signal    *jsbind.Object // may be nil
 	isEmitter bool
+	method    string // with which to listen to an emitter
 
 	listeners Group
 	stops     []func()
 }
 
 // subscribe checks the arguments (emitter, name, [options]).
-func subscribe(r *jsbind.Realm, c jsbind.Call) subscription {
-	s := subscription{realm: r}
+func subscribe(r *jsbind.Realm, c jsbind.Call, method string) subscription {
+	s := subscription{realm: r, method: method}
 	if options := c.Argument(2); !jsbind.IsUndefined(options) {
 		s.signal = r.CheckSignal(jsbind.Get(r.CheckObject(options, "options"), "signal"), "options.signal")
 		if Aborted(s.signal) {
@@ -33,7 +34,7 @@ func subscribe(r *jsbind.Realm, c jsbind.Call) subscription {
 func (s *subscription) listen(event key, handler Handler) {
 	r, listener := s.realm, &Listener{handler: handler}
 	if s.isEmitter {
-		s.listeners.Add(listen(r, s.source, event, listener, "on"))
+		s.listeners.Add(listen(r, s.source, event, listener, s.method))
 		return
 	}
 	name, function := event.value(r), listener.original(r)

@@ -110,7 +110,7 @@ func (s *readStream) finishRead(failure, result value) {
 	s.add("bytesRead", count)
 	lent := s.Readable.Lend(read.data[:count])
 	if !lent && count == len(read.data) {
-		s.Readable.Push(read.buffer, nil)
+		s.Readable.Push(read.buffer)
 		return
 	}
 

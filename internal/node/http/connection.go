@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/gonode/gonode/internal/lib/httpparser"
@@ -48,7 +47,7 @@ func (s *server) serve(w wire) {
 	}
 	jsbind.Attach(w.object, c)
 	if w.socket != nil {
-		w.socket.Shortcut = c
+		w.socket.Shortcut, w.socket.ServesHTTP = c, true
 	}
 	for _, reaction := range s.module.connectionReactions {
 		reaction.Add(r, w.object)
@@ -85,7 +84,8 @@ func (c *connection) received(packet []byte, direct bool) {
 	r := c.server.Realm
 	for data := packet; !c.handedOver; {
 		event, body, rest, err := c.parser.Next(data)
-		if data = rest; !c.parser.Idle() {
+		data = rest
+		if !c.parser.Idle() {
 			c.noteActivity()
 		}
 		switch {
@@ -160,13 +160,15 @@ func (c *connection) startRequest(rest []byte) {
 	in := s.module.newIncoming(s.incomingClass, c.wire, &c.parser.Head, maxFields(s.Emitter))
 	in.wantsData, in.joinDuplicates = c.resume, s.joinDuplicates
 	c.reading = in
-	if in.head.Upgrade = in.head.Upgrade && s.takesUpgrade(in); in.head.Upgrade {
+	in.head.Upgrade = in.head.Upgrade && s.takesUpgrade(in)
+	if in.head.Upgrade {
 		c.upgrade(in, rest)
 		return
 	}
 
 	if s.optimizeEmpty && !c.parser.DeclaresBody() {
-		in.skipLifeCycle()
+		in.dumped = true
+		in.Readable.SkipToClosed()
 	}
 	res := s.module.newResponse(s.responseClass, in)
 	res.incoming, res.connection = in, c
@@ -182,9 +184,10 @@ func (c *connection) startRequest(rest []byte) {
 	res.startTiming()
 	s.module.publish("http.server.request.start", res)
 	if len(c.responses) == 1 {
-		res.attach(c.wire)
+		res.takeTurn(c.wire)
 	}
-	if c.congested = c.isCongested(); c.congested {
+	c.congested = c.isCongested()
+	if c.congested {
 		c.pauseReading()
 	}
 	c.dispatch(in, res)
@@ -203,7 +206,8 @@ func (c *connection) isCongested() bool {
 	}
 	waiting, unread := 0, 0
 	for _, res := range c.responses {
-		if waiting += res.backlogSize; waiting >= res.highWaterMark || unread > maxPipelinedBytes {
+		waiting += res.backlogSize
+		if waiting >= res.highWaterMark || unread > maxPipelinedBytes {
 			return true
 		}
 		unread += res.incoming.Readable.Length()
@@ -217,7 +221,7 @@ func (c *connection) dispatch(in *incoming, res *response) {
 	reject := func(status int) {
 		res.status = s.Realm.Int(status)
 		res.fixHead()
-		res.end(nil, nil, stream.Callback{})
+		s.Realm.Invoke(res.Object, "end")
 	}
 	if in.head.Major != 1 || in.head.Minor != 1 {
 		s.Emit("request", in.Object, res.Object)
@@ -243,7 +247,7 @@ func (c *connection) dispatch(in *incoming, res *response) {
 			reject(417)
 		}
 	case !s.Emit("checkContinue", in.Object, res.Object):
-		res.inform(100, "", nil)
+		s.Realm.Invoke(res.Object, "writeContinue")
 		s.Emit("request", in.Object, res.Object)
 	}
 }
@@ -288,30 +292,32 @@ func (c *connection) responseSent(res *response) {
 	c.server.module.publish("http.server.response.finish", res)
 	res.recordTiming()
 	c.responses = slices.Delete(c.responses, i, i+1)
-	switch in := res.incoming; {
-	case in.consuming:
-	case c.isUnwatched(res):
-		in.skipLifeCycle()
-	default:
-		in.dump()
+	if !res.incoming.consuming {
+		c.dumpRequest(res)
 	}
-	res.detach()
+	res.endTurn(c.wire)
 	c.server.Realm.NextTickTask((*closeTask)(&res.outgoing))
 	switch {
 	case res.framing.last:
 		c.wire.finish()
 	case len(c.responses) > 0:
-		c.responses[0].assign(c.wire)
+		c.responses[0].takeTurn(c.wire)
 	default:
 		c.awaitNextRequest()
 	}
 	c.relieve()
 }
 
-// isUnwatched reports whether no script can run before a finished request has closed,
-// or hear of its closing.
-func (c *connection) isUnwatched(res *response) bool {
-	return len(c.responses) == 0 && !res.framing.last && res.incoming.Readable.EndsUnnoticed() && res.Unheard()
+// dumpRequest disposes of a request that the script has answered without reading.
+func (c *connection) dumpRequest(res *response) {
+	in := res.incoming
+	// Another response, or closing the socket, would run scripts meanwhile.
+	quiet := len(c.responses) == 0 && !res.framing.last && !in.Overrides("_dump", res.module.builtin.dump)
+	if quiet && in.Readable.CloseIfUnobserved(&res.Emitter) {
+		in.dumped = true
+	} else {
+		in.dump()
+	}
 }
 
 type closeTask outgoing
@@ -350,7 +356,8 @@ func (c *connection) timedOut() {
 	socket := c.wire.object
 	handled := c.reading != nil && c.reading.Emit("timeout", socket)
 	handled = len(c.responses) > 0 && c.responses[0].Emit("timeout", socket) || handled
-	if handled = c.server.Emit("timeout", socket) || handled; !handled {
+	handled = c.server.Emit("timeout", socket) || handled
+	if !handled {
 		c.wire.destroy(nil)
 	}
 }
@@ -387,7 +394,9 @@ func (c *connection) failed(err jsbind.Value) {
 		case "ERR_HTTP_REQUEST_TIMEOUT":
 			status = 408
 		}
-		c.wire.write([]byte("HTTP/1.1 "+strconv.Itoa(status)+" "+statusText(status)+"\r\nConnection: close\r\n\r\n"), stream.Callback{})
+		head := httpparser.AppendStatusLine(nil, status, statusText(status))
+		head = httpparser.AppendField(head, "Connection", "close")
+		c.wire.write(httpparser.EndLine(head), stream.Callback{})
 	}
 	c.wire.destroy(err)
 }

@@ -162,7 +162,8 @@ func (req *clientRequest) startResponse(rest []byte) {
 		req.upgrade(in, rest)
 		return
 	}
-	if req.interim = head.StatusCode/100 == 1 && head.StatusCode != 101; req.interim {
+	req.interim = head.StatusCode/100 == 1 && head.StatusCode != 101
+	if req.interim {
 		req.inform(in)
 		return
 	}
@@ -241,7 +242,8 @@ func (req *clientRequest) release() {
 		return
 	}
 	r, w := req.Realm, req.wire
-	if req.released, req.destroyed = true, true; req.watchesTimeout {
+	req.released, req.destroyed = true, true
+	if req.watchesTimeout {
 		w.setTimeout(0)
 	}
 	req.lifeListeners.Remove()

@@ -91,19 +91,16 @@ func (in *incoming) OnRead(int) {
 	}
 }
 
-// dump discards a body that nobody is going to read.
-func (in *incoming) dump() {
+// dump calls _dump.
+func (in *incoming) dump() { in.Realm.Invoke(in.Object, "_dump") }
+
+// discard is the built-in _dump: it drops a body that nobody is going to read.
+func (in *incoming) discard() {
 	if !in.dumped {
 		in.dumped = true
-		in.RemoveAll("data")
+		in.Realm.Invoke(in.Object, "removeAllListeners", in.Realm.String("data"))
 		in.Readable.Resume()
 	}
-}
-
-// skipLifeCycle ends a message that has no body without any events.
-func (in *incoming) skipLifeCycle() {
-	in.dumped = true
-	in.Retire()
 }
 
 // OnDestroy implements [stream.Destroyer].
@@ -168,10 +165,9 @@ func (m *module) defineIncoming() {
 		in.wire.call("setTimeout", c.Argument(0))
 		return c.This
 	})
-	class.Method("_dump", 0, func(in *incoming, _ jsbind.Call) jsbind.Value {
-		in.dump()
-		return nil
-	})
+	m.builtin.dump = action(class, "_dump", 0, func(in *incoming, _ jsbind.Call) { in.discard() })
+	class.Enumerate("socket", "httpVersionMajor", "httpVersionMinor", "httpVersion", "complete", "rawHeaders", "rawTrailers",
+		"joinDuplicateHeaders", "aborted", "upgrade", "url", "method", "statusCode", "statusMessage", "client", "_consuming", "_dumped")
 }
 
 func (m *module) addIncomingHead() {

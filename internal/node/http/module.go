@@ -20,14 +20,21 @@ type module struct {
 	response *jsbind.Class[response]
 	request  *jsbind.Class[clientRequest]
 
-	// Built-in methods, to tell when a script has replaced one.
-	write, writeHead, setHeader, implicitHeader jsbind.Value
+	builtin builtins
 
 	connectionListener  jsbind.Func
 	connectionReactions []events.Reaction
 	maxHeadSize         int
 	lastReason          reason
 	date                dateCache
+}
+
+// builtins are the methods that messages call on themselves, to tell when a script
+// has replaced one.
+type builtins struct {
+	write, uncork, send, writeRaw, flush, finish    jsbind.Value
+	writeHead, setHeader, implicitHeader, storeHead jsbind.Value
+	assignSocket, detachSocket, dump                jsbind.Value
 }
 
 func moduleOf(r *jsbind.Realm) *module { return jsbind.Shared(r, (*module).setup) }

@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/encoding"
+	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/jsbind"
@@ -67,16 +68,41 @@ func (o *outgoing) ensureHead() {
 	if o.head != nil {
 		return
 	}
-	if o.kind != nil && o.Lookup("_implicitHeader") == o.module.implicitHeader {
+	if o.kind != nil && !o.Overrides("_implicitHeader", o.module.builtin.implicitHeader) {
 		o.kind.fixHead()
 	} else {
 		o.Realm.Invoke(o.Object, "_implicitHeader")
 	}
 }
 
-// send puts bytes on the wire or in the backlog, after the head if that has yet
-// to go. It reports whether there is room for more.
+// send calls _send, and reports whether there is room for more.
 func (o *outgoing) send(data []byte, callback stream.Callback) bool {
+	if o.Overrides("_send", o.module.builtin.send) {
+		return o.sendByScript("_send", data, callback)
+	}
+	return o.sendWithHead(data, callback)
+}
+
+// sendRaw is send for _writeRaw.
+func (o *outgoing) sendRaw(data []byte, callback stream.Callback) bool {
+	if o.Overrides("_writeRaw", o.module.builtin.writeRaw) {
+		return o.sendByScript("_writeRaw", data, callback)
+	}
+	return o.transmit(data, callback)
+}
+
+func (o *outgoing) sendByScript(method string, data []byte, callback stream.Callback) bool {
+	r := o.Realm
+	return r.Invoke(o.Object, method, buffer.New(r, data), jsbind.Null, callback.Value(r)).ToBoolean()
+}
+
+func (o *outgoing) overridesWriting() bool {
+	builtin := &o.module.builtin
+	return o.Overrides("write", builtin.write) || o.Overrides("_send", builtin.send) || o.Overrides("_writeRaw", builtin.writeRaw)
+}
+
+// sendWithHead is the built-in _send. The head goes first, if it has yet to go.
+func (o *outgoing) sendWithHead(data []byte, callback stream.Callback) bool {
 	if !o.headSent && o.head != nil {
 		o.headSent = true
 		if len(data) <= copyLimit {
@@ -88,7 +114,8 @@ func (o *outgoing) send(data []byte, callback stream.Callback) bool {
 	return o.sendRaw(data, callback)
 }
 
-func (o *outgoing) sendRaw(data []byte, callback stream.Callback) bool {
+// transmit is the built-in _writeRaw: it puts bytes on the wire or in the backlog.
+func (o *outgoing) transmit(data []byte, callback stream.Callback) bool {
 	if o.wire.destroyed() {
 		return false
 	}
@@ -123,14 +150,32 @@ func (o *outgoing) attach(w wire) {
 	}
 }
 
-// flush sends what was written before attach.
+// flush calls _flush.
 func (o *outgoing) flush() {
+	if o.Overrides("_flush", o.module.builtin.flush) {
+		o.Realm.Invoke(o.Object, "_flush")
+	} else {
+		o.catchUp()
+	}
+}
+
+// prefinish calls _finish.
+func (o *outgoing) prefinish() {
+	if o.Overrides("_finish", o.module.builtin.finish) {
+		o.Realm.Invoke(o.Object, "_finish")
+	} else {
+		o.Emit("prefinish")
+	}
+}
+
+// catchUp is the built-in _flush: it sends what was written before attach.
+func (o *outgoing) catchUp() {
 	if !o.wire.writable() {
 		return
 	}
 	o.sendBacklog()
 	if o.ended {
-		o.Emit("prefinish")
+		o.prefinish()
 	} else if !o.wire.needsDrain() {
 		o.drained()
 	}
@@ -194,7 +239,7 @@ func (o *outgoing) write(value, encodingName jsbind.Value, callback stream.Callb
 
 // WriteLent implements [stream.Borrower].
 func (o *outgoing) WriteLent(data []byte) (room, accepted bool) {
-	if len(data) <= copyLimit || o.ended || o.destroyed || o.strictLength || o.Lookup("write") != o.module.write {
+	if len(data) <= copyLimit || o.ended || o.destroyed || o.strictLength || o.overridesWriting() {
 		return false, false
 	}
 	if o.head == nil && o.Realm.Try(o.ensureHead) != nil {
@@ -298,8 +343,9 @@ func (o *outgoing) end(value, encodingName jsbind.Value, callback stream.Callbac
 		data = nil
 	}
 	o.sendLast(data)
-	if o.ended = true; len(o.backlog) == 0 && o.wire.present() {
-		o.Emit("prefinish")
+	o.ended = true
+	if len(o.backlog) == 0 && o.wire.present() {
+		o.prefinish()
 	}
 }
 
@@ -320,6 +366,9 @@ func (o *outgoing) sendLast(data []byte) {
 	o.corked = 0
 	for range w.corked() {
 		w.uncork()
+	}
+	if o.Overrides("uncork", o.module.builtin.uncork) {
+		o.Realm.Invoke(o.Object, "uncork")
 	}
 }
 

@@ -42,7 +42,7 @@ func (m *module) defineOutgoing() {
 	m.addOutgoingFields()
 	m.addOutgoingProperties()
 
-	m.write = class.Method("write", 3, func(o *outgoing, c jsbind.Call) jsbind.Value { return r.Bool(o.write(stream.WriteArguments(c))) })
+	m.builtin.write = class.Method("write", 3, func(o *outgoing, c jsbind.Call) jsbind.Value { return r.Bool(o.write(stream.WriteArguments(c))) })
 	chained(class, "end", 3, func(o *outgoing, c jsbind.Call) { o.end(stream.EndArguments(c)) })
 	chained(class, "destroy", 1, func(o *outgoing, c jsbind.Call) { o.destroy(stream.AsError(c.Argument(0))) })
 	action(class, "flushHeaders", 0, func(o *outgoing, _ jsbind.Call) {
@@ -53,7 +53,7 @@ func (m *module) defineOutgoing() {
 		o.corked++
 		o.wire.cork()
 	})
-	action(class, "uncork", 0, func(o *outgoing, _ jsbind.Call) {
+	m.builtin.uncork = action(class, "uncork", 0, func(o *outgoing, _ jsbind.Call) {
 		o.corked = max(o.corked-1, 0)
 		o.wire.uncork()
 	})
@@ -70,21 +70,29 @@ func (m *module) defineOutgoing() {
 	class.SymbolMethod(r.SymbolFor("nodejs.rejection"), func(o *outgoing, c jsbind.Call) jsbind.Value {
 		return r.Invoke(o.Object, "destroy", c.Argument(0))
 	})
+	m.addOutgoingInternals()
+}
 
-	m.implicitHeader = action(class, "_implicitHeader", 0, func(o *outgoing, _ jsbind.Call) {
+// addOutgoingInternals adds the undocumented methods that packages call and wrap.
+func (m *module) addOutgoingInternals() {
+	r, class := m.realm, m.outgoing
+	m.builtin.implicitHeader = action(class, "_implicitHeader", 0, func(o *outgoing, _ jsbind.Call) {
 		if o.kind == nil {
 			panic(r.Error("ERR_METHOD_NOT_IMPLEMENTED", "The _implicitHeader() method is not implemented"))
 		}
 		o.kind.fixHead()
 	})
-	for name, send := range map[string]func(*outgoing, []byte, stream.Callback) bool{
-		"_send": (*outgoing).send, "_writeRaw": (*outgoing).sendRaw,
-	} {
-		class.Method(name, 3, func(o *outgoing, c jsbind.Call) jsbind.Value {
+	sender := func(name string, send func(*outgoing, []byte, stream.Callback) bool) jsbind.Value {
+		return class.Method(name, 3, func(o *outgoing, c jsbind.Call) jsbind.Value {
 			value, encodingName, callback := stream.WriteArguments(c)
 			return r.Bool(send(o, o.bodyBytes(value, encodingName), callback))
 		})
 	}
+	m.builtin.send = sender("_send", (*outgoing).sendWithHead)
+	m.builtin.writeRaw = sender("_writeRaw", (*outgoing).transmit)
+	m.builtin.storeHead = action(class, "_storeHeader", 2, func(o *outgoing, c jsbind.Call) { o.storeHead(c.Argument(0), c.Argument(1)) })
+	m.builtin.flush = action(class, "_flush", 0, func(o *outgoing, _ jsbind.Call) { o.catchUp() })
+	m.builtin.finish = action(class, "_finish", 0, func(o *outgoing, _ jsbind.Call) { o.Emit("prefinish") })
 }
 
 func (m *module) addOutgoingProperties() {
@@ -138,8 +146,11 @@ func (m *module) addOutgoingProperties() {
 		}
 		return fromWire(r, string(o.head))
 	}, func(o *outgoing, v jsbind.Value) {
-		if o.head = nil; v.ToBoolean() {
+		o.head = nil
+		if v.ToBoolean() {
 			o.head = o.bodyBytes(v, r.String("latin1"))
 		}
 	})
+	class.Enumerate("outputSize", "writable", "destroyed", "_last", "chunkedEncoding", "shouldKeepAlive", "useChunkedEncodingByDefault",
+		"sendDate", "strictContentLength", "_hasBody", "finished", "_headerSent", "_closed", "_header", "headersSent")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -78,6 +79,19 @@ func (l *fieldList) list() []field {
 	return l.entries
 }
 
+// fieldTable marks an object that table has made.
+type fieldTable struct{}
+
+// table gives the fields as Node passes them to _storeHeader: [name, value] by lower-case name.
+func (l *fieldList) table(r *jsbind.Realm) jsbind.Value {
+	table := r.VM.CreateObject(nil)
+	for _, f := range l.list() {
+		jsbind.Define(table, strings.ToLower(f.name), r.NewArray(r.String(f.name), f.value))
+	}
+	jsbind.Attach(table, new(fieldTable))
+	return table
+}
+
 func (l *fieldList) isUnique(name string) bool {
 	return slices.ContainsFunc(l.unique, func(other string) bool { return sameName(other, name) })
 }
@@ -111,7 +125,7 @@ func (o *outgoing) setHeader(name, value jsbind.Value) {
 
 // callSetHeader goes through setHeader, which scripts wrap.
 func (o *outgoing) callSetHeader(name, value jsbind.Value) {
-	if o.Lookup("setHeader") == o.module.setHeader {
+	if !o.Overrides("setHeader", o.module.builtin.setHeader) {
 		o.setHeader(name, value)
 	} else {
 		o.Realm.Invoke(o.Object, "setHeader", name, value)
@@ -191,14 +205,14 @@ func (o *outgoing) setTrailers(fields jsbind.Value) {
 			if !ok {
 				panic(r.TypeError("ERR_INVALID_CHAR", "Invalid character in trailer content [\"%s\"]", token))
 			}
-			o.trailers = append(o.trailers, token+": "+text+"\r\n"...)
+			o.trailers = httpparser.AppendField(o.trailers, token, text)
 		}
 	})
 }
 
 func (m *module) addOutgoingFields() {
 	r, class := m.realm, m.outgoing
-	m.setHeader = chained(class, "setHeader", 2, func(o *outgoing, c jsbind.Call) { o.setHeader(c.Argument(0), c.Argument(1)) })
+	m.builtin.setHeader = chained(class, "setHeader", 2, func(o *outgoing, c jsbind.Call) { o.setHeader(c.Argument(0), c.Argument(1)) })
 	chained(class, "appendHeader", 2, func(o *outgoing, c jsbind.Call) { o.appendHeader(c.Argument(0), c.Argument(1)) })
 	chained(class, "setHeaders", 1, func(o *outgoing, c jsbind.Call) { o.setHeaders(c.Argument(0)) })
 	action(class, "removeHeader", 1, func(o *outgoing, c jsbind.Call) { o.removeHeader(r.CheckString(c.Argument(0), "name")) })

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -45,7 +46,7 @@ func (o *outgoing) newHead() headWriter {
 }
 
 func (h *headWriter) line(name, value string) {
-	h.text = append(append(append(append(h.text, name...), ": "...), value...), "\r\n"...)
+	h.text = httpparser.AppendField(h.text, name, value)
 }
 
 func (h *headWriter) addField(name string, value jsbind.Value) {
@@ -136,13 +137,38 @@ func eachField(r *jsbind.Realm, fields jsbind.Value, visit func(name, value jsbi
 	}
 }
 
-// fix adds the fields that the script left out, and makes this the message's head.
-func (h *headWriter) fix(status int) {
+// store completes a head that has its first line, by way of _storeHeader. Given is
+// as for addFields.
+func (h *headWriter) store(given jsbind.Value) {
+	o := h.message
+	if !o.Overrides("_storeHeader", o.module.builtin.storeHead) {
+		h.fix(given)
+		return
+	}
+	if given == nil {
+		given = o.fields.table(o.Realm)
+	}
+	o.Realm.Invoke(o.Object, "_storeHeader", fromWire(o.Realm, string(h.text)), given)
+}
+
+// storeHead is the built-in _storeHeader.
+func (o *outgoing) storeHead(firstLine, fields jsbind.Value) {
+	r, head := o.Realm, o.newHead()
+	head.text = append(head.text, o.bodyBytes(firstLine, r.String("latin1"))...)
+	if jsbind.StateOf[fieldTable](fields) != nil {
+		fields = r.Invoke(r.Intrinsic("Object"), "values", fields)
+	}
+	head.fix(fields)
+}
+
+// fix adds the fields, and those that the script left out, and makes this the message's head.
+func (h *headWriter) fix(given jsbind.Value) {
 	o, f := h.message, &h.message.framing
+	h.addFields(given)
 	if f.sendDate && !h.date {
 		h.line("Date", o.module.date.now())
 	}
-	if f.chunked && (status == 204 || status == 304) {
+	if res, ok := o.kind.(*response); ok && f.chunked && res.statusForbidsBody() {
 		// A proxy might wait for the last chunk of a body that there cannot be.
 		f.chunked, f.keepAlive = false, false
 	}
@@ -153,7 +179,7 @@ func (h *headWriter) fix(status int) {
 	if h.trailer && !f.chunked {
 		panic(o.Realm.Error("ERR_HTTP_TRAILER_INVALID", "Trailers are invalid with this transfer encoding"))
 	}
-	o.head, o.headSent = append(h.text, "\r\n"...), false
+	o.head, o.headSent = httpparser.EndLine(h.text), false
 	if h.expect {
 		o.send(nil, stream.Callback{})
 	}
@@ -177,7 +203,7 @@ func (h *headWriter) settleConnection() {
 			if f.maxRequests > 0 {
 				h.text = strconv.AppendInt(append(h.text, ", max="...), f.maxRequests, 10)
 			}
-			h.text = append(h.text, "\r\n"...)
+			h.text = httpparser.EndLine(h.text)
 		}
 	}
 }

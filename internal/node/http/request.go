@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/http/proxy"
 	"github.com/gonode/gonode/internal/node/net"
@@ -198,9 +199,8 @@ func (req *clientRequest) fixHead() { req.fixHeadWith(nil) }
 func (req *clientRequest) fixHeadWith(fields jsbind.Value) {
 	req.checkHeadOpen("render")
 	head := req.newHead()
-	head.text = append(head.text, req.method+" "+req.path+" HTTP/1.1\r\n"+req.proxyFields...)
-	head.addFields(fields)
-	head.fix(0)
+	head.text = append(httpparser.AppendRequestLine(head.text, req.method, req.path), req.proxyFields...)
+	head.store(fields)
 }
 
 func (req *clientRequest) connect(options *jsbind.Object) {
@@ -215,7 +215,8 @@ func (req *clientRequest) connect(options *jsbind.Object) {
 		if called {
 			return
 		}
-		if called = true; err != nil {
+		called = true
+		if err != nil {
 			r.NextTick(func() { req.emitError(err) })
 		} else {
 			r.Invoke(req.Object, "onSocket", socket)
@@ -308,4 +309,5 @@ func (m *module) addRequestProperties() {
 			}
 		})
 	class.Accessor("path", func(req *clientRequest) jsbind.Value { return fromWire(r, req.path) }, (*clientRequest).setPath)
+	class.Enumerate("agent", "method", "path", "res", "aborted", "maxHeadersCount", "reusedSocket", "host", "protocol")
 }

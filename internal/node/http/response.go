@@ -2,12 +2,12 @@ package http
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/jsbind"
@@ -57,7 +57,7 @@ func (m *module) newResponse(class *jsbind.Object, in *incoming) *response {
 
 func (res *response) fixHead() {
 	status := res.Lookup("statusCode")
-	if res.Lookup("writeHead") == res.module.writeHead {
+	if !res.Overrides("writeHead", res.module.builtin.writeHead) {
 		res.writeHead(status, nil, nil)
 	} else {
 		res.Realm.Invoke(res.Object, "writeHead", status)
@@ -103,10 +103,13 @@ func (res *response) writeHead(statusValue, reason, fields jsbind.Value) {
 	// The client may or may not send the body that it was never asked for.
 	f.keepAlive = f.keepAlive && (!res.expectsContinue || res.invited)
 	head := res.newHead()
-	head.text = strconv.AppendInt(append(head.text, "HTTP/1.1 "...), int64(status), 10)
-	head.text = append(append(append(head.text, ' '), phrase...), "\r\n"...)
-	head.addFields(fields)
-	head.fix(status)
+	head.text = httpparser.AppendStatusLine(head.text, status, phrase)
+	head.store(fields)
+}
+
+func (res *response) statusForbidsBody() bool {
+	status := jsbind.OrUndefined(res.status).ToInteger()
+	return status == 204 || status == 304
 }
 
 // mergeFields joins the fields given to writeHead with those set before. If none
@@ -126,8 +129,8 @@ func (res *response) mergeFields(given jsbind.Value) jsbind.Value {
 		})
 	}
 	if jsbind.IsArray(given) {
-		each(func(name, _ jsbind.Value) { res.removeHeader(name.String()) })
-		each(res.appendHeader)
+		each(func(name, _ jsbind.Value) { res.Realm.Invoke(res.Object, "removeHeader", name) })
+		each(func(name, value jsbind.Value) { res.Realm.Invoke(res.Object, "appendHeader", name, value) })
 	} else {
 		each(res.callSetHeader)
 	}
@@ -135,10 +138,10 @@ func (res *response) mergeFields(given jsbind.Value) jsbind.Value {
 }
 
 // inform sends an interim response.
-func (res *response) inform(status int, fields string, callback jsbind.Value) {
-	text := "HTTP/1.1 " + strconv.Itoa(status) + " " + statusText(status) + "\r\n" + fields + "\r\n"
+func (res *response) inform(status int, fields []byte, callback jsbind.Value) {
+	head := append(httpparser.AppendStatusLine(nil, status, statusText(status)), fields...)
 	res.invited = res.invited || status == 100
-	res.sendRaw([]byte(text), stream.CallbackFrom(callback))
+	res.sendRaw(httpparser.EndLine(head), stream.CallbackFrom(callback))
 }
 
 var linkPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -161,13 +164,31 @@ func (res *response) writeEarlyHints(hints *jsbind.Object, callback jsbind.Value
 		}
 		links[i] = checkValue(r, "Link", value)
 	}
-	fields := "Link: " + strings.Join(links, ", ") + "\r\n"
+	fields := httpparser.AppendField(nil, "Link", strings.Join(links, ", "))
 	for _, name := range hints.Keys() {
 		if name != "link" {
-			fields += checkToken(r, r.String(name), "Header name") + ": " + checkValue(r, name, hints.Get(name)) + "\r\n"
+			fields = httpparser.AppendField(fields, checkToken(r, r.String(name), "Header name"), checkValue(r, name, hints.Get(name)))
 		}
 	}
 	res.inform(103, fields, callback)
+}
+
+// takeTurn calls assignSocket.
+func (res *response) takeTurn(w wire) {
+	if res.Overrides("assignSocket", res.module.builtin.assignSocket) {
+		res.Realm.Invoke(res.Object, "assignSocket", w.object)
+	} else {
+		res.assign(w)
+	}
+}
+
+// endTurn calls detachSocket.
+func (res *response) endTurn(w wire) {
+	if res.Overrides("detachSocket", res.module.builtin.detachSocket) {
+		res.Realm.Invoke(res.Object, "detachSocket", w.object)
+	} else {
+		res.detach()
+	}
 }
 
 func (res *response) assign(w wire) {
@@ -213,16 +234,16 @@ func (m *module) defineResponse() {
 		return res.status
 	}, func(res *response, v jsbind.Value) { res.status = v })
 
-	m.writeHead = chained(class, "writeHead", 3, func(res *response, c jsbind.Call) {
+	m.builtin.writeHead = chained(class, "writeHead", 3, func(res *response, c jsbind.Call) {
 		res.writeHead(c.Argument(0), c.Argument(1), c.Argument(2))
 	})
-	class.Value("writeHeader", m.writeHead)
-	action(class, "writeContinue", 1, func(res *response, c jsbind.Call) { res.inform(100, "", c.Argument(0)) })
-	action(class, "writeProcessing", 1, func(res *response, c jsbind.Call) { res.inform(102, "", c.Argument(0)) })
+	class.Value("writeHeader", m.builtin.writeHead)
+	action(class, "writeContinue", 1, func(res *response, c jsbind.Call) { res.inform(100, nil, c.Argument(0)) })
+	action(class, "writeProcessing", 1, func(res *response, c jsbind.Call) { res.inform(102, nil, c.Argument(0)) })
 	action(class, "writeEarlyHints", 2, func(res *response, c jsbind.Call) {
 		res.writeEarlyHints(r.CheckObject(c.Argument(0), "hints"), c.Argument(1))
 	})
-	action(class, "assignSocket", 1, func(res *response, c jsbind.Call) {
+	m.builtin.assignSocket = action(class, "assignSocket", 1, func(res *response, c jsbind.Call) {
 		w := wireOf(r, c.Argument(0).ToObject(r.VM))
 		if w.flag("_httpMessage") {
 			panic(r.Error("ERR_HTTP_SOCKET_ASSIGNED", "ServerResponse has an already assigned socket"))
@@ -230,5 +251,6 @@ func (m *module) defineResponse() {
 		res.onClose = w.on("close", func([]jsbind.Value) { res.emitClose() })
 		res.assign(w)
 	})
-	action(class, "detachSocket", 1, func(res *response, _ jsbind.Call) { res.detach() })
+	m.builtin.detachSocket = action(class, "detachSocket", 1, func(res *response, _ jsbind.Call) { res.detach() })
+	class.Enumerate("req", "statusCode", "statusMessage")
 }

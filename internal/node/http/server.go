@@ -9,7 +9,6 @@ import (
 
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/net"
-	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -153,7 +152,7 @@ func (s *server) handleRejection(res *response) {
 	}
 	res.fields = fieldList{}
 	res.status = s.Realm.Int(500)
-	res.end(s.Realm.String(statusText(500)), nil, stream.Callback{})
+	s.Realm.Invoke(res.Object, "end", s.Realm.String(statusText(500)))
 }
 
 // AddServerMethods gives a subclass of net.Server the methods of an HTTP server.

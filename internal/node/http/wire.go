@@ -37,7 +37,10 @@ func (w wire) flag(name string) bool { return w.object != nil && jsbind.Truthy(w
 
 // call calls a method if there is one.
 func (w wire) call(name string, args ...jsbind.Value) {
-	if method, ok := jsbind.AsFunc(jsbind.Get(w.object, name)); ok {
+	if !w.present() {
+		return
+	}
+	if method, ok := jsbind.AsFunc(w.realm.Lookup(w.object, name)); ok {
 		method.Call(w.object, args...)
 	}
 }
@@ -82,21 +85,8 @@ func (w wire) corked() int {
 	return int(jsbind.Get(w.object, "writableCorked").ToInteger())
 }
 
-func (w wire) cork() {
-	if w.socket != nil {
-		w.socket.Writable.Cork()
-	} else {
-		w.call("cork")
-	}
-}
-
-func (w wire) uncork() {
-	if w.socket != nil {
-		w.socket.Writable.Uncork()
-	} else {
-		w.call("uncork")
-	}
-}
+func (w wire) cork()   { w.call("cork") }
+func (w wire) uncork() { w.call("uncork") }
 
 // write reports whether there is room for more.
 func (w wire) write(data []byte, callback stream.Callback) bool {
@@ -105,7 +95,7 @@ func (w wire) write(data []byte, callback stream.Callback) bool {
 	}
 	args := []jsbind.Value{buffer.New(w.realm, data), jsbind.Null}
 	if callback.Present() {
-		args = append(args, stream.Done(callback.Call).Function(w.realm))
+		args = append(args, callback.Value(w.realm))
 	}
 	return !jsbind.IsFalse(w.realm.Invoke(w.object, "write", args...))
 }
@@ -115,7 +105,7 @@ func (w wire) pause() { w.call("pause") }
 func (w wire) resume() {
 	if w.socket != nil {
 		if w.socket.Readable.Open() {
-			w.socket.Readable.StartFlow()
+			w.socket.Readable.Resume()
 		}
 	} else if w.flag("readable") {
 		w.call("resume")
@@ -144,7 +134,7 @@ func (w wire) finish() {
 // handOver leaves the connection to a script, after an upgrade.
 func (w wire) handOver() {
 	if w.socket != nil {
-		w.socket.Shortcut = nil
+		w.socket.Shortcut, w.socket.ServesHTTP = nil, false
 	}
 	jsbind.Set(w.object, "parser", jsbind.Null)
 	_ = w.object.Set("readableFlowing", jsbind.Null) // Other streams may not allow it.

@@ -18,6 +18,8 @@ type borrowed struct {
 	realm  *jsbind.Realm
 	object *jsbind.Object
 	socket *Socket // nil for other streams
+	// wrapper shows another kind of stream as a socket, once a script has asked.
+	wrapper *jsbind.Object
 
 	onRead    func([]byte, error)
 	listening bool
@@ -27,6 +29,41 @@ type borrowed struct {
 // Borrow makes a stream the transport of another socket. Closing that destroys it.
 func Borrow(r *jsbind.Realm, duplex *jsbind.Object) Transport {
 	return &borrowed{realm: r, object: duplex, socket: SocketOf(duplex)}
+}
+
+// asSocket is _handle._parentWrap: the stream below, as a net.Socket. Packages that
+// tunnel through other streams take their JSStreamSocket class from it.
+func (b *borrowed) asSocket() *jsbind.Object {
+	if b.socket != nil {
+		return b.object
+	}
+	if b.wrapper == nil {
+		b.wrapper = jsbind.Shared(b.realm, (*streamSockets).setup).class.Blank()
+		initStreamSocket(b.realm, b.wrapper, b.object)
+	}
+	return b.wrapper
+}
+
+type streamSockets struct{ class *jsbind.Class[Socket] }
+
+func (s *streamSockets) setup(r *jsbind.Realm) {
+	s.class = jsbind.NewClass[Socket](r, jsbind.ClassSpec{
+		Name: "JSStreamSocket", Length: 1, Style: jsbind.Modern, Parent: SocketClass(r),
+		Init: func(this *jsbind.Object, c jsbind.Call) {
+			duplex := r.CheckObject(c.Argument(0), "stream")
+			socket := initStreamSocket(r, this, duplex)
+			events.On(r, duplex, "error", func(args []jsbind.Value) { socket.Emit("error", args...) })
+			events.On(r, duplex, "close", func([]jsbind.Value) { socket.Destroy(nil) })
+			socket.start(nil)
+		},
+	})
+}
+
+func initStreamSocket(r *jsbind.Realm, object, duplex *jsbind.Object) *Socket {
+	socket := InitSocket(r, object, nil)
+	socket.Adopt(Borrow(r, duplex))
+	jsbind.Define(object, "stream", duplex)
+	return socket
 }
 
 // tcp returns the connection at the bottom of the socket, or nil.
@@ -110,7 +147,8 @@ func (b *borrowed) Write(done func(error), buffers ...[]byte) {
 	data := bytes.Join(buffers, nil)
 	b.queued += len(data)
 	b.call("write", buffer.New(b.realm, data), b.callback(func(err error) {
-		if b.queued -= len(data); done != nil {
+		b.queued -= len(data)
+		if done != nil {
 			done(err)
 		}
 	}))

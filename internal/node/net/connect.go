@@ -17,15 +17,15 @@ import (
 	"github.com/gonode/gonode/uv"
 )
 
-// NormalizeArguments turns the forms that connect and listen take, (options),
+// normalizeArguments turns the forms that connect and listen take, (options),
 // (path) and (port, host), into options and an optional callback.
-func NormalizeArguments(r *jsbind.Realm, args []jsbind.Value) (options *jsbind.Object, callback jsbind.Func) {
+func normalizeArguments(r *jsbind.Realm, args []jsbind.Value) (options *jsbind.Object, callback jsbind.Func) {
 	if len(args) == 0 {
 		return r.VM.NewObject(), callback
 	}
 	if jsbind.IsArray(args[0]) { // as net.connect passes them on
 		args = jsbind.Items(args[0].(*jsbind.Object))
-		return NormalizeArguments(r, slices.DeleteFunc(args, func(v jsbind.Value) bool { return jsbind.IsNullish(v) || jsbind.IsArray(v) }))
+		return normalizeArguments(r, slices.DeleteFunc(args, func(v jsbind.Value) bool { return jsbind.IsNullish(v) || jsbind.IsArray(v) }))
 	}
 	callback, _ = jsbind.AsFunc(args[len(args)-1])
 	first := args[0]
@@ -78,6 +78,10 @@ func (s *Socket) Connect(options *jsbind.Object, callback jsbind.Func) {
 	path := jsbind.Get(options, "path")
 	if jsbind.IsUndefined(options.Get("port")) && jsbind.IsNullish(path) {
 		panic(r.TypeError("ERR_MISSING_ARGS", `The "options" or "port" or "path" argument must be specified`))
+	}
+	// Node undoes its own replacement of write here, and with it any script's.
+	if write := s.module.socket.Prototype.Get("write"); s.Overrides("write", write) {
+		jsbind.Set(s.Object, "write", write)
 	}
 	if s.Destroyed() {
 		s.Undestroy()
@@ -173,8 +177,9 @@ func (d *dial) connectTCP(options *jsbind.Object) {
 		r.NextTick(d.tryNext)
 		return
 	}
-	family := jsbind.Get(options, "family").ToInteger()
-	d.lookUp(host, options, anyFamily && family != 4 && family != 6 && !d.local.IsValid())
+	family := jsbind.Get(options, "family")
+	oneFamily := family.StrictEquals(r.Int(4)) || family.StrictEquals(r.Int(6))
+	d.lookUp(host, options, anyFamily && !oneFamily && !d.local.IsValid())
 }
 
 func checkAttemptTimeout(r *jsbind.Realm, value jsbind.Value, name string) int64 {
@@ -261,7 +266,8 @@ func (d *dial) resolved(host string, answer jsbind.Call, all bool) jsbind.Value 
 		return problem(r, culprit)
 	}
 	d.addresses = alternateFamilies(d.addresses)
-	if d.several = len(d.addresses) > 1; d.several {
+	d.several = len(d.addresses) > 1
+	if d.several {
 		jsbind.Set(s.Object, "autoSelectFamilyAttemptedAddresses", r.NewArray())
 	}
 	return nil
@@ -323,7 +329,8 @@ func (d *dial) tryNext() {
 		s.Emit(event, append(about, err)...)
 		d.tryNext()
 	}
-	if s.Emit("connectionAttempt", about...); !d.active() {
+	s.Emit("connectionAttempt", about...)
+	if !d.active() {
 		return
 	}
 	if attempted, ok := s.Lookup("autoSelectFamilyAttemptedAddresses").(*jsbind.Object); ok && d.several {
@@ -338,7 +345,8 @@ func (d *dial) tryNext() {
 			return
 		}
 		r.Enter(s.context, func() {
-			if d.timer.Stop(); err != nil {
+			d.timer.Stop()
+			if err != nil {
 				fail("connectionAttemptFailed", err)
 			} else {
 				d.succeed()

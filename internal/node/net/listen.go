@@ -29,7 +29,7 @@ type Endpoint struct {
 
 func (s *Server) listen(c jsbind.Call) {
 	r := s.Realm
-	options, callback := NormalizeArguments(r, c.Arguments)
+	options, callback := normalizeArguments(r, c.Arguments)
 	if s.handle != nil {
 		panic(r.Error("ERR_SERVER_ALREADY_LISTEN", "Listen method has been called more than once without closing."))
 	}

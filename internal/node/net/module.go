@@ -11,7 +11,9 @@ type module struct {
 	realm  *jsbind.Realm
 	socket *jsbind.Class[Socket]
 	server *jsbind.Class[Server]
-	write  *jsbind.Object // Socket.prototype.write
+
+	// Built-in methods of a socket, to tell when a script has replaced one.
+	write, setTimeout *jsbind.Object
 
 	noteFIN          events.Reaction
 	autoSelectFamily bool
@@ -71,7 +73,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 
 func (m *module) connect(c jsbind.Call) jsbind.Value {
 	r := m.realm
-	options, callback := NormalizeArguments(r, c.Arguments)
+	options, callback := normalizeArguments(r, c.Arguments)
 	socket := r.Construct(m.socket.Constructor, options)
 	if timeout := jsbind.Get(options, "timeout"); timeout.ToBoolean() {
 		r.Invoke(socket, "setTimeout", timeout)

@@ -221,10 +221,11 @@ func (m *module) defineServer() {
 			return jsbind.Null
 		}
 		if s.view == nil {
-			s.view = HandleValue(r, s.handle)
+			s.view = handleValue(r, s.handle)
 		}
 		return s.view
 	})
+	class.Enumerate("_connections", "_handle", "allowHalfOpen", "noDelay", "keepAlive", "keepAliveInitialDelay", "highWaterMark")
 }
 
 func (s *Server) setRef(ref bool) {

@@ -43,6 +43,9 @@ type Socket struct {
 	// Shortcut stands for the socket's only data listener. While data flows
 	// freely it gets the bytes on loan, and no Buffer is made for them.
 	Shortcut Consumer
+	// ServesHTTP says that the Shortcut is a server's parser. Node feeds that from
+	// the handle, so it gets the bytes whatever methods a script has overridden.
+	ServesHTTP bool
 
 	module    *module
 	handle    Transport // nil before connect and after destroy
@@ -102,8 +105,8 @@ func (s *Socket) Adopt(handle Transport) {
 // Handle returns the socket's handle, or nil.
 func (s *Socket) Handle() Transport { return s.handle }
 
-// Release gives up the socket's transport, still open, for another owner to close.
-func (s *Socket) Release() Transport {
+// release gives up the socket's transport, still open, for another owner to close.
+func (s *Socket) release() Transport {
 	s.stopReading()
 	transport := s.transport
 	s.handle, s.transport, s.view = nil, nil, nil
@@ -180,7 +183,7 @@ func (s *Socket) received(data []byte, err error) {
 			if !s.reader.deliver(s, data) {
 				s.stopReading()
 			}
-		case s.Shortcut != nil && in.Flowing() && in.Length() == 0 && !in.Decoding() && s.Count("data") == 1:
+		case s.Shortcut != nil && in.FlowsToOneListener() && (s.ServesHTTP || !in.DeliveryOverridden()):
 			s.Shortcut.Consume(data)
 		case in.Lend(data):
 		case !in.PushBytes(bytes.Clone(data)):
@@ -237,7 +240,8 @@ func (s *Socket) send(buffers [][]byte, done stream.Done) {
 	context := s.Realm.Context()
 	s.transport.Write(func(err error) {
 		s.Realm.Enter(context, func() {
-			if s.touch(); err != nil {
+			s.touch()
+			if err != nil {
 				done(CallError(s.Realm, "write", err))
 			} else {
 				done(nil)
@@ -299,7 +303,7 @@ func (s *Socket) OnDestroy(err jsbind.Value, done stream.Done) {
 	if s.dial != nil {
 		s.dial.cancel()
 	}
-	if transport := s.Release(); transport != nil {
+	if transport := s.release(); transport != nil {
 		context := r.Context()
 		s.closeTransport(transport, func() { r.Enter(context, func() { s.announceClose(r.Bool(err != nil)) }) })
 		done(err)
@@ -329,8 +333,8 @@ func (s *Socket) closeTransport(transport Transport, closed func()) {
 	transport.Close(closed)
 }
 
-// DestroySoon destroys the socket once everything written has gone out.
-func (s *Socket) DestroySoon() {
+// destroySoon destroys the socket once everything written has gone out.
+func (s *Socket) destroySoon() {
 	if s.Writable.Open() {
 		s.Realm.Invoke(s.Object, "end")
 	}
@@ -341,22 +345,28 @@ func (s *Socket) DestroySoon() {
 	}
 }
 
-// SetTimeout makes the socket emit timeout after so much silence. Zero is never.
+// SetTimeout calls the socket's setTimeout method.
 func (s *Socket) SetTimeout(milliseconds int64) {
+	if s.Overrides("setTimeout", s.module.setTimeout) {
+		s.Realm.Invoke(s.Object, "setTimeout", s.Realm.Int(int(milliseconds)))
+	} else {
+		s.setTimeout(milliseconds)
+	}
+}
+
+// setTimeout makes the socket emit timeout after so much silence. Zero is never.
+func (s *Socket) setTimeout(milliseconds int64) {
 	s.idleAfter = milliseconds
 	if milliseconds == 0 {
 		s.idle.Stop()
 		return
 	}
 	if s.idle == nil {
-		s.idle = timers.New(s.Realm, s.idled)
+		s.idle = timers.New(s.Realm, func() { s.Realm.Invoke(s.Object, "_onTimeout") })
 		s.idle.SetRef(false)
 	}
 	s.touch()
 }
-
-// Timeout returns what SetTimeout last set.
-func (s *Socket) Timeout() int64 { return s.idleAfter }
 
 func (s *Socket) touch() {
 	if s.idleAfter > 0 && !s.Destroyed() {

@@ -81,7 +81,7 @@ func OpenDescriptor(r *jsbind.Realm, fd int) (Transport, error) {
 func (m *module) addSocketMethods() {
 	r, class := m.realm, m.socket
 	class.Method("connect", 0, func(s *Socket, c jsbind.Call) jsbind.Value {
-		s.Connect(NormalizeArguments(r, c.Arguments))
+		s.Connect(normalizeArguments(r, c.Arguments))
 		return c.This
 	})
 	m.write = class.Method("write", 3, func(s *Socket, c jsbind.Call) jsbind.Value {
@@ -110,13 +110,13 @@ func (m *module) addSocketMethods() {
 	})
 	setEncoding := r.CheckFunc(class.Prototype.Get("setEncoding"), "setEncoding")
 	class.Method("setEncoding", 1, func(s *Socket, c jsbind.Call) jsbind.Value {
-		if s.Shortcut != nil {
+		if s.ServesHTTP {
 			panic(r.Error("ERR_HTTP_SOCKET_ENCODING", "Changing the socket encoding is not allowed per RFC7230 Section 3."))
 		}
 		return setEncoding.Call(c.This, c.Arguments...)
 	})
 	class.Method("destroySoon", 0, func(s *Socket, _ jsbind.Call) jsbind.Value {
-		s.DestroySoon()
+		s.destroySoon()
 		return nil
 	})
 	class.Method("resetAndDestroy", 0, func(s *Socket, c jsbind.Call) jsbind.Value {
@@ -136,7 +136,7 @@ func (m *module) addSocketMethods() {
 }
 
 // WritesNatively reports whether the socket's write method is still its own.
-func (s *Socket) WritesNatively() bool { return s.Lookup("write") == jsbind.Value(s.module.write) }
+func (s *Socket) WritesNatively() bool { return !s.Overrides("write", s.module.write) }
 
 // CheckTimeout reads a duration in milliseconds, cut down to what a timer can hold.
 func CheckTimeout(r *jsbind.Realm, value jsbind.Value, name string) float64 {
@@ -154,18 +154,18 @@ func CheckTimeout(r *jsbind.Realm, value jsbind.Value, name string) float64 {
 
 func (m *module) addSocketControls() {
 	r, class := m.realm, m.socket
-	control := func(name string, length int, apply func(*Socket, jsbind.Call)) {
-		class.Method(name, length, func(s *Socket, c jsbind.Call) jsbind.Value {
+	control := func(name string, length int, apply func(*Socket, jsbind.Call)) *jsbind.Object {
+		return class.Method(name, length, func(s *Socket, c jsbind.Call) jsbind.Value {
 			apply(s, c)
 			return c.This
 		})
 	}
-	control("setTimeout", 2, func(s *Socket, c jsbind.Call) {
+	m.setTimeout = control("setTimeout", 2, func(s *Socket, c jsbind.Call) {
 		if s.Destroyed() {
 			return
 		}
 		milliseconds := int64(math.Ceil(CheckTimeout(r, c.Argument(0), "msecs")))
-		s.SetTimeout(milliseconds)
+		s.setTimeout(milliseconds)
 		if jsbind.IsUndefined(c.Argument(1)) {
 			return
 		}
@@ -179,7 +179,7 @@ func (m *module) addSocketControls() {
 		s.SetNoDelay(jsbind.IsUndefined(c.Argument(0)) || c.Argument(0).ToBoolean())
 	})
 	control("setKeepAlive", 2, func(s *Socket, c jsbind.Call) {
-		s.SetKeepAlive(c.Argument(0).ToBoolean(), time.Duration(c.Argument(1).ToInteger())*time.Millisecond)
+		s.setKeepAlive(c.Argument(0).ToBoolean(), time.Duration(c.Argument(1).ToInteger())*time.Millisecond)
 	})
 	control("ref", 0, func(s *Socket, _ jsbind.Call) { s.SetRef(true) })
 	control("unref", 0, func(s *Socket, _ jsbind.Call) { s.SetRef(false) })
@@ -233,10 +233,11 @@ func (m *module) addSocketProperties() {
 			return jsbind.Null
 		}
 		if s.view == nil {
-			s.view = HandleValue(r, s.handle)
+			s.view = handleValue(r, s.handle)
 		}
 		return s.view
 	})
+	class.Enumerate("connecting", "_parent", "_host", "server", "_server")
 }
 
 // handleView is _handle, which is not documented but which packages look into.
@@ -244,13 +245,13 @@ type handleView struct{ handle Transport }
 
 type handleViews struct{ class *jsbind.Class[handleView] }
 
-// HandleValue wraps a handle for scripts. They can pass it to listen, or as the
+// handleValue wraps a handle for scripts. They can pass it to listen, or as the
 // handle option of a Socket.
-func HandleValue(r *jsbind.Realm, handle Transport) *jsbind.Object {
+func handleValue(r *jsbind.Realm, handle Transport) *jsbind.Object {
 	return jsbind.Shared(r, (*handleViews).setup).class.Wrap(&handleView{handle})
 }
 
-// HandleOf returns the handle of a socket, a server or a HandleValue, or nil.
+// HandleOf returns the handle of a socket, a server or a handleValue, or nil.
 func HandleOf(v jsbind.Value) Transport {
 	for _, candidate := range []jsbind.Value{v, jsbind.Get(v, "_handle"), jsbind.Get(v, "handle")} {
 		if view := jsbind.StateOf[handleView](candidate); view != nil {
@@ -270,6 +271,12 @@ func (h *handleViews) setup(r *jsbind.Realm) {
 	}
 	h.class.Getter("fd", func(v *handleView) jsbind.Value { return r.Int(v.handle.Fd()) })
 	h.class.Getter("writeQueueSize", func(v *handleView) jsbind.Value { return r.Int(v.handle.WriteQueueSize()) })
+	h.class.Field("_parentWrap", func(v *handleView) jsbind.Value {
+		if under, ok := v.handle.(*borrowed); ok {
+			return under.asSocket()
+		}
+		return jsbind.Undefined
+	})
 	h.class.Method("hasRef", 0, func(v *handleView, _ jsbind.Call) jsbind.Value { return r.Bool(v.handle.HasRef()) })
 	action("ref", func(handle Transport, _ jsbind.Call) { handle.Ref() })
 	action("unref", func(handle Transport, _ jsbind.Call) { handle.Unref() })

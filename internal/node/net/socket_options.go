@@ -45,8 +45,8 @@ func (s *Socket) SetNoDelay(enable bool) {
 	s.settings.noDelay = enable
 }
 
-// SetKeepAlive is the setKeepAlive method.
-func (s *Socket) SetKeepAlive(enable bool, delay time.Duration) {
+// setKeepAlive is the setKeepAlive method.
+func (s *Socket) setKeepAlive(enable bool, delay time.Duration) {
 	if tcp := s.tcp(); tcp != nil && (enable != s.settings.keepAlive || delay != s.settings.keepAliveDelay) {
 		_ = tcp.SetKeepAlive(enable, delay)
 	}

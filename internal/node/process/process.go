@@ -40,7 +40,10 @@ func Module(r *jsbind.Realm) jsbind.Value { return Object(r) }
 func Object(r *jsbind.Realm) *jsbind.Object { return of(r).Object }
 
 func (p *process) setup(r *jsbind.Realm) {
-	class := jsbind.NewClass[process](r, jsbind.ClassSpec{Name: "process"})
+	class := jsbind.NewClass[process](r, jsbind.ClassSpec{
+		Name: "process",
+		Init: func(*jsbind.Object, jsbind.Call) {}, // Test runners call it on their copy of the object.
+	})
 	r.Check(class.Prototype.SetPrototype(events.Constructor(r).Get("prototype").(*jsbind.Object)))
 	object := r.VM.CreateObject(class.Prototype)
 	jsbind.DefineSymbol(object, goja.SymToStringTag, r.String("process"))
@@ -90,9 +93,8 @@ func (p *process) setup(r *jsbind.Realm) {
 			return jsbind.Undefined
 		})
 	}
-	for _, name := range []string{"binding", "dlopen"} {
-		p.method(name, 1, func(jsbind.Call) jsbind.Value { panic(r.Unsupported("process." + name)) })
-	}
+	p.addBinding()
+	p.method("dlopen", 1, func(jsbind.Call) jsbind.Value { panic(r.Unsupported("process.dlopen")) })
 }
 
 func (p *process) method(name string, length int, native jsbind.Native) *jsbind.Object {

@@ -39,8 +39,8 @@ func (c Chunk) Append(dst []byte) []byte {
 // Len returns the chunk's length: in bytes, or for a string in code units.
 func (c Chunk) Len() int { return c.size }
 
-// BytesChunk makes a chunk that has no JavaScript value yet.
-func BytesChunk(data []byte) Chunk { return Chunk{data: data, size: len(data)} }
+// bytesChunk makes a chunk that has no JavaScript value yet.
+func bytesChunk(data []byte) Chunk { return Chunk{data: data, size: len(data)} }
 
 func (m *module) scriptChunk(value, encodingName jsbind.Value) Chunk {
 	if text, ok := value.(goja.String); ok {

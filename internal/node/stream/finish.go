@@ -2,8 +2,8 @@ package stream
 
 import "github.com/gonode/gonode/jsbind"
 
-// End is the end method. The value and encoding may be nil.
-func (w *Writable) End(value, encodingName jsbind.Value, callback Callback) {
+// end is the end method. The value and encoding may be nil.
+func (w *Writable) end(value, encodingName jsbind.Value, callback Callback) {
 	s := w.stream
 	var err jsbind.Value
 	if !jsbind.IsNullish(value) {
@@ -11,7 +11,7 @@ func (w *Writable) End(value, encodingName jsbind.Value, callback Callback) {
 	}
 	if w.corked > 0 {
 		w.corked = 1
-		w.Uncork()
+		s.Realm.Invoke(s.Object, "uncork")
 	}
 	if err == nil && s.errored == nil && !w.ending {
 		w.ending = true
@@ -72,7 +72,8 @@ func (w *Writable) tryFinish(wait bool) {
 	}
 	w.unreported++
 	w.stream.Realm.NextTick(func() {
-		if w.unreported--; w.readyToFinish() {
+		w.unreported--
+		if w.readyToFinish() {
 			w.finish()
 		}
 	})

@@ -210,9 +210,9 @@ func AddAbortSignal(r *jsbind.Realm, signal, stream *jsbind.Object) {
 	Finished(r, stream, FinishedOptions{}, func(jsbind.Value) { stop() })
 }
 
-// DestroyAny stops anything that acts like a stream, by whatever means it has. One
+// destroyAny stops anything that acts like a stream, by whatever means it has. One
 // that is cut short with no error gets an AbortError.
-func DestroyAny(r *jsbind.Realm, v, err jsbind.Value) {
+func destroyAny(r *jsbind.Realm, v, err jsbind.Value) {
 	s := statusOf(r, v)
 	stream, ok := v.(*jsbind.Object)
 	if !ok || s.destroyed() {

@@ -1,7 +1,5 @@
 package stream
 
-import "github.com/gonode/gonode/jsbind"
-
 // A toggle is on, off, or not yet either.
 type toggle uint8
 
@@ -29,21 +27,12 @@ type flowState struct {
 // Flowing reports whether data is being emitted as it arrives.
 func (r *Readable) Flowing() bool { return r.flow.flowing == on }
 
-// Untouched reports whether nothing has yet resumed or paused the stream.
-func (r *Readable) Untouched() bool { return r.flow.flowing == unset }
-
-// ResumeScheduled reports whether a resume has yet to take effect.
-func (r *Readable) ResumeScheduled() bool { return r.flow.resumeScheduled }
-
-// ResetFlow returns the stream to having no consumer, for handing it to a new one.
-func (r *Readable) ResetFlow() { r.flow.flowing, r.flow.paused = unset, unset }
-
 // Resume calls the stream's resume method.
 func (r *Readable) Resume() {
-	if s := r.stream; s.Lookup("resume") == jsbind.Value(s.module.resume) {
-		r.StartFlow()
-	} else {
+	if s := r.stream; s.Overrides("resume", s.module.resume) {
 		s.Realm.Invoke(s.Object, "resume")
+	} else {
+		r.StartFlow()
 	}
 }
 
@@ -52,6 +41,9 @@ func (r *Readable) Pause() { r.stream.Realm.Invoke(r.stream.Object, "pause") }
 
 // StartFlow is the built-in resume method.
 func (r *Readable) StartFlow() {
+	if r.stream.destroyed {
+		return
+	}
 	if r.flow.flowing != on {
 		// A readable listener keeps control of the pace.
 		r.flow.flowing = toggleOf(!r.flow.readableListening)
@@ -80,6 +72,9 @@ func (t *resumeTask) RunTask() {
 
 // StopFlow is the built-in pause method.
 func (r *Readable) StopFlow() {
+	if r.stream.destroyed {
+		return
+	}
 	if r.flow.flowing != off {
 		r.flow.flowing = off
 		r.stream.Emit("pause")
@@ -88,7 +83,7 @@ func (r *Readable) StopFlow() {
 }
 
 func (r *Readable) pump() {
-	for r.flow.flowing == on && r.Read(Any) != nil {
+	for r.flow.flowing == on && r.Read(anySize) != nil {
 		continue
 	}
 }

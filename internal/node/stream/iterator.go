@@ -158,7 +158,7 @@ func (it *iterator) close(err jsbind.Value) {
 	stoppedEarly := !it.over && err == nil
 	autoDestroy := jsbind.Get(it.stream.Get("_readableState"), "autoDestroy").ToBoolean()
 	if (err != nil || it.destroyOnReturn) && (stoppedEarly || autoDestroy) {
-		DestroyAny(it.realm, it.stream, nil)
+		destroyAny(it.realm, it.stream, nil)
 		return
 	}
 	it.onReadable.Remove()

@@ -16,8 +16,8 @@ type Borrower interface {
 // bytes either way, and must push a copy if they were not taken.
 func (r *Readable) Lend(data []byte) (taken bool) {
 	s := r.stream
-	if len(r.pipes) != 1 || r.pipes[0].borrower == nil || len(data) == 0 || !r.deliversAtOnce() ||
-		r.decoder != nil || r.ended || s.destroyed || s.errored != nil || s.Count("data") != 1 || s.Intercepted() {
+	if len(r.pipes) != 1 || r.pipes[0].borrower == nil || len(data) == 0 || r.inRead ||
+		r.ended || s.destroyed || s.errored != nil || !r.FlowsToOneListener() || r.DeliveryOverridden() {
 		return false
 	}
 	p := r.pipes[0]
@@ -32,6 +32,15 @@ func (r *Readable) Lend(data []byte) (taken bool) {
 	return taken
 }
 
+// FlowsToOneListener reports whether bytes pushed now would go, as they are, to a
+// single data listener.
+func (r *Readable) FlowsToOneListener() bool {
+	return r.flow.flowing == on && r.buffer.length == 0 && r.decoder == nil && r.stream.Count("data") == 1
+}
+
+// DeliveryOverridden reports whether a script sees data on its way to the listeners.
+func (r *Readable) DeliveryOverridden() bool { return r.pushOverridden() || r.stream.EmitOverridden() }
+
 func borrowerOf(destination *jsbind.Object) Borrower {
 	borrower, _ := jsbind.StateAs[Borrower](destination)
 	return borrower
@@ -40,5 +49,5 @@ func borrowerOf(destination *jsbind.Object) Borrower {
 // Idle reports whether a write would go straight to the stream's native sink.
 func (w *Writable) Idle() bool {
 	s := w.stream
-	return w.Open() && !w.writing && w.length == 0 && w.corked == 0 && !s.constructing && s.Lookup("_write") == s.module.bridges.write
+	return w.Open() && !w.writing && w.length == 0 && w.corked == 0 && !s.constructing && !s.Overrides("_write", s.module.bridges.write)
 }

@@ -121,7 +121,7 @@ func (m *module) scriptHelpers() jsbind.Value {
 	r := m.realm
 	helpers := r.VM.NewObject()
 	r.Method(helpers, "destroy", 2, func(c jsbind.Call) jsbind.Value {
-		DestroyAny(r, c.Argument(0), AsError(c.Argument(1)))
+		destroyAny(r, c.Argument(0), AsError(c.Argument(1)))
 		return jsbind.Undefined
 	})
 	r.Method(helpers, "fail", 2, func(c jsbind.Call) jsbind.Value {
@@ -149,7 +149,7 @@ func (m *module) defineLifeCycle(base *jsbind.Class[Stream]) {
 		if s := Of(c.This); s != nil && s.destroyed {
 			DoneFrom(c.Argument(1)).call(nil)
 		} else if s != nil {
-			s.DestroyThen(AsError(c.Argument(0)), then)
+			s.destroyThen(AsError(c.Argument(0)), then)
 		}
 		return c.This
 	})
@@ -218,7 +218,7 @@ func (m *module) defineFunctions(exports *jsbind.Object) {
 		r.NewFunc(func(jsbind.Call) jsbind.Value { return jsbind.Get(Promises(r), "finished") }).Object,
 		nil, goja.FLAG_TRUE, goja.FLAG_TRUE))
 	r.Method(exports, "destroy", 2, func(c jsbind.Call) jsbind.Value {
-		DestroyAny(r, c.Argument(0), AsError(c.Argument(1)))
+		destroyAny(r, c.Argument(0), AsError(c.Argument(1)))
 		return jsbind.Undefined
 	})
 	r.Method(exports, "addAbortSignal", 2, func(c jsbind.Call) jsbind.Value {

@@ -144,8 +144,8 @@ func (p *pipe) unpiped(args []jsbind.Value) {
 	}
 }
 
-// Unpipe is the unpipe method. A nil destination means all.
-func (r *Readable) Unpipe(destination *jsbind.Object) {
+// unpipe is the unpipe method. A nil destination means all.
+func (r *Readable) unpipe(destination *jsbind.Object) {
 	var removed []*pipe
 	if destination == nil {
 		removed, r.pipes = r.pipes, nil

@@ -10,8 +10,8 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-// Any is the size that asks Read for whatever is buffered.
-const Any = -1
+// anySize is the size that asks Read for whatever is buffered.
+const anySize = -1
 
 // maxHighWaterMark bounds how far read(n) can raise the high-water mark.
 const maxHighWaterMark = 1 << 30
@@ -48,13 +48,13 @@ func (s *Stream) addReadable(options jsbind.Value, duplex bool) {
 		r.defaultEncoding = CheckEncoding(s.Realm, name)
 	}
 	if name := jsbind.Get(options, "encoding"); name.ToBoolean() {
-		r.SetEncoding(CheckEncoding(s.Realm, name))
+		r.setEncoding(CheckEncoding(s.Realm, name))
 	}
 	s.Readable, s.Watcher = r, r
 }
 
-// Disable makes this side one that has already ended.
-func (r *Readable) Disable() { r.disabled, r.ended, r.endEmitted = true, true, true }
+// disable makes this side one that has already ended.
+func (r *Readable) disable() { r.disabled, r.ended, r.endEmitted = true, true, true }
 
 // Length returns how much is buffered.
 func (r *Readable) Length() int { return r.buffer.length }
@@ -70,11 +70,8 @@ func (r *Readable) Open() bool {
 	return !r.disabled && !r.stream.destroyed && !r.stream.errorEmitted && !r.endEmitted
 }
 
-// Decoding reports whether chunks come out as strings.
-func (r *Readable) Decoding() bool { return r.decoder != nil }
-
-// SetEncoding makes chunks come out as strings, those already buffered included.
-func (r *Readable) SetEncoding(chosen encoding.Encoding) {
+// setEncoding makes chunks come out as strings, those already buffered included.
+func (r *Readable) setEncoding(chosen encoding.Encoding) {
 	r.decoder, r.encoding = encoding.NewDecoder(chosen), chosen
 	if r.objectMode || r.buffer.length == 0 {
 		return
@@ -96,16 +93,28 @@ func (r *Readable) decode(item readItem) readItem {
 	return textItem(r.decoder.Write(r.stream.Realm.VM, item.data))
 }
 
-// PushBytes pushes data, which the stream then owns, and reports whether it wants more.
+func (r *Readable) pushOverridden() bool { return r.stream.Overrides("push", r.stream.module.push) }
+
+// Push calls the stream's push method, and reports whether it wants more.
+func (r *Readable) Push(chunk jsbind.Value) bool {
+	if s := r.stream; r.pushOverridden() {
+		return s.Realm.Invoke(s.Object, "push", chunk).ToBoolean()
+	}
+	return r.push(chunk, nil)
+}
+
+// PushBytes is Push for data, which the stream then owns.
 func (r *Readable) PushBytes(data []byte) bool {
-	if r.objectMode {
-		return r.Push(buffer.New(r.stream.Realm, data), nil)
+	if r.objectMode || r.pushOverridden() {
+		return r.Push(buffer.New(r.stream.Realm, data))
 	}
 	return r.pushItem(readItem{data: data, size: len(data)}, true)
 }
 
-// PushEnd is push(null).
-func (r *Readable) PushEnd() {
+// PushEnd is Push for null.
+func (r *Readable) PushEnd() { r.Push(jsbind.Null) }
+
+func (r *Readable) endInput() {
 	r.reading = false
 	if r.ended {
 		return
@@ -127,10 +136,10 @@ func (r *Readable) PushEnd() {
 	}
 }
 
-// Push is the push method. The encoding may be nil.
-func (r *Readable) Push(chunk, encodingName jsbind.Value) bool {
+// push is the built-in push method. The encoding may be nil.
+func (r *Readable) push(chunk, encodingName jsbind.Value) bool {
 	if goja.IsNull(chunk) {
-		r.PushEnd()
+		r.endInput()
 		return false
 	}
 	item, ok := r.itemFrom(chunk, encodingName, false)
@@ -145,10 +154,10 @@ func (r *Readable) Push(chunk, encodingName jsbind.Value) bool {
 	return r.pushItem(item, !r.objectMode)
 }
 
-// Unshift puts a chunk back at the front.
-func (r *Readable) Unshift(chunk, encodingName jsbind.Value) bool {
+// unshift puts a chunk back at the front.
+func (r *Readable) unshift(chunk, encodingName jsbind.Value) bool {
 	if goja.IsNull(chunk) {
-		r.PushEnd()
+		r.endInput()
 		return false
 	}
 	s := r.stream
@@ -259,11 +268,11 @@ func (r *Readable) TakeBuffered() jsbind.Value {
 // Read calls the stream's read method. It returns nil when there is nothing.
 func (r *Readable) Read(size int) jsbind.Value {
 	s := r.stream
-	if s.Lookup("read") == jsbind.Value(s.module.read) {
+	if !s.Overrides("read", s.module.read) {
 		return r.read(size)
 	}
 	var args []jsbind.Value
-	if size != Any {
+	if size != anySize {
 		args = append(args, s.Realm.Int(size))
 	}
 	if chunk := s.Realm.Invoke(s.Object, "read", args...); !goja.IsNull(chunk) {
@@ -311,9 +320,9 @@ func (r *Readable) available(size int) int {
 		return 0
 	case r.objectMode:
 		return 1
-	case size == Any && r.flow.flowing == on:
+	case size == anySize && r.flow.flowing == on:
 		return r.buffer.front().size
-	case size == Any || size > buffered && r.ended:
+	case size == anySize || size > buffered && r.ended:
 		return buffered
 	case size > buffered:
 		return 0

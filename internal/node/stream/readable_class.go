@@ -24,10 +24,10 @@ func (m *module) defineReadable(class *jsbind.Class[Stream]) {
 	m.addReadableProperties(class)
 
 	m.push = method("push", 2, func(side *Readable, c jsbind.Call) jsbind.Value {
-		return r.Bool(side.Push(c.Argument(0), c.Argument(1)))
+		return r.Bool(side.push(c.Argument(0), c.Argument(1)))
 	})
 	method("unshift", 2, func(side *Readable, c jsbind.Call) jsbind.Value {
-		return r.Bool(side.Unshift(c.Argument(0), c.Argument(1)))
+		return r.Bool(side.unshift(c.Argument(0), c.Argument(1)))
 	})
 	m.read = method("read", 1, func(side *Readable, c jsbind.Call) jsbind.Value {
 		return jsbind.OrNull(side.read(readSize(c.Argument(0))))
@@ -35,9 +35,9 @@ func (m *module) defineReadable(class *jsbind.Class[Stream]) {
 	r.Method(class.Prototype, "_read", 1, func(jsbind.Call) jsbind.Value { panic(notImplemented(r, "_read")) })
 	method("setEncoding", 1, func(side *Readable, c jsbind.Call) jsbind.Value {
 		if jsbind.IsNullish(c.Argument(0)) {
-			side.SetEncoding(encoding.UTF8)
+			side.setEncoding(encoding.UTF8)
 		} else {
-			side.SetEncoding(CheckEncoding(r, c.Argument(0)))
+			side.setEncoding(CheckEncoding(r, c.Argument(0)))
 		}
 		return c.This
 	})
@@ -58,7 +58,7 @@ func (m *module) defineReadable(class *jsbind.Class[Stream]) {
 	})
 	method("unpipe", 1, func(side *Readable, c jsbind.Call) jsbind.Value {
 		destination, _ := c.Argument(0).(*jsbind.Object)
-		side.Unpipe(destination)
+		side.unpipe(destination)
 		return c.This
 	})
 	m.addIteration(class)
@@ -83,7 +83,7 @@ func readSize(v jsbind.Value) int {
 		}
 	}
 	if math.IsNaN(size) || math.IsInf(size, 0) {
-		return Any
+		return anySize
 	}
 	return int(min(max(size, 0), jsbind.MaxSafeInteger))
 }
@@ -123,6 +123,6 @@ func (m *module) addReadableProperties(class *jsbind.Class[Stream]) {
 	class.Getter("readableLength", get(func(side *Readable) jsbind.Value { return r.Int(side.Length()) }))
 	class.Getter("readableBuffer", get((*Readable).bufferValue))
 	class.Getter("readableEncoding", get((*Readable).encodingValue))
-	class.Field("_readableState", get((*Readable).stateView))
+	addStateProperty(r, class, "_readableState", get((*Readable).stateView), (*Stream).adoptReadable)
 	r.Lazy(class.Constructor, "ReadableState", func() jsbind.Value { return viewsOf(r).readable.Constructor })
 }

@@ -29,10 +29,8 @@ type Stream struct {
 	// AutoDestroy and EmitClose are the options of those names.
 	AutoDestroy, EmitClose bool
 
-	destroyed, closed          bool
-	errorEmitted, closeEmitted bool
-	constructing               bool
-	errored                    jsbind.Value
+	lifeCycle
+	constructing bool
 	// deferredDestroy is a destroy that waits for _construct to end.
 	deferredDestroy func(err jsbind.Value)
 
@@ -40,6 +38,13 @@ type Stream struct {
 	impl      any
 	transform *transform
 	emitter   events.Emitter // what Emitter points to, unless the object had one
+}
+
+// lifeCycle is how far a stream has come towards its end.
+type lifeCycle struct {
+	destroyed, closed          bool
+	errorEmitted, closeEmitted bool
+	errored                    jsbind.Value
 }
 
 // Of returns the state of a stream made by this package, or nil.
@@ -69,10 +74,10 @@ func NewDuplex(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, imp
 	s.addWritable(options, true)
 	jsbind.Define(object, "allowHalfOpen", r.Bool(!jsbind.IsFalse(jsbind.Get(options, "allowHalfOpen"))))
 	if jsbind.IsFalse(jsbind.Get(options, "readable")) {
-		s.Readable.Disable()
+		s.Readable.disable()
 	}
 	if jsbind.IsFalse(jsbind.Get(options, "writable")) {
-		s.Writable.Disable()
+		s.Writable.disable()
 	}
 	s.configure(options, "read", "write", "writev", "final")
 	return s
@@ -123,7 +128,8 @@ func (s *Stream) obey(signal *jsbind.Object) {
 		// A native implementation is not ready for OnDestroy until its constructor ends.
 		s.constructing = true
 		s.Realm.NextTick(func() {
-			if s.constructing = false; s.deferredDestroy != nil {
+			s.constructing = false
+			if s.deferredDestroy != nil {
 				s.deferredDestroy(nil)
 			}
 		})
@@ -178,14 +184,11 @@ func (s *Stream) Closed() bool { return s.closed }
 // Errored returns the first error that the stream met, or nil.
 func (s *Stream) Errored() jsbind.Value { return s.errored }
 
-// ErrorEmitted reports whether the error event has been emitted.
-func (s *Stream) ErrorEmitted() bool { return s.errorEmitted }
-
 // Destroy calls the stream's destroy method. The error may be nil.
 func (s *Stream) Destroy(err jsbind.Value) {
 	switch {
-	case s.Lookup("destroy") == jsbind.Value(s.module.destroy):
-		s.DestroyThen(err, nil)
+	case !s.Overrides("destroy", s.module.destroy):
+		s.destroyThen(err, nil)
 	case err == nil:
 		s.Realm.Invoke(s.Object, "destroy")
 	default:
@@ -193,8 +196,8 @@ func (s *Stream) Destroy(err jsbind.Value) {
 	}
 }
 
-// DestroyThen is the built-in destroy method. Then may be nil.
-func (s *Stream) DestroyThen(err jsbind.Value, then Done) {
+// destroyThen is the built-in destroy method. Then may be nil.
+func (s *Stream) destroyThen(err jsbind.Value, then Done) {
 	if s.destroyed {
 		then.call(nil)
 		return
@@ -233,24 +236,6 @@ func (s *Stream) close(err jsbind.Value, then Done) {
 	if thrown := s.Realm.Try(func() { s.callDestroy(err, done) }); thrown != nil {
 		done(thrown)
 	}
-}
-
-// EndsUnnoticed reports whether resuming the stream would close it before any script
-// runs, in this stream's ticks or in others.
-func (r *Readable) EndsUnnoticed() bool {
-	s := r.stream
-	if ticks, _ := s.Realm.Backlog(); ticks > 1 || ticks == 1 && !r.emittedReadable {
-		return false
-	}
-	return r.ended && r.Untouched() && r.buffer.length == 0 && s.AutoDestroy && !s.destroyed && s.Unheard() &&
-		s.Lookup("_destroy") == s.module.bridges.destroy && s.Lookup("destroy") == jsbind.Value(s.module.destroy)
-}
-
-// Retire puts an empty readable stream in its final state, and emits nothing.
-func (s *Stream) Retire() {
-	s.Readable.ended, s.Readable.endEmitted = true, true
-	s.Readable.flow = flowState{flowing: on, paused: off}
-	s.destroyed, s.closed, s.closeEmitted = true, true, true
 }
 
 // Undestroy makes a stream new again, for a socket that reconnects.

@@ -23,11 +23,15 @@ func NewTransform(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, 
 		// With no room for output there is none for input, unless that was set apart.
 		s.Writable.HighWaterMark = int(jsbind.Get(options, "writableHighWaterMark").ToInteger())
 	}
+	s.addTransform()
+	s.adoptMethods(options, "transform", "flush")
+	return s
+}
+
+func (s *Stream) addTransform() {
 	t := &transform{stream: s}
 	t.transformed = func(err jsbind.Value) { t.finishChunk(err, nil) }
 	s.transform = t
-	s.adoptMethods(options, "transform", "flush")
-	return s
 }
 
 func (t *transform) write(chunk Chunk, done Done) {
@@ -57,15 +61,6 @@ func withOutput(r *jsbind.Realm, done func(err, output jsbind.Value)) jsbind.Val
 	}).Object
 }
 
-// push calls the stream's push method.
-func (t *transform) push(output jsbind.Value) {
-	if s := t.stream; s.Lookup("push") == jsbind.Value(s.module.push) {
-		s.Readable.Push(output, nil)
-	} else {
-		s.Realm.Invoke(s.Object, "push", output)
-	}
-}
-
 func (t *transform) finishChunk(err, output jsbind.Value) {
 	s, done := t.stream, t.written
 	if err != nil {
@@ -73,7 +68,7 @@ func (t *transform) finishChunk(err, output jsbind.Value) {
 		return
 	}
 	if !jsbind.IsNullish(output) {
-		t.push(output)
+		s.Readable.Push(output)
 	}
 	switch r := s.Readable; {
 	case r.ended:
@@ -96,9 +91,9 @@ func (t *transform) flush(done Done) {
 	flushed := func(err, output jsbind.Value) {
 		if err == nil {
 			if !jsbind.IsNullish(output) {
-				t.push(output)
+				s.Readable.Push(output)
 			}
-			t.push(jsbind.Null)
+			s.Readable.PushEnd()
 		}
 		done(err)
 	}
@@ -128,8 +123,11 @@ func (m *module) defineTransform() {
 	class := m.defineClass("Transform", "Duplex", NewTransform)
 	method := func(name string, length int, body func(*transform, jsbind.Call)) jsbind.Value {
 		return class.Method(name, length, func(s *Stream, c jsbind.Call) jsbind.Value {
-			if s.transform == nil {
+			if s.Readable == nil || s.Writable == nil {
 				class.Self(nil)
+			}
+			if s.transform == nil { // Another kind of stream has borrowed the method.
+				s.addTransform()
 			}
 			body(s.transform, c)
 			return nil

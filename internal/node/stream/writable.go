@@ -32,6 +32,17 @@ func (c Callback) Call(err jsbind.Value) {
 	}
 }
 
+// Value returns the callback as a script's function, or undefined if there is none.
+func (c Callback) Value(r *jsbind.Realm) jsbind.Value {
+	switch {
+	case c.Func.Valid():
+		return c.Func.Object
+	case c.Done != nil:
+		return c.Done.Function(r)
+	}
+	return jsbind.Undefined
+}
+
 // A Writable is the writing side of a stream.
 type Writable struct {
 	HighWaterMark int
@@ -78,8 +89,8 @@ func (s *Stream) addWritable(options jsbind.Value, duplex bool) {
 	s.Writable = w
 }
 
-// Disable makes this side one that has already finished.
-func (w *Writable) Disable() { w.disabled, w.ending, w.ended, w.finished = true, true, true, true }
+// disable makes this side one that has already finished.
+func (w *Writable) disable() { w.disabled, w.ending, w.ended, w.finished = true, true, true, true }
 
 // Open is the writable property.
 func (w *Writable) Open() bool {
@@ -104,15 +115,13 @@ func (w *Writable) NeedsDrain() bool { return w.needDrain && !w.ending && !w.str
 // Corked returns the number of corks in place.
 func (w *Writable) Corked() int { return w.corked }
 
-// Cork holds writes back until the matching Uncork.
-func (w *Writable) Cork() { w.corked++ }
-
-// Uncork undoes one Cork.
-func (w *Writable) Uncork() {
-	if w.corked > 0 {
-		if w.corked--; !w.writing {
-			w.flush()
-		}
+func (w *Writable) removeCork() {
+	if w.corked == 0 {
+		return
+	}
+	w.corked--
+	if !w.writing {
+		w.flush()
 	}
 }
 
@@ -124,7 +133,7 @@ func (w *Writable) Write(value, encodingName jsbind.Value, callback Callback) bo
 
 // WriteBytes writes data, which must not change until the callback runs.
 func (w *Writable) WriteBytes(data []byte, callback Callback) bool {
-	room, _ := w.write(BytesChunk(data), callback)
+	room, _ := w.write(bytesChunk(data), callback)
 	return room
 }
 
@@ -150,7 +159,7 @@ func (w *Writable) chunkFrom(value, encodingName jsbind.Value) Chunk {
 			panic(r.TypeError("ERR_INVALID_ARG_TYPE", "Second argument must be a buffer"))
 		}
 		if w.DecodeStrings {
-			return BytesChunk(from.Encode(text))
+			return bytesChunk(from.Encode(text))
 		}
 		return Chunk{Value: text, encoding: encodingName, size: text.Length()}
 	}

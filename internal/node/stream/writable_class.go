@@ -54,15 +54,15 @@ func (m *module) addWritingSide(class *jsbind.Class[Stream]) {
 	}
 	method("write", 3, func(w *Writable, c jsbind.Call) jsbind.Value { return r.Bool(w.Write(WriteArguments(c))) })
 	method("end", 3, func(w *Writable, c jsbind.Call) jsbind.Value {
-		w.End(EndArguments(c))
+		w.end(EndArguments(c))
 		return c.This
 	})
 	method("cork", 0, func(w *Writable, _ jsbind.Call) jsbind.Value {
-		w.Cork()
+		w.corked++
 		return nil
 	})
 	method("uncork", 0, func(w *Writable, _ jsbind.Call) jsbind.Value {
-		w.Uncork()
+		w.removeCork()
 		return nil
 	})
 	method("setDefaultEncoding", 1, func(w *Writable, c jsbind.Call) jsbind.Value {
@@ -113,5 +113,5 @@ func (m *module) addWritableProperties(class *jsbind.Class[Stream]) {
 	number("writableLength", (*Writable).Length)
 	number("writableHighWaterMark", func(w *Writable) int { return w.HighWaterMark })
 	class.Getter("writableBuffer", get(func(w *Writable) jsbind.Value { return m.chunkList(w.Queued()) }))
-	class.Field("_writableState", get((*Writable).stateView))
+	addStateProperty(r, class, "_writableState", get((*Writable).stateView), (*Stream).adoptWritable)
 }

@@ -6,7 +6,7 @@ function Agent(options) {
   if (!(this instanceof Agent)) return new Agent(options);
   http.Agent.call(this, { defaultPort: 443, protocol: 'https:', ...options });
   this.maxCachedSessions = this.options.maxCachedSessions ?? 100;
-  this._sessionCache = new Map();
+  this._sessionCache = { map: {}, list: [] };
 }
 Object.setPrototypeOf(Agent, http.Agent);
 Object.setPrototypeOf(Agent.prototype, http.Agent.prototype);
@@ -41,16 +41,20 @@ Object.assign(Agent.prototype, {
   },
 
   _getSession(key) {
-    return this._sessionCache.get(key);
+    return this._sessionCache.map[key];
   },
 
   _cacheSession(key, session) {
-    this._sessionCache.set(key, session);
-    if (this._sessionCache.size > this.maxCachedSessions) this._evictSession(this._sessionCache.keys().next().value);
+    const { map, list } = this._sessionCache;
+    if (!Object.hasOwn(map, key)) list.push(key);
+    map[key] = session;
+    if (list.length > this.maxCachedSessions) delete map[list.shift()];
   },
 
   _evictSession(key) {
-    this._sessionCache.delete(key);
+    const { map, list } = this._sessionCache;
+    delete map[key];
+    if (list.includes(key)) list.splice(list.indexOf(key), 1);
   },
 });
 

@@ -1,15 +1,26 @@
 package tls
 
 import (
+	_ "embed"
+
 	"github.com/gonode/gonode/internal/node/http"
 	"github.com/gonode/gonode/internal/node/http/proxy"
 	"github.com/gonode/gonode/jsbind"
 )
 
+//go:embed https.js
+var httpsSource string
+
+var httpsScript = jsbind.NewScript("node:https", httpsSource)
+
 // HTTPS builds node:https.
 func HTTPS(r *jsbind.Realm) jsbind.Value {
 	exports := r.VM.NewObject()
 	http.AddClientFunctions(r, exports, true)
+	client := httpsScript.Run(r, exports)
+	for _, name := range []string{"request", "get"} {
+		jsbind.Define(exports, name, jsbind.Get(client, name))
+	}
 	r.LazyExports(exports, func() jsbind.Value { return proxy.WithGlobalSettings(r, loadAgent(r)) }, "Agent", "globalAgent")
 	r.Lazy(exports, "Server", func() jsbind.Value { return httpsServer(r) })
 	r.Method(exports, "createServer", 2, func(c jsbind.Call) jsbind.Value { return r.Construct(exports.Get("Server"), c.Arguments...) })

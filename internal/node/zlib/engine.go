@@ -30,6 +30,7 @@ type engine struct {
 	ended    bool   // the last input has been processed
 	resume   func() // continues a chunk whose output the reader had no room for
 	consumed int
+	handle   *handle // nil until a script asks for _handle
 }
 
 func (m *module) newClass(mode mode) jsbind.Value {
@@ -80,19 +81,12 @@ func (m *module) baseClass() *jsbind.Class[engine] {
 	class.Method("reset", 0, (*engine).reset)
 	class.Method("close", 1, (*engine).close)
 	class.Field("bytesWritten", func(e *engine) jsbind.Value { return m.Int(e.consumed) })
+	class.Enumerate("bytesWritten")
 
 	// Packages such as minizlib, which tar uses, reach for these.
 	class.Method("_processChunk", 3, (*engine).processChunk)
 	class.Getter("_closed", func(e *engine) jsbind.Value { return m.Bool(e.Destroyed()) })
-	class.Field("_level", func(e *engine) jsbind.Value { return m.Int(e.Level) })
-	class.Field("_strategy", func(e *engine) jsbind.Value { return m.Int(e.strategy) })
-	class.Field("_chunkSize", func(e *engine) jsbind.Value { return m.Int(e.chunkSize) })
-	class.Field("_handle", func(e *engine) jsbind.Value {
-		if e.Destroyed() {
-			return jsbind.Null
-		}
-		return m.VM.NewObject()
-	})
+	m.addInternals(class)
 	return class
 }
 
@@ -130,6 +124,9 @@ func (e *engine) release() {
 	if e.codec != nil && !e.busy {
 		e.codec.Close()
 		e.codec = nil
+	}
+	if e.handle != nil {
+		e.handle.forget()
 	}
 }
 
@@ -271,7 +268,8 @@ func (e *engine) processChunk(c jsbind.Call) jsbind.Value {
 	for more := true; more; input = nil {
 		step, err := e.currentCodec().Process(input, flush)
 		m.Check(e.wrap(err))
-		if output = append(output, step.Output...); len(output) > e.maxOutput {
+		output = append(output, step.Output...)
+		if len(output) > e.maxOutput {
 			m.Check(e.tooLarge())
 		}
 		e.consumed, more = e.consumed+step.Consumed, step.More

@@ -39,6 +39,7 @@ type module struct {
 	cache     compress.Cache
 	maxLength int
 	base      *jsbind.Class[engine] // nil until a stream is needed
+	handles   *jsbind.Class[handle] // likewise
 	// markers are the empty chunks that carry each kind of flush through a write queue.
 	markers [maxFlush + 1]*jsbind.Object
 }

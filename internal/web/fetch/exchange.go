@@ -103,10 +103,8 @@ func (x *exchange) contentLength() int {
 
 func (x *exchange) head(length int) []byte {
 	q := x.call.query
-	head := append(make([]byte, 0, 512), q.method+" "+q.url.Path+q.url.Query+" HTTP/1.1\r\n"...)
-	add := func(name, value string) {
-		head = append(append(append(append(head, name...), ": "...), value...), "\r\n"...)
-	}
+	head := httpparser.AppendRequestLine(make([]byte, 0, 512), q.method, q.url.Path+q.url.Query)
+	add := func(name, value string) { head = httpparser.AppendField(head, name, value) }
 	addDefault := func(name, value string) {
 		if !q.headers.has(name) {
 			add(name, value)
@@ -147,7 +145,7 @@ func (x *exchange) head(length int) []byte {
 	} else if length > 0 || q.method == "POST" || q.method == "PUT" || q.method == "PATCH" {
 		add("content-length", strconv.Itoa(length))
 	}
-	return append(head, "\r\n"...)
+	return httpparser.EndLine(head)
 }
 
 // sendStream reads a chunk only when the socket has taken the one before.
