@@ -273,6 +273,9 @@ func (req *clientRequest) inputEnded() {
 func (req *clientRequest) socketFailed(err jsbind.Value) {
 	req.Realm.WithContext(req.context, func() { req.emitError(err) })
 	req.finishInput()
+	if !req.wire.destroyed() { // A stream of a script's may only have emitted the error.
+		req.wire.destroy(nil)
+	}
 }
 
 func (req *clientRequest) socketClosed() {
