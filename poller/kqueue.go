@@ -2,6 +2,7 @@ package poller
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"syscall"
 	"time"
@@ -35,7 +36,10 @@ type kevent struct {
 type keventFunc func(changes, results []kevent, timeout time.Duration) (int, error)
 
 type kqueue struct {
-	kevent keventFunc
+	kevent        keventFunc
+	selectDevices selectFunc
+	// fileType returns the type bits of a descriptor's file.
+	fileType func(fd int) fs.FileMode
 	// trigger makes a kevent call return an event of some other filter.
 	trigger func()
 	sleep   sleepState
@@ -44,6 +48,8 @@ type kqueue struct {
 	changes [2]kevent
 	results []kevent
 	events  []Event
+	// devices holds what select watches, with the conditions wanted.
+	devices []Event
 }
 
 type kqueueSlot struct {
@@ -55,12 +61,21 @@ type kqueueSlot struct {
 // Set changes the conditions watched on fd from have, the set last given for
 // it, to want. An empty want forgets fd. The error is a bare syscall.Errno.
 func (q *kqueue) Set(fd int, tag uint32, have, want Events) error {
-	if have == want {
+	if have == want || q.setDevice(fd, tag, want) {
 		return nil
+	}
+	// kqueue would accept a regular file, and then never report its end. epoll refuses one.
+	isNew := fd >= len(q.slots) || q.slots[fd].tag != tag
+	if isNew && q.fileType(fd).IsRegular() {
+		return syscall.EPERM
 	}
 	if err := q.change(fd, have, want); err != nil {
 		// One filter may have been added before the other was refused.
 		_ = q.change(fd, have|want, have)
+		if have == 0 && fd < selectLimit && q.selectDevices != nil && q.fileType(fd)&fs.ModeDevice != 0 {
+			q.devices = append(q.devices, Event{FD: int32(fd), Tag: tag, Events: want})
+			return nil
+		}
 		return err
 	}
 	if fd >= len(q.slots) {
@@ -119,9 +134,9 @@ func (q *kqueue) Wait(timeout time.Duration) ([]Event, error) {
 
 	for {
 		start := time.Now()
-		count, err := q.kevent(nil, q.resultBuffer(), timeout)
+		events, err := q.poll(timeout)
 		if err == nil {
-			return q.merge(q.results[:count]), nil
+			return events, nil
 		}
 		if !errors.Is(err, syscall.EINTR) {
 			return nil, os.NewSyscallError("kevent", err)

@@ -3,6 +3,7 @@
 package poller
 
 import (
+	"io/fs"
 	"os"
 	"sync"
 	"syscall"
@@ -37,7 +38,10 @@ func New() (*Poller, error) {
 	}
 
 	p := &Poller{fd: fd}
-	p.kevent, p.trigger = p.systemKevent, p.triggerWakeUp
+	p.kevent, p.trigger, p.fileType = p.systemKevent, p.triggerWakeUp, fileType
+	if fd < selectLimit {
+		p.selectDevices = p.systemSelect
+	}
 	return p, nil
 }
 
@@ -62,6 +66,53 @@ func (p *Poller) systemKevent(changes, results []kevent, timeout time.Duration) 
 		}
 	}
 	return count, nil
+}
+
+func fileType(fd int) fs.FileMode {
+	var status unix.Stat_t
+	_ = unix.Fstat(fd, &status) // kevent reports a bad descriptor.
+	switch status.Mode & unix.S_IFMT {
+	case unix.S_IFREG:
+		return 0
+	case unix.S_IFCHR:
+		return fs.ModeDevice
+	}
+	return fs.ModeIrregular
+}
+
+func (p *Poller) systemSelect(devices []Event, timeout time.Duration) (ready []Event, err error) {
+	var readable, writable unix.FdSet
+	readable.Set(p.fd)
+	highest := p.fd
+	for _, device := range devices {
+		highest = max(highest, int(device.FD))
+		if device.Events&Readable != 0 {
+			readable.Set(int(device.FD))
+		}
+		if device.Events&Writable != 0 {
+			writable.Set(int(device.FD))
+		}
+	}
+	var limit *unix.Timeval
+	if timeout >= 0 {
+		limit = new(unix.NsecToTimeval(int64(min(timeout, 24*time.Hour))))
+	}
+	if _, err := unix.Select(highest+1, &readable, &writable, nil, limit); err != nil {
+		return nil, err
+	}
+
+	for _, device := range devices {
+		if !readable.IsSet(int(device.FD)) {
+			device.Events &^= Readable
+		}
+		if !writable.IsSet(int(device.FD)) {
+			device.Events &^= Writable
+		}
+		if device.Events != 0 {
+			ready = append(ready, device)
+		}
+	}
+	return ready, nil
 }
 
 func (p *Poller) triggerWakeUp() {

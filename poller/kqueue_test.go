@@ -2,6 +2,7 @@ package poller
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"syscall"
@@ -18,13 +19,22 @@ type filterKey struct {
 type fakeKernel struct {
 	filters map[filterKey]bool
 	refuse  map[filterKey]syscall.Errno
+	// types holds the descriptors that are not sockets.
+	types map[int]fs.FileMode
 	// onWait answers calls that make no changes.
 	onWait func(timeout time.Duration) ([]kevent, error)
 }
 
 func newFakeQueue() (*kqueue, *fakeKernel) {
-	kernel := &fakeKernel{filters: map[filterKey]bool{}, refuse: map[filterKey]syscall.Errno{}}
-	return &kqueue{kevent: kernel.kevent, trigger: func() {}}, kernel
+	kernel := &fakeKernel{filters: map[filterKey]bool{}, refuse: map[filterKey]syscall.Errno{}, types: map[int]fs.FileMode{}}
+	return &kqueue{kevent: kernel.kevent, fileType: kernel.fileType, trigger: func() {}}, kernel
+}
+
+func (k *fakeKernel) fileType(fd int) fs.FileMode {
+	if mode, known := k.types[fd]; known {
+		return mode
+	}
+	return fs.ModeSocket
 }
 
 func (k *fakeKernel) kevent(changes, results []kevent, timeout time.Duration) (int, error) {
@@ -38,6 +48,8 @@ func (k *fakeKernel) kevent(changes, results []kevent, timeout time.Duration) (i
 		switch {
 		case change.flags&flagAdd != 0 && k.refuse[key] != 0:
 			results[i].errno = k.refuse[key]
+		case change.flags&flagAdd != 0 && k.fileType(change.fd) == fs.ModeDevice:
+			results[i].errno = syscall.EINVAL // as macOS does for /dev/tty
 		case change.flags&flagAdd != 0:
 			k.filters[key] = true
 		case !k.filters[key]:
@@ -149,4 +161,52 @@ func TestKqueueTriggersOnlyWhileAsleep(t *testing.T) {
 	if triggers != 1 {
 		t.Errorf("triggered %d times, want 1", triggers)
 	}
+}
+
+func TestKqueueRefusesARegularFileAsEpollDoes(t *testing.T) {
+	queue, kernel := newFakeQueue()
+	check(t, queue.Set(5, 1, 0, Readable))
+	check(t, queue.Set(5, 1, Readable, 0))
+
+	kernel.types[5] = 0 // The kernel would take it, and fall silent at its end.
+	if err := queue.Set(5, 2, 0, Readable); !errors.Is(err, syscall.EPERM) || len(kernel.filters) != 0 {
+		t.Errorf("got %v, and filters %v", err, kernel.filters)
+	}
+}
+
+func TestKqueueLeavesARefusedTerminalToSelect(t *testing.T) {
+	const socket, terminal = 4, 5
+	queue, kernel := newFakeQueue()
+	kernel.types[terminal] = fs.ModeDevice
+
+	var typed bool
+	var sleptIn string
+	queue.selectDevices = func(devices []Event, _ time.Duration) ([]Event, error) {
+		sleptIn += "select"
+		if typed {
+			return devices, nil
+		}
+		return nil, nil
+	}
+	kernel.onWait = func(timeout time.Duration) ([]kevent, error) {
+		if timeout != 0 {
+			sleptIn += "kevent"
+		}
+		return []kevent{{fd: socket, filter: filterRead}}, nil
+	}
+	expect := func(sleeper string, want ...Event) {
+		t.Helper()
+		sleptIn = ""
+		if got, _ := queue.Wait(time.Hour); !slices.Equal(got, want) || sleptIn != sleeper {
+			t.Errorf("got %v after sleeping in %s, want %v after %s", got, sleptIn, want, sleeper)
+		}
+	}
+
+	check(t, queue.Set(socket, 1, 0, Readable))
+	check(t, queue.Set(terminal, 2, 0, Readable))
+	expect("select", Event{socket, 1, Readable})
+	typed = true
+	expect("select", Event{socket, 1, Readable}, Event{terminal, 2, Readable})
+	check(t, queue.Set(terminal, 2, Readable, 0))
+	expect("kevent", Event{socket, 1, Readable})
 }
