@@ -8,9 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
 )
 
 // Config describes the world that a script sees. The zero value grants nothing.
@@ -65,6 +67,18 @@ type Command struct {
 
 var executable = sync.OnceValues(os.Executable)
 
+// realDir makes a directory's name absolute and free of links, as getcwd gives it. The
+// name in $PWD, which package os prefers, is neither what ".." nor what modules go by.
+func realDir(dir string) (string, error) {
+	if dir == "" {
+		return syscall.Getwd()
+	}
+	if real, err := (uv.FS{}).Realpath(dir); err == nil {
+		return real, nil
+	}
+	return filepath.Abs(dir) // It may be made later.
+}
+
 func (c Config) host() (host *jsbind.Host, err error) {
 	if c.Env == nil && c.Permissions.Environment {
 		c.Env = os.Environ()
@@ -82,7 +96,7 @@ func (c Config) host() (host *jsbind.Host, err error) {
 	}
 	if c.Source != nil {
 		host.Dir = filepath.Join("/", c.Dir)
-	} else if host.Dir, err = filepath.Abs(c.Dir); err != nil {
+	} else if host.Dir, err = realDir(c.Dir); err != nil {
 		return nil, fmt.Errorf("gonode: finding the working directory: %w", err)
 	}
 	if host.Guard, err = c.guard(host.Dir); err != nil {

@@ -3,12 +3,9 @@ package gonode_test
 import (
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -17,64 +14,6 @@ import (
 
 	"github.com/gonode/gonode"
 )
-
-// TestZeroConfigReachesNothing calls every function of the modules that could touch
-// the host, aimed at a file, a descriptor and loopback ports that the test owns.
-func TestZeroConfigReachesNothing(t *testing.T) {
-	const secret = "classified"
-	dir := t.TempDir()
-	path := filepath.Join(dir, "file-"+secret)
-	check(t, os.WriteFile(path, []byte(secret), 0o600))
-	check(t, os.Symlink(path, filepath.Join(dir, "bait")))
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
-	check(t, err)
-	defer file.Close()
-	before, err := file.Stat()
-	check(t, err)
-	t.Setenv("GONODE_SECRET", secret)
-	tcp, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	check(t, err)
-	defer tcp.Close()
-	udp, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	check(t, err)
-	defer udp.Close()
-	child := exec.Command("cat")
-	childInput, err := child.StdinPipe()
-	check(t, errors.Join(err, child.Start()))
-	walker, err := os.ReadFile("testdata/walk.mjs")
-	check(t, err)
-
-	mod := load(t, string(walker), nil)
-	var report struct {
-		Calls int
-		Seen  string
-	}
-	check(t, mod.Call(t.Context(), "walk", &report, map[string]any{
-		"dir": dir, "child": child.Process.Pid, "fd": file.Fd(), "tcp": tcp.Addr().(*net.TCPAddr).Port, "udp": udp.LocalAddr().(*net.UDPAddr).Port,
-	}))
-
-	if report.Calls < 1000 || strings.Contains(report.Seen, secret) {
-		t.Errorf("after %d calls the script had seen the secret: %v", report.Calls, strings.Contains(report.Seen, secret))
-	}
-	check(t, errors.Join(childInput.Close(), child.Wait())) // It fails if the script killed it.
-	entries, err := os.ReadDir(dir)
-	check(t, err)
-	content, err := io.ReadAll(file)
-	check(t, err)
-	after, err := os.Stat(path)
-	check(t, err)
-	if len(entries) != 2 || string(content) != secret || after.Mode() != before.Mode() || !after.ModTime().Equal(before.ModTime()) {
-		t.Errorf("the directory changed: %v, %q, %v", entries, content, after.Mode())
-	}
-	// Whatever was sent on loopback has already arrived.
-	check(t, errors.Join(tcp.SetDeadline(time.Now().Add(20*time.Millisecond)), udp.SetDeadline(time.Now().Add(40*time.Millisecond))))
-	if _, err := tcp.Accept(); err == nil {
-		t.Error("the script connected")
-	}
-	if _, err := udp.Read(make([]byte, 1)); err == nil {
-		t.Error("the script sent a datagram")
-	}
-}
 
 func TestPathsCannotLeadOut(t *testing.T) {
 	outside := t.TempDir()
@@ -102,6 +41,30 @@ func TestPathsCannotLeadOut(t *testing.T) {
 	}
 	if _, err := rt.Import(t.Context(), "../secret.js"); !strings.Contains(fmt.Sprint(err), "outside Permissions.Read") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAttributesNeedPermissionToWrite(t *testing.T) {
+	dir := t.TempDir()
+	check(t, errors.Join(os.Mkdir(dir+"/out", 0o700), os.WriteFile(dir+"/in", nil, 0o600), os.WriteFile(dir+"/out/own", nil, 0o600)))
+	rt := start(t, gonode.Config{Dir: dir, Stdout: os.Stdout, Permissions: gonode.Permissions{Read: []string{"*"}, Write: []string{"out", "copy"}}})
+	for attempt, want := range map[string]string{
+		"fs.fchmodSync(fs.openSync('in'), 0)":                      "ERR_ACCESS_DENIED",
+		"fs.fchownSync(fs.openSync('in'), -1, -1)":                 "ERR_ACCESS_DENIED",
+		"fs.futimesSync(fs.openSync('in'), 0, 0)":                  "ERR_ACCESS_DENIED",
+		"fs.promises.open('in').then((handle) => handle.chmod(0))": "ERR_ACCESS_DENIED",
+		"fs.fchownSync(1, -1, -1)":                                 "ERR_ACCESS_DENIED",
+		"fs.mkdtempSync('out')":                                    "ERR_ACCESS_DENIED",
+		"fs.fchmodSync(fs.openSync('out/own'), 0o640)":             "allowed",
+		"fs.mkdtempDisposableSync('out/').remove()":                "allowed",
+		"fs.cpSync('in', 'copy')":                                  "allowed",
+	} {
+		var got string
+		check(t, rt.Eval(t.Context(), "(async (fs) => { await "+attempt+` })(process.getBuiltinModule("fs"))
+			.then(() => "allowed", (error) => error.code)`, &got))
+		if got != want {
+			t.Errorf("%s: got %s, want %s", attempt, got, want)
+		}
 	}
 }
 

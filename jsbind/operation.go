@@ -1,5 +1,7 @@
 package jsbind
 
+import "slices"
+
 // An Operation is a blocking call such as stat, written once. It checks its
 // arguments on the loop and returns the job to do. [Realm.SyncForm],
 // [Realm.CallbackForm] and [Realm.PromiseForm] make Node's three functions of it.
@@ -12,64 +14,94 @@ type Job struct {
 	// Result runs on the loop after Work has succeeded. It is nil if there is none.
 	Result func() Value
 	// Turns, if positive, holds a success back until the loop has begun so many more.
+	// Programs rely on each of Node's trips to the pool taking a turn.
 	Turns uint64
+	// Echo is the buffer that a read or write hands back to a callback, after its count.
+	Echo Value
+	// Start, if set, runs the job in place of [Realm.Submit], which it may call in turn:
+	// the job that it is given has no Start. The sync form ignores it.
+	Start func(job Job, done Outcome)
+}
+
+// An Outcome receives a failure, a result or neither.
+type Outcome func(failure, result Value)
+
+// Perform runs a job on the loop, and returns its result or throws.
+func (r *Realm) Perform(job Job) Value {
+	r.Check(job.Work())
+	if job.Result == nil {
+		return Undefined
+	}
+	return OrUndefined(job.Result())
 }
 
 // SyncForm makes the function that blocks and returns the result.
 func (r *Realm) SyncForm(operation Operation) Native {
+	return func(c Call) Value { return r.Perform(operation(c)) }
+}
+
+// CallbackForm makes the function that takes an error-first callback, called callbackName
+// in errors. That is the last function among the arguments, and the operation sees only
+// those before it.
+func (r *Realm) CallbackForm(callbackName string, operation Operation) Native {
 	return func(c Call) Value {
-		job := operation(c)
-		r.Check(job.Work())
-		if job.Result == nil {
-			return Undefined
+		for i, argument := range slices.Backward(c.Arguments) {
+			if callback, ok := AsFunc(argument); ok {
+				c.Arguments = c.Arguments[:i]
+				job := operation(c)
+				r.Submit(job, r.CallBack(callback, job.Echo))
+				return Undefined
+			}
 		}
-		return job.Result()
+		operation(c) // An earlier bad argument is the one to report.
+		panic(r.InvalidArgType(callbackName, Undefined, "function"))
 	}
 }
 
-// CallbackForm makes the function whose last argument is an error-first callback,
-// called callbackName in errors. The operation does not see that argument.
-func (r *Realm) CallbackForm(callbackName string, operation Operation) Native {
-	return func(c Call) Value {
-		last := c.Argument(max(len(c.Arguments)-1, 0))
-		callback, ok := AsFunc(last)
-		if !ok {
-			operation(c) // An earlier bad argument is the one to report.
-			panic(r.InvalidArgType(callbackName, Undefined, "function"))
+// CallBack delivers an outcome to an error-first callback. echo is a job's Echo, or nil.
+func (r *Realm) CallBack(callback Func, echo Value) Outcome {
+	return func(failure, result Value) {
+		switch {
+		case failure != nil && echo != nil:
+			callback.Call(Undefined, failure, r.Int(0), echo)
+		case failure != nil:
+			callback.Call(Undefined, failure)
+		case echo != nil:
+			callback.Call(Undefined, Null, result, echo)
+		case result != nil:
+			callback.Call(Undefined, Null, result)
+		default:
+			callback.Call(Undefined, Null)
 		}
-		c.Arguments = c.Arguments[:len(c.Arguments)-1]
-		r.Submit(operation(c), func(failure, result Value) {
-			switch {
-			case failure != nil:
-				callback.Call(Undefined, failure)
-			case result == nil:
-				callback.Call(Undefined, Null)
-			default:
-				callback.Call(Undefined, Null, result)
-			}
-		})
-		return Undefined
 	}
 }
 
 // PromiseForm makes the function that returns a promise. Bad arguments reject it.
 func (r *Realm) PromiseForm(operation Operation) Native {
 	return func(c Call) Value {
-		return r.Async(func(d *Deferred) {
-			r.Submit(operation(c), func(failure, result Value) {
-				if failure != nil {
-					d.Reject(failure)
-				} else {
-					d.Resolve(result)
-				}
-			})
-		})
+		return r.Async(func(d *Deferred) { r.Submit(operation(c), Settle(d)) })
+	}
+}
+
+// Settle delivers an outcome to a promise.
+func Settle(d *Deferred) Outcome {
+	return func(failure, result Value) {
+		if failure != nil {
+			d.Reject(failure)
+		} else {
+			d.Resolve(result)
+		}
 	}
 }
 
 // Submit runs a job on the thread pool. Done is entered from the poll phase, in
 // the current async context, with a failure, a result or neither.
-func (r *Realm) Submit(job Job, done func(failure, result Value)) {
+func (r *Realm) Submit(job Job, done Outcome) {
+	if start := job.Start; start != nil {
+		job.Start = nil
+		start(job, done)
+		return
+	}
 	context := r.Context()
 	r.NoteWaiting(context, true)
 	due := r.Loop.Turns() + job.Turns
@@ -86,7 +118,7 @@ func (r *Realm) Submit(job Job, done func(failure, result Value)) {
 	})
 }
 
-func (r *Realm) finish(context *Context, job Job, err error, done func(failure, result Value)) {
+func (r *Realm) finish(context *Context, job Job, err error, done Outcome) {
 	r.Enter(context, func() {
 		var failure, result Value
 		if err != nil {

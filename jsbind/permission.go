@@ -24,6 +24,9 @@ const (
 type Guard interface {
 	// Permits reports whether an access is allowed.
 	Permits(access Access, resource string) bool
+	// PermitsReal is Permits for reading or writing a path that has no symbolic links.
+	// It does not look at the disk.
+	PermitsReal(access Access, path string) bool
 	// Resolved reports the addresses that the system gave for a host name.
 	Resolved(name string, addresses []netip.Addr)
 }

@@ -81,7 +81,7 @@ var eventSources = map[string]eventSource{
 		return client
 	},
 	"listen": func(t *testing.T, loop *Loop, called func()) Handle {
-		server, name := loop.NewPipe(), filepath.Join(t.TempDir(), "s")
+		server, name := loop.NewPipe(), filepath.Join(socketDir(t), "s")
 		check(t, server.Bind(name))
 		check(t, server.Listen(8, func(*Pipe, error) { called() }))
 		for range 3 {

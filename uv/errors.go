@@ -53,6 +53,9 @@ func twoPathError(op, path, dest string, err error) error {
 	if err == nil {
 		return nil
 	}
+	if refusal, ok := errors.AsType[*RefusedError](err); ok {
+		return refusal
+	}
 	return &Error{Op: op, Path: path, Dest: dest, Errno: ErrnoOf(err), emptyPath: path == ""}
 }
 

@@ -118,7 +118,15 @@ func (f FS) RemoveAll(path string) error {
 	if trimmed := strings.TrimRight(path, "/"); trimmed != "" {
 		path = trimmed
 	}
-	return f.removeAt(unix.AT_FDCWD, f.Resolve(path), path)
+	err := f.locate(path, Writing, keepEntry, func(p place) error { return f.removeAt(p.dir, p.name, path) })
+	// A bare number is a failure on the way there.
+	if errno, bare := err.(syscall.Errno); bare { //nolint:errorlint
+		if errno == syscall.ENOENT {
+			return nil
+		}
+		return pathError("unlink", path, errno)
+	}
+	return err
 }
 
 // removeAt works relative to an open directory, so that swapping a directory for
@@ -172,17 +180,23 @@ func (f FS) removeContents(parent int, name, path string) error {
 }
 
 // Realpath returns the absolute path of an existing file, free of symbolic links.
-func (f FS) Realpath(path string) (string, error) {
-	// The kernel's verdict comes first, since it knows about loops and permissions.
-	_, err := f.Stat(path)
-	resolved := f.Resolve(path)
-	if err == nil && !filepath.IsAbs(resolved) {
-		var dir string
-		dir, err = unix.Getwd()
-		resolved = JoinPath(dir, resolved)
-	}
-	if err == nil {
+func (f FS) Realpath(path string) (resolved string, err error) {
+	err = f.at("realpath", path, Inspecting, followLink, func(p place) (err error) {
+		// The kernel's verdict comes first, since it knows about loops and permissions.
+		if err := statAt(p.dir, p.name, p.atFlags(), new(Stat)); err != nil || p.real != "" {
+			resolved = p.real
+			return err
+		}
+		resolved = p.name
+		if !filepath.IsAbs(resolved) {
+			dir, err := unix.Getwd()
+			if err != nil {
+				return err
+			}
+			resolved = JoinPath(dir, resolved)
+		}
 		resolved, err = filepath.EvalSymlinks(resolved)
-	}
-	return resolved, pathError("realpath", path, err)
+		return err
+	})
+	return resolved, err
 }

@@ -19,11 +19,16 @@ type FSEvent struct {
 
 // Watch calls callback in the poll phase when the file at path changes or, for a
 // directory, one of its entries does. name is that entry, or empty for the
-// file itself. macOS and FreeBSD never name the entry.
+// file itself.
 func (l *Loop) Watch(path string, callback func(name string, change FSChange)) (*FSEvent, error) {
+	return l.WatchIn(FS{}, path, callback)
+}
+
+// WatchIn is Watch for a path in files.
+func (l *Loop) WatchIn(files FS, path string, callback func(name string, change FSChange)) (*FSEvent, error) {
 	e := &FSEvent{handle: handle{loop: l, kind: FSEventKeeper}, callback: callback}
-	if err := e.start(path); err != nil {
-		return nil, pathError("watch", path, err)
+	if err := files.at("watch", path, Reading, followLink, e.start); err != nil {
+		return nil, err
 	}
 	e.setActive(true)
 	return e, nil

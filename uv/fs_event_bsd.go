@@ -3,69 +3,75 @@
 package uv
 
 import (
+	"syscall"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/gonode/gonode/poller"
 )
 
 const (
-	contentEvents = unix.NOTE_WRITE | unix.NOTE_EXTEND | unix.NOTE_ATTRIB
-	nameEvents    = unix.NOTE_RENAME | unix.NOTE_DELETE | unix.NOTE_REVOKE
+	writeEvents = unix.NOTE_WRITE | unix.NOTE_EXTEND
+	nameEvents  = unix.NOTE_RENAME | unix.NOTE_DELETE | unix.NOTE_REVOKE
 )
 
-// fileWatch is an open file and a kqueue that watches just that. The kqueue is
-// readable when it has an event, so the loop polls it like any descriptor.
+// fileWatch has a kqueue of its own. That is readable when it has an event, so the
+// loop polls it like any descriptor.
 type fileWatch struct {
-	file    File
-	isDir   bool
+	vnodeWatch
 	watcher watcher
 }
 
 // fileNotifier is empty: these watches share nothing.
 type fileNotifier struct{}
 
-func (e *FSEvent) start(path string) error {
-	file, err := FS{}.Open(path, unix.O_RDONLY|unix.O_NONBLOCK, 0)
+func (e *FSEvent) start(at place) error {
+	fd, err := at.open(watchOnly, 0)
 	if err != nil {
 		return err
 	}
 	queue, err := unix.Kqueue()
 	if err != nil {
-		_ = file.Close()
+		_ = unix.Close(fd)
 		return err
 	}
-	unix.CloseOnExec(queue)
+	syscall.CloseOnExec(queue)
 
-	change := []unix.Kevent_t{{Fflags: contentEvents | nameEvents}}
-	unix.SetKevent(&change[0], int(file), unix.EVFILT_VNODE, unix.EV_ADD|unix.EV_CLEAR)
-	if _, err = unix.Kevent(queue, change, nil, nil); err == nil {
+	e.watch.subscribe = func(file File) error {
+		change := []unix.Kevent_t{{Fflags: writeEvents | nameEvents | unix.NOTE_ATTRIB}}
+		unix.SetKevent(&change[0], int(file), unix.EVFILT_VNODE, unix.EV_ADD|unix.EV_CLEAR)
+		_, err := unix.Kevent(queue, change, nil, nil)
+		return err
+	}
+	err = e.watch.start(File(fd))
+	if err == nil {
 		err = e.loop.attach(&e.watch.watcher, e, queue)
 	}
 	if err != nil {
-		_, _ = file.Close(), unix.Close(queue)
+		e.watch.stop()
+		_ = unix.Close(queue)
 		return err
 	}
-
-	status, _ := file.Stat()
-	e.watch.file, e.watch.isDir = file, status.IsDir()
 	e.loop.watch(&e.watch.watcher, poller.Readable)
 	return nil
 }
 
 func (e *FSEvent) stop() {
 	e.loop.detach(&e.watch.watcher)
-	_, _ = e.watch.file.Close(), unix.Close(int(e.watch.watcher.fd))
+	e.watch.stop()
+	_ = unix.Close(int(e.watch.watcher.fd))
 }
 
 func (e *FSEvent) ready(poller.Events) {
-	var events [1]unix.Kevent_t
-	if count, _ := unix.Kevent(int(e.watch.watcher.fd), nil, events[:], &unix.Timespec{}); count < 1 {
-		return
+	var raw [64]unix.Kevent_t
+	count, _ := unix.Kevent(int(e.watch.watcher.fd), nil, raw[:], &unix.Timespec{})
+	events := make([]vnodeEvent, max(count, 0))
+	for i := range events {
+		events[i] = vnodeEvent{file: File(raw[i].Ident), written: raw[i].Fflags&writeEvents != 0, moved: raw[i].Fflags&nameEvents != 0}
 	}
-	// A write to a directory adds or removes a name.
-	change := Changed
-	if flags := events[0].Fflags; flags&nameEvents != 0 || e.watch.isDir && flags&unix.NOTE_WRITE != 0 {
-		change = Renamed
+	for _, each := range e.watch.interpret(events) {
+		if !e.closing && !e.loop.closed {
+			e.callback(each.name, each.change)
+		}
 	}
-	e.callback("", change)
 }

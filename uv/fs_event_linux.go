@@ -44,18 +44,19 @@ func (l *Loop) fileNotifier() (*fileNotifier, error) {
 	return n, nil
 }
 
-func (e *FSEvent) start(path string) error {
+func (e *FSEvent) start(at place) error {
 	n, err := e.loop.fileNotifier()
 	if err != nil {
 		return err
 	}
-	watch, err := unix.InotifyAddWatch(int(n.watcher.fd), path, contentEvents|nameEvents)
-	if err != nil {
+	return withPath(at, func(path string) error {
+		watch, err := unix.InotifyAddWatch(int(n.watcher.fd), path, contentEvents|nameEvents)
+		if err == nil {
+			e.watch = fileWatch(watch)
+			n.handles[e.watch] = append(n.handles[e.watch], e)
+		}
 		return err
-	}
-	e.watch = fileWatch(watch)
-	n.handles[e.watch] = append(n.handles[e.watch], e)
-	return nil
+	})
 }
 
 func (e *FSEvent) stop() {

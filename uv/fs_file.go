@@ -116,6 +116,36 @@ func (f File) WriteAll(data []byte) error {
 	return nil
 }
 
+// TryWrite writes as much to a pipe or socket as it takes at once, and returns how much that
+// was. It needs no non-blocking mode, which would reach all who share the descriptor.
+func (f File) TryWrite(data []byte) (int, error) {
+	count, err := writeWithoutWaiting(int(f), data)
+	switch {
+	case err == nil, errors.Is(err, syscall.EAGAIN), errors.Is(err, syscall.EINTR):
+		return max(count, 0), nil
+	case errors.Is(err, syscall.EPIPE), errors.Is(err, syscall.ECONNRESET):
+		return 0, newError("write", err)
+	}
+	return f.writeWhileReady(data)
+}
+
+func (f File) writeWhileReady(data []byte) (total int, err error) {
+	for piece := range slices.Chunk(data, pipeAtom) {
+		if ready, _ := unix.Poll([]unix.PollFd{{Fd: int32(f), Events: unix.POLLOUT}}, 0); ready < 1 {
+			break
+		}
+		count, err := f.Write(piece, CurrentPosition)
+		total += count
+		if err != nil && ErrnoOf(err) != syscall.EAGAIN {
+			return total, err
+		}
+		if count < len(piece) {
+			break
+		}
+	}
+	return total, nil
+}
+
 // ReadAll reads from the current position to the end. sizeHint is how much is
 // expected, or 0 if that is unknown. More than limit bytes give io.ErrShortBuffer.
 func (f File) ReadAll(sizeHint, limit int) ([]byte, error) {
@@ -163,7 +193,7 @@ func (f File) Stat() (status Stat, err error) {
 }
 
 // Sync waits until the file's data and metadata are on the device.
-func (f File) Sync() error { return f.call("fsync", unix.Fsync) }
+func (f File) Sync() error { return f.call("fsync", fullSync) }
 
 // DataSync is Sync without the metadata that reading the data does not need.
 func (f File) DataSync() error { return f.call("fdatasync", dataSync) }

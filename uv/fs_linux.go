@@ -2,6 +2,7 @@ package uv
 
 import (
 	"errors"
+	"strconv"
 	"syscall"
 	"unsafe"
 
@@ -11,10 +12,44 @@ import (
 // KeepTime, as the Nsec of a Timespec, leaves that time of a file as it is.
 const KeepTime = unix.UTIME_OMIT
 
-func statPath(path string, flags int, status *Stat) error {
-	err := statx(unix.AT_FDCWD, path, flags, status)
+const (
+	// searchOnly opens a file just to name it, which needs no permission on the file itself.
+	searchOnly = unix.O_PATH
+	watchOnly  = unix.O_RDONLY | unix.O_NONBLOCK
+)
+
+// withPath runs a system call that has no way not to follow a link, on a path that can
+// lead only to the file at p.
+func withPath(p place, call func(path string) error) error {
+	if p.dir == unix.AT_FDCWD {
+		return call(p.name)
+	}
+	fd, err := p.open(searchOnly, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd) //nolint:errcheck // it was only named
+
+	var status Stat
+	if err := statFile(fd, &status); err != nil {
+		return err
+	}
+	if status.Type() == unix.S_IFLNK {
+		return syscall.ELOOP
+	}
+	return call("/proc/self/fd/" + strconv.Itoa(fd))
+}
+
+func chmodAt(p place, mode uint32) error {
+	return withPath(p, func(path string) error { return unix.Chmod(path, mode) })
+}
+
+func accessAt(p place, mode uint32) error { return unix.Faccessat(p.dir, p.name, mode, p.atFlags()) }
+
+func statAt(dir int, path string, flags int, status *Stat) error {
+	err := statx(dir, path, flags, status)
 	if statxIsBlocked(err) {
-		return classicStatPath(path, flags, status)
+		return classicStatAt(dir, path, flags, status)
 	}
 	return err
 }
@@ -56,6 +91,8 @@ func birthtime(raw *unix.Stat_t) Timespec { return Timespec(raw.Ctim) }
 
 func fragmentSize(raw *unix.Statfs_t) uint64 { return uint64(raw.Frsize) }
 
+func fullSync(fd int) error { return unix.Fsync(fd) }
+
 func dataSync(fd int) error { return unix.Fdatasync(fd) }
 
 // setFileTimes is futimens, which package unix offers only by way of /proc.
@@ -67,5 +104,13 @@ func setFileTimes(fd int, accessed, modified Timespec) error {
 	}
 	return nil
 }
+
+// writeWithoutWaiting writes to a pipe or socket whatever its mode. Old kernels refuse.
+func writeWithoutWaiting(fd int, data []byte) (int, error) {
+	return unix.Pwritev2(fd, [][]byte{data}, CurrentPosition, unix.RWF_NOWAIT)
+}
+
+// pipeAtom is PIPE_BUF: what a pipe that polls as writable is sure to take.
+const pipeAtom = 4096
 
 func cloneFile(to, from File) error { return unix.IoctlFileClone(int(to), int(from)) }

@@ -52,9 +52,9 @@ func fromStatfs(raw *unix.Statfs_t) StatFS {
 	}
 }
 
-func classicStatPath(path string, flags int, status *Stat) error {
+func classicStatAt(dir int, path string, flags int, status *Stat) error {
 	var raw unix.Stat_t
-	err := unix.Fstatat(unix.AT_FDCWD, path, &raw, flags)
+	err := unix.Fstatat(dir, path, &raw, flags)
 	*status = fromStat(&raw)
 	return err
 }

@@ -90,7 +90,7 @@ func TestAFullDiskIsReported(t *testing.T) {
 
 func TestTwoWatchesOfOneDirectoryAreIndependent(t *testing.T) {
 	if runtime.GOOS != "linux" {
-		t.Skip("only inotify names the entry")
+		t.Skip("kqueue sees a write only to a file that it already knows")
 	}
 	loop, files := newLoop(t), FS{Dir: t.TempDir()}
 	closed, err := loop.Watch(files.Dir, func(string, FSChange) { t.Error("a closed watch ran") })

@@ -123,7 +123,7 @@ func (p *Pipe) WriteDescriptor(done func(err error), data []byte, fd int) {
 }
 
 func sendDescriptor(socket int, buffers [][]byte, fd int) (int, syscall.Errno) {
-	return splitErrno(unix.SendmsgBuffers(socket, buffers, unix.UnixRights(fd), nil, unix.MSG_NOSIGNAL))
+	return sendResult(unix.SendmsgBuffers(socket, buffers, unix.UnixRights(fd), nil, unix.MSG_NOSIGNAL))
 }
 
 func (l *localSocket) receive(socket int, buffer []byte) (int, syscall.Errno) {

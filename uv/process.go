@@ -58,7 +58,7 @@ func (l *Loop) Spawn(options ProcessOptions, onExit func(ExitStatus)) (*Process,
 	if err := files.open(options.Stdio); err != nil {
 		return nil, pathError("spawn", options.File, err)
 	}
-	pid, pidfd, err := startProcess(&options, files.descriptors)
+	pid, err := startProcess(&options, files.descriptors)
 	if err != nil {
 		return nil, pathError("spawn", options.File, err)
 	}
@@ -66,21 +66,28 @@ func (l *Loop) Spawn(options ProcessOptions, onExit func(ExitStatus)) (*Process,
 	p := &Process{handle: handle{loop: l, kind: ProcessKeeper}, pid: pid, onExit: onExit}
 	p.setActive(true)
 	p.watcher.last = true
-	if pidfd >= 0 && l.attach(&p.watcher, p, pidfd) == nil {
-		l.watch(&p.watcher, poller.Readable)
-		return p, nil
+	p.awaitExit(openPidfd)
+	return p, nil
+}
+
+func (p *Process) awaitExit(open func(pid int) (int, error)) {
+	l := p.loop
+	if pidfd, err := open(p.pid); err == nil {
+		if l.attach(&p.watcher, p, pidfd) == nil {
+			l.watch(&p.watcher, poller.Readable)
+			return
+		}
+		_ = unix.Close(pidfd)
 	}
 
 	// Without a descriptor for the child, a thread has to wait for it.
 	go func() {
-		status := reap(pid)
+		status := reap(p.pid)
 		l.send(&l.inbox.queued.signals, messageFunc(func() { p.exit(status) }))
 	}()
-	return p, nil
 }
 
-// startProcess returns a pidfd of -1 where the system has no such thing.
-func startProcess(options *ProcessOptions, files []uintptr) (pid, pidfd int, err error) {
+func startProcess(options *ProcessOptions, files []uintptr) (pid int, err error) {
 	attributes := syscall.ProcAttr{
 		Dir: options.Dir, Env: options.Env, Files: files,
 		Sys: &syscall.SysProcAttr{Setsid: options.Detached, Credential: credential(options)},
@@ -88,12 +95,10 @@ func startProcess(options *ProcessOptions, files []uintptr) (pid, pidfd int, err
 	if attributes.Env == nil {
 		attributes.Env = os.Environ()
 	}
-	pidfd = -1
-	requestPidfd(attributes.Sys, &pidfd)
 
 	program, err := findProgram(options.File, FS{Dir: options.Dir}, attributes.Env)
 	if err != nil {
-		return 0, -1, err
+		return 0, err
 	}
 	pid, err = syscall.ForkExec(program, options.Args, &attributes)
 	if errors.Is(err, syscall.ENOEXEC) && len(options.Args) > 0 {
@@ -101,7 +106,7 @@ func startProcess(options *ProcessOptions, files []uintptr) (pid, pidfd int, err
 		const shell = "/bin/sh"
 		pid, err = syscall.ForkExec(shell, append([]string{shell, program}, options.Args[1:]...), &attributes)
 	}
-	return pid, pidfd, err
+	return pid, err
 }
 
 func credential(options *ProcessOptions) *syscall.Credential {

@@ -4,6 +4,6 @@ package uv
 
 import "syscall"
 
-// requestPidfd does nothing. EVFILT_PROC could serve instead, but registering it
-// races with the child's exit.
-func requestPidfd(*syscall.SysProcAttr, *int) {}
+// openPidfd fails. EVFILT_PROC could serve instead, but registering it races with the
+// child's exit.
+func openPidfd(int) (int, error) { return -1, syscall.ENOSYS }

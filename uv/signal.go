@@ -2,7 +2,6 @@ package uv
 
 import (
 	"os"
-	"os/signal"
 	"sync/atomic"
 	"syscall"
 )
@@ -25,9 +24,10 @@ const (
 // the subscriptions of an embedding program are never disturbed.
 type Signal struct {
 	handle
-	callback func(syscall.Signal)
-	number   syscall.Signal
-	received chan os.Signal
+	callback    func(syscall.Signal)
+	number      syscall.Signal
+	received    chan os.Signal
+	unsubscribe func()
 }
 
 // NewSignal returns a stopped Signal.
@@ -47,7 +47,7 @@ func (s *Signal) Start(sig syscall.Signal) error {
 	s.Stop()
 
 	s.number, s.received = sig, make(chan os.Signal, signalBacklog)
-	signal.Notify(s.received, sig)
+	s.unsubscribe = Subscribe(s.received, sig)
 	go s.forward(s.received)
 
 	if s.loop.signals == nil {
@@ -79,7 +79,7 @@ func (s *Signal) Stop() {
 	if s.received == nil {
 		return
 	}
-	signal.Stop(s.received)
+	s.unsubscribe()
 	close(s.received)
 	s.received = nil
 	delete(s.loop.signals, s)

@@ -29,8 +29,12 @@ func newSocketPair() ([2]int, error) {
 
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 	if err == nil {
-		unix.CloseOnExec(pair[0])
-		unix.CloseOnExec(pair[1])
+		for _, fd := range pair {
+			unix.CloseOnExec(fd)
+			// The default is 8 KiB, which is slow but works.
+			_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF, ReadBufferSize)
+			_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF, ReadBufferSize)
+		}
 	}
 	return pair, err
 }
@@ -56,6 +60,9 @@ func prepareSocket(fd int) error {
 	return err
 }
 
+// shareDatagramAddress is the option that does here what SO_REUSEADDR does for UDP on Linux.
+const shareDatagramAddress = unix.SO_REUSEPORT
+
 func readNow(fd int, buffer []byte, _ bool) (int, syscall.Errno) {
 	return splitErrno(unix.Read(fd, buffer))
 }
@@ -63,7 +70,7 @@ func readNow(fd int, buffer []byte, _ bool) (int, syscall.Errno) {
 func writeNow(fd int, buffers [][]byte, socket bool) (int, syscall.Errno) {
 	buffers = buffers[:min(len(buffers), maxWriteBuffers)]
 	if socket {
-		return splitErrno(unix.SendmsgBuffers(fd, buffers, nil, nil, unix.MSG_NOSIGNAL))
+		return sendResult(unix.SendmsgBuffers(fd, buffers, nil, nil, unix.MSG_NOSIGNAL))
 	}
 
 	total := 0

@@ -78,3 +78,5 @@ func rawResult(count, _ uintptr, errno syscall.Errno) (int, syscall.Errno) {
 	}
 	return 0, errno
 }
+
+const shareDatagramAddress = unix.SO_REUSEADDR

@@ -117,13 +117,15 @@ func TestWritingToABrokenPipeIsAnErrorNotASignal(t *testing.T) {
 
 func TestConnectErrorsArriveLater(t *testing.T) {
 	loop := newLoop(t)
-	bound := loop.NewTCP() // but not listening
+	// macOS does not refuse, but ignores, a connection to a port that is bound and not listening.
+	bound := loop.NewTCP()
 	check(t, bound.Bind(loopback(), BindOptions{}))
 	address, _ := bound.LocalAddr()
+	bound.Close(nil)
 
 	var refused, missing error
 	loop.NewTCP().Connect(address, func(err error) { refused = err })
-	loop.NewPipe().Connect(filepath.Join(t.TempDir(), "none"), func(err error) { missing = err })
+	loop.NewPipe().Connect(filepath.Join(socketDir(t), "none"), func(err error) { missing = err })
 	if refused != nil || missing != nil {
 		t.Error("called back from inside Connect")
 	}

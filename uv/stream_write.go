@@ -177,6 +177,18 @@ func (s *Stream) flushWrites() {
 	s.loop.unwatch(&s.watcher, poller.Writable)
 }
 
+// sendResult is splitErrno for a send on a stream socket, where macOS has two errors of its own.
+func sendResult(count int, err error) (int, syscall.Errno) {
+	count, errno := splitErrno(count, err)
+	switch errno {
+	case syscall.ENOBUFS: // The kernel is short of buffers for the moment.
+		return 0, syscall.EAGAIN
+	case syscall.EPROTOTYPE: // The peer is just closing.
+		return 0, syscall.ECONNRESET
+	}
+	return count, errno
+}
+
 // nextBatch returns the buffers for one system call, and the descriptor that
 // goes with them. It stops short of a later request that passes one of its own.
 func (q *writeQueue) nextBatch() (buffers [][]byte, passing int) {

@@ -13,5 +13,5 @@ const (
 	setTermios = unix.TIOCSETAW
 )
 
-// reopenTerminal fails: here /dev/fd only duplicates, and kqueue refuses /dev/tty.
+// reopenTerminal fails: here /dev/fd only duplicates.
 func reopenTerminal(int) (int, error) { return -1, syscall.ENOTSUP }

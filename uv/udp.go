@@ -71,6 +71,11 @@ func (u *UDP) Bind(address netip.AddrPort, options BindOptions) error {
 	if err := u.ensureSocket(address.Addr()); err != nil {
 		return newError("bind", err)
 	}
+	if options.ReuseAddr {
+		if err := setFlag(u.Fd(), unix.SOL_SOCKET, shareDatagramAddress, true); err != nil {
+			return newError("bind", err)
+		}
+	}
 	return newError("bind", bindInet(u.Fd(), address, options))
 }
 

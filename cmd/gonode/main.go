@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
@@ -16,6 +17,7 @@ import (
 	"github.com/gonode/gonode"
 	"github.com/gonode/gonode/internal/lib/timezone"
 	"github.com/gonode/gonode/internal/lib/version"
+	"github.com/gonode/gonode/uv"
 )
 
 // exitUsage is Node's code for a bad command line.
@@ -27,6 +29,7 @@ func main() {
 	if zone, set := os.LookupEnv("TZ"); set {
 		time.Local = timezone.FromTZ(zone)
 	}
+	uv.UseDefaultSignalActions()
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -72,7 +75,7 @@ func runProgram(line commandLine) (err error) {
 	source, evaluates := line.value("eval")
 	hasScript := !evaluates && !line.has("test") && len(line.args) > 0 && line.args[0] != "-"
 	if hasScript {
-		if line.args[0], err = filepath.Abs(line.args[0]); err != nil {
+		if line.args[0], err = scriptPath(line.args[0], line.supervises()); err != nil {
 			return err
 		}
 	}
@@ -117,6 +120,16 @@ func runProgram(line commandLine) (err error) {
 		return runtime.CheckSource(context.Background(), "[stdin]", string(input))
 	}
 	return runtime.RunSource(context.Background(), "[stdin]", string(input))
+}
+
+// scriptPath makes a script's name absolute, from the real working directory. One that will
+// be reloaded keeps the shell's name for that directory, so as to follow a switched link.
+func scriptPath(name string, reloads bool) (string, error) {
+	if filepath.IsAbs(name) || reloads && filepath.IsLocal(name) {
+		return filepath.Abs(name)
+	}
+	dir, err := syscall.Getwd()
+	return filepath.Join(dir, name), err
 }
 
 // report is what to print for a failed program. A missing script has no line of

@@ -78,4 +78,11 @@ func (g *guard) Permits(access jsbind.Access, resource string) bool {
 	return false
 }
 
+func (g *guard) PermitsReal(access jsbind.Access, path string) bool {
+	if access == jsbind.WriteFiles {
+		return g.write.containReal(path)
+	}
+	return g.read.containReal(path)
+}
+
 func (g *guard) Resolved(name string, addresses []netip.Addr) { g.connect.learn(name, addresses) }

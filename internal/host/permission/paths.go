@@ -36,7 +36,14 @@ func (rules pathRules) allow(path string) bool {
 
 func (rules pathRules) contain(path string) bool {
 	real, ok := realPath(path)
-	return ok && slices.ContainsFunc(rules, func(root string) bool { return real == root || strings.HasPrefix(real, root+"/") })
+	return ok && rules.containReal(real)
+}
+
+func (rules pathRules) containReal(path string) bool {
+	return slices.ContainsFunc(rules, func(root string) bool {
+		rest, found := strings.CutPrefix(path, root)
+		return found && (root == "/" || rest == "" || rest[0] == '/')
+	})
 }
 
 const maxLinks = 40

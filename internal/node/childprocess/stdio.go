@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/host/stdio"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/process"
@@ -101,7 +102,7 @@ func inherit(r *jsbind.Realm, fd int) slot {
 	if fd > process.Stderr {
 		return slot{kind: inherited, fd: fd}
 	}
-	if actual, ok := process.Descriptor(r, fd); ok {
+	if actual, ok := stdio.Descriptor(r, fd); ok {
 		return slot{kind: inherited, fd: actual}
 	}
 	if fd == process.Stdin {
@@ -149,5 +150,5 @@ func drain(pipe *uv.Pipe, receive func(data []byte), closed func()) {
 }
 
 func (s *slot) relay(r *jsbind.Realm, closed func()) {
-	drain(s.pipe, func(data []byte) { _ = process.Write(r, s.fd, data) }, closed) // as the console ignores errors
+	drain(s.pipe, func(data []byte) { _ = stdio.Write(r, s.fd, data) }, closed) // as the console ignores errors
 }

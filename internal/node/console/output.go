@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/gonode/gonode/internal/host/stdio"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/jsbind"
@@ -41,7 +42,7 @@ func (o *output) stream(r *jsbind.Realm) *jsbind.Object {
 func (o *output) write(r *jsbind.Realm, text string) {
 	stream := o.existing(r)
 	if stream == nil {
-		if process.Write(r, o.fd, []byte(text)) == nil {
+		if stdio.Write(r, o.fd, []byte(text)) == nil {
 			return
 		}
 		stream = o.stream(r) // It meets the failure again, and deals with it.

@@ -111,17 +111,6 @@ func parseFlags(letters string) int {
 	return flags
 }
 
-// accessFor says what opening a file with flags can do to it.
-func accessFor(flags int) (access intent) {
-	if flags&unix.O_ACCMODE != unix.O_WRONLY {
-		access |= reading
-	}
-	if flags&(unix.O_ACCMODE|unix.O_CREAT|unix.O_TRUNC|unix.O_APPEND) != 0 {
-		access |= writing
-	}
-	return access
-}
-
 // owner accepts the uid and gid that follow the first argument.
 func (m *module) owner(c call) (uid, gid int) {
 	return m.r.CheckInt(c.Argument(1), "uid", -1, math.MaxUint32), m.r.CheckInt(c.Argument(2), "gid", -1, math.MaxUint32)

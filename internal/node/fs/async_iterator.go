@@ -88,6 +88,6 @@ func (it *asyncIterator) finish(d *jsbind.Deferred, failure, result value) {
 }
 
 func (it *asyncIterator) answer(d *jsbind.Deferred, failure, item value, done bool) {
-	settle(d)(failure, it.r.IteratorResult(jsbind.OrUndefined(item), done))
+	jsbind.Settle(d)(failure, it.r.IteratorResult(jsbind.OrUndefined(item), done))
 	it.calls.next()
 }

@@ -15,7 +15,7 @@ import (
 func (m *module) access(c call) job {
 	files, path := m.path(c.Argument(0), "path", reading)
 	mode := m.modeBits(c.Argument(1))
-	return job{work: func() error { return files.Access(path, uint32(mode)) }}
+	return job{Work: func() error { return files.Access(path, uint32(mode)) }}
 }
 
 func (m *module) addExists(exports *jsbind.Object) {
@@ -26,7 +26,7 @@ func (m *module) addExists(exports *jsbind.Object) {
 	}
 	exists := func(path value, answer func(value)) {
 		if j, ok := probe(path); ok {
-			m.start(j, func(failure, _ value) { answer(r.Bool(failure == nil)) })
+			m.r.Submit(j, func(failure, _ value) { answer(r.Bool(failure == nil)) })
 		} else {
 			answer(r.Bool(false))
 		}
@@ -45,7 +45,7 @@ func (m *module) addExists(exports *jsbind.Object) {
 		if path := c.Argument(0); !ok && !goja.IsString(path) && !jsbind.IsUint8Array(path) && !url.Is(path) {
 			r.Deprecate("DEP0187", "Passing invalid argument types to fs.existsSync is deprecated")
 		}
-		return r.Bool(ok && j.work() == nil)
+		return r.Bool(ok && j.Work() == nil)
 	})
 }
 
@@ -69,7 +69,7 @@ func (m *module) describe(options value, stat func() (uv.Stat, error)) job {
 
 	var status uv.Stat
 	return job{
-		work: func() (err error) {
+		Work: func() (err error) {
 			status, err = stat()
 			if mayBeMissing && (failedWith(err, syscall.ENOENT) || failedWith(err, syscall.ENOTDIR)) {
 				status = uv.Stat{}
@@ -77,7 +77,7 @@ func (m *module) describe(options value, stat func() (uv.Stat, error)) job {
 			}
 			return err
 		},
-		result: func() value {
+		Result: func() value {
 			if mayBeMissing && status == (uv.Stat{}) {
 				return jsbind.Undefined
 			}
@@ -91,23 +91,42 @@ func (m *module) statfs(c call) job {
 	bigint := jsbind.IsTrue(jsbind.Get(c.Argument(1), "bigint"))
 	var status uv.StatFS
 	return job{
-		work: func() (err error) {
+		Work: func() (err error) {
 			status, err = files.StatFS(path)
 			return err
 		},
-		result: func() value { return newStatFS(m.r, &status, bigint) },
+		Result: func() value { return newStatFS(m.r, &status, bigint) },
 	}
 }
 
 func (m *module) chmod(c call) job {
 	files, path := m.path(c.Argument(0), "path", writing)
 	mode := m.mode(c.Argument(1))
-	return job{work: func() error { return files.Chmod(path, mode) }}
+	return job{Work: func() error { return files.Chmod(path, mode) }}
+}
+
+// alterable accepts a descriptor whose attributes are to change. The system allows that
+// even if it was opened only for reading.
+func (m *module) alterable(v value) uv.File {
+	file, host := m.descriptor(v), m.r.Host
+	if host.Guard == nil {
+		return file
+	}
+	switch opened := m.opened[file]; {
+	case opened == nil:
+		// Even a standard stream is the script's only to read or write, so ask about all descriptors.
+		if !host.Guard.Permits(jsbind.Descriptors, "") {
+			m.r.Check(&jsbind.AccessError{Access: jsbind.Descriptors, Resource: v.String()})
+		}
+	case opened.use&writing == 0 && !m.files(writing).Admits(file, opened.path, writing):
+		m.r.Check(&jsbind.AccessError{Access: jsbind.WriteFiles, Resource: opened.path})
+	}
+	return file
 }
 
 func (m *module) fchmod(c call) job {
-	file, mode := m.descriptor(c.Argument(0)), m.mode(c.Argument(1))
-	return job{work: func() error { return file.Chmod(mode) }}
+	file, mode := m.alterable(c.Argument(0)), m.mode(c.Argument(1))
+	return job{Work: func() error { return file.Chmod(mode) }}
 }
 
 // lchmod fails, as it does in Node everywhere but on macOS.
@@ -118,35 +137,35 @@ func (m *module) lchmod(call) job {
 func (m *module) chown(c call) job {
 	files, path := m.path(c.Argument(0), "path", writing)
 	uid, gid := m.owner(c)
-	return job{work: func() error { return files.Chown(path, uid, gid) }}
+	return job{Work: func() error { return files.Chown(path, uid, gid) }}
 }
 
 func (m *module) lchown(c call) job {
 	files, path := m.path(c.Argument(0), "path", writing)
 	uid, gid := m.owner(c)
-	return job{work: func() error { return files.Lchown(path, uid, gid) }}
+	return job{Work: func() error { return files.Lchown(path, uid, gid) }}
 }
 
 func (m *module) fchown(c call) job {
-	file := m.descriptor(c.Argument(0))
+	file := m.alterable(c.Argument(0))
 	uid, gid := m.owner(c)
-	return job{work: func() error { return file.Chown(uid, gid) }}
+	return job{Work: func() error { return file.Chown(uid, gid) }}
 }
 
 func (m *module) utimes(c call) job {
 	files, path := m.path(c.Argument(0), "path", writing)
 	accessed, modified := m.times(c, "time", "time")
-	return job{work: func() error { return files.Utimes(path, accessed, modified) }}
+	return job{Work: func() error { return files.Utimes(path, accessed, modified) }}
 }
 
 func (m *module) lutimes(c call) job {
 	files, path := m.path(c.Argument(0), "path", writing)
 	accessed, modified := m.times(c, "time", "time")
-	return job{work: func() error { return files.Lutimes(path, accessed, modified) }}
+	return job{Work: func() error { return files.Lutimes(path, accessed, modified) }}
 }
 
 func (m *module) futimes(c call) job {
-	file := m.descriptor(c.Argument(0))
+	file := m.alterable(c.Argument(0))
 	accessed, modified := m.times(c, "atime", "mtime")
-	return job{work: func() error { return file.Utimes(accessed, modified) }}
+	return job{Work: func() error { return file.Utimes(accessed, modified) }}
 }

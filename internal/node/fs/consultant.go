@@ -42,7 +42,7 @@ func (c *consultant) start(j job, done outcome) {
 			}
 		}()
 		c.pause = pause
-		err = j.work()
+		err = j.Work()
 	})
 	fail := func(reason value) {
 		abandon()
@@ -63,8 +63,8 @@ func (c *consultant) start(j job, done outcome) {
 	stepped = func(failure, _ value) {
 		var reply value
 		switch {
-		case question == nil && failure == nil && j.result != nil:
-			done(nil, j.result())
+		case question == nil && failure == nil && j.Result != nil:
+			done(nil, j.Result())
 		case question == nil:
 			done(failure, nil)
 		default:

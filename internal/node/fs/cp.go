@@ -1,7 +1,7 @@
 package fs
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -15,7 +15,8 @@ import (
 
 // A copier is one run of cp.
 type copier struct {
-	files guardedFS
+	files uv.FS
+	host  *jsbind.Host
 	// dir is the working directory, for making links absolute.
 	dir string
 
@@ -32,7 +33,7 @@ func (m *module) cp(c call) job {
 		r.CheckObject(options, "options")
 	}
 	cp := &copier{
-		files: m.guarded(), dir: r.Host.Dir,
+		files: m.files(writing), host: r.Host, dir: r.Host.Dir,
 		recursive:          m.strictFlag(options, "recursive", false),
 		force:              m.strictFlag(options, "force", true),
 		errorOnExist:       m.strictFlag(options, "errorOnExist", false),
@@ -48,10 +49,11 @@ func (m *module) cp(c call) job {
 
 	_, from := m.path(c.Argument(0), "src", reading)
 	_, to := m.path(c.Argument(1), "dest", writing)
-	j := job{work: func() error { return cp.copy(from, to, true) }}
+	j := job{Work: func() error { return cp.copy(from, to, true) }}
 	if filter := jsbind.Get(options, "filter"); !jsbind.IsUndefined(filter) {
-		j.script = &consultant{r: r}
-		cp.wanted = m.copyFilter(j.script, r.CheckFunc(filter, "options.filter"))
+		script := &consultant{r: r}
+		j.Start = script.start
+		cp.wanted = m.copyFilter(script, r.CheckFunc(filter, "options.filter"))
 	}
 	return j
 }
@@ -89,9 +91,6 @@ func (cp *copier) copy(from, to string, outermost bool) error {
 	if cp.wanted != nil && !cp.wanted(from, to) {
 		return nil
 	}
-	if err := cmp.Or(cp.files.permit(jsbind.ReadFiles, from), cp.files.permit(jsbind.WriteFiles, to)); err != nil {
-		return err
-	}
 	source, err := cp.stat(from)
 	if err != nil {
 		return err
@@ -115,7 +114,7 @@ func (cp *copier) copy(from, to string, outermost bool) error {
 	case unix.S_IFDIR:
 		return cp.copyDir(from, to, &source, exists)
 	case unix.S_IFLNK:
-		if err := cp.files.permitLinks(); err != nil {
+		if err := permitLinks(cp.host); err != nil {
 			return err
 		}
 		return cp.copyLink(from, to, exists)
@@ -160,6 +159,9 @@ func (cp *copier) prepareParent(from, to string, source *uv.Stat) error {
 		return refuseCopy("ERR_FS_EISDIR", "Path is a directory", syscall.EISDIR, from, "%s is a directory (not copied)", from)
 	}
 	_, err := cp.files.MkdirAll(parent, defaultDirMode)
+	if _, refused := errors.AsType[*uv.RefusedError](err); refused {
+		return nil // The copy itself may be permitted, and the parent already there.
+	}
 	return err
 }
 

@@ -20,9 +20,9 @@ type opening struct {
 }
 
 func (m *module) opening(path, flags value, defaultFlags string, mode value) opening {
-	o := opening{files: m.files(), path: PathText(m.r, path, "path"), flags: m.flags(flags, defaultFlags)}
+	o := opening{files: m.files(reading), path: PathText(m.r, path, "path"), flags: m.flags(flags, defaultFlags)}
 	o.mode = m.modeOr(mode, defaultFileMode)
-	m.permit(o.path, accessFor(o.flags))
+	m.permit(o.path, uv.OpenUse(o.flags))
 	return o
 }
 
@@ -38,37 +38,38 @@ func (o opening) use(work func(uv.File) error) error {
 }
 
 func (m *module) open(c call) job {
-	return m.openAs(c, func(file uv.File) value {
-		m.track(file)
+	return m.openAs(c, func(file uv.File, from origin) value {
+		m.track(file, from)
 		return m.r.Int(int(file))
 	})
 }
 
-func (m *module) openAs(c call, present func(uv.File) value) job {
+func (m *module) openAs(c call, present func(uv.File, origin) value) job {
 	opening := m.opening(c.Argument(0), c.Argument(1), "r", c.Argument(2))
+	from := origin{uv.FS{Dir: m.r.Host.Dir}.Resolve(opening.path), uv.OpenUse(opening.flags)}
 	var file uv.File
 	return job{
-		work: func() (err error) {
+		Work: func() (err error) {
 			file, err = opening.open()
 			return err
 		},
-		result: func() value { return present(file) },
+		Result: func() value { return present(file, from) },
 	}
 }
 
 func (m *module) close(c call) job {
 	fd := m.descriptorNumber(c.Argument(0))
 	if m.isBorrowed(fd) {
-		return job{work: func() error { return nil }}
+		return job{Work: func() error { return nil }}
 	}
 	file := m.fileOf(fd)
 	m.forget(file)
-	return job{work: file.Close}
+	return job{Work: file.Close}
 }
 
 // addClose adds close, whose callback is optional.
 func (m *module) addClose(exports *jsbind.Object) {
-	m.r.Method(exports, "closeSync", 1, m.syncForm((*module).close))
+	m.r.Method(exports, "closeSync", 1, m.r.SyncForm(m.close))
 	m.r.Method(exports, "close", 1, func(c call) value {
 		j := m.close(c)
 		done := func(failure, _ value) {
@@ -77,25 +78,25 @@ func (m *module) addClose(exports *jsbind.Object) {
 			}
 		}
 		if !jsbind.IsUndefined(c.Argument(1)) {
-			done = m.callBack(m.r.CheckFunc(c.Argument(1), "cb"), nil)
+			done = m.r.CallBack(m.r.CheckFunc(c.Argument(1), "cb"), nil)
 		}
-		m.start(j, done)
+		m.r.Submit(j, done)
 		return jsbind.Undefined
 	})
 }
 
-func (m *module) fsync(c call) job     { return job{work: m.descriptor(c.Argument(0)).Sync} }
-func (m *module) fdatasync(c call) job { return job{work: m.descriptor(c.Argument(0)).DataSync} }
+func (m *module) fsync(c call) job     { return job{Work: m.descriptor(c.Argument(0)).Sync} }
+func (m *module) fdatasync(c call) job { return job{Work: m.descriptor(c.Argument(0)).DataSync} }
 
 func (m *module) ftruncate(c call) job {
 	file, size := m.descriptor(c.Argument(0)), m.truncatedSize(c.Argument(1))
-	return job{work: func() error { return file.Truncate(size) }}
+	return job{Work: func() error { return file.Truncate(size) }}
 }
 
 func (m *module) truncate(c call) job {
 	size := m.truncatedSize(c.Argument(1))
 	opening := m.opening(c.Argument(0), m.r.Int(unix.O_RDWR), "", nil)
-	return job{work: func() error {
+	return job{Work: func() error {
 		return opening.use(func(file uv.File) error { return file.Truncate(size) })
 	}}
 }

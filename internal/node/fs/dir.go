@@ -37,11 +37,11 @@ func (m *module) opendir(c call) job {
 	d.currentPath = d.path
 
 	return job{
-		work: func() (err error) {
+		Work: func() (err error) {
 			d.current, err = d.files.OpenDir(d.path)
 			return err
 		},
-		result: func() value { return dirClassOf(m.r).Wrap(d) },
+		Result: func() value { return dirClassOf(m.r).Wrap(d) },
 	}
 }
 
@@ -74,22 +74,22 @@ func (d *dir) sync(operate func() job) value {
 		panic(d.m.r.Error("ERR_DIR_CONCURRENT_OPERATION",
 			"Cannot do synchronous work on directory handle with concurrent asynchronous operations"))
 	}
-	return d.m.runSync(operate())
+	return d.m.r.Perform(operate())
 }
 
 // async returns a promise if there is no callback.
 func (d *dir) async(callback value, operate func() job) value {
 	r := d.m.r
 	if jsbind.IsUndefined(callback) {
-		return r.Async(func(deferred *jsbind.Deferred) { d.enqueue(operate, settle(deferred)) })
+		return r.Async(func(deferred *jsbind.Deferred) { d.enqueue(operate, jsbind.Settle(deferred)) })
 	}
-	d.enqueue(operate, d.m.callBack(r.CheckFunc(callback, "callback"), nil))
+	d.enqueue(operate, d.m.r.CallBack(r.CheckFunc(callback, "callback"), nil))
 	return jsbind.Undefined
 }
 
 func (d *dir) enqueue(operate func() job, done outcome) {
 	d.operations.add(func() {
-		d.m.start(operate(), func(failure, result value) {
+		d.m.r.Submit(operate(), func(failure, result value) {
 			d.operations.next()
 			done(failure, result)
 		})
@@ -97,7 +97,7 @@ func (d *dir) enqueue(operate func() job, done outcome) {
 }
 
 func closedDir() job {
-	return job{work: func() error {
+	return job{Work: func() error {
 		return &jsbind.CodedError{Code: "ERR_DIR_CLOSED", Message: "Directory handle was closed"}
 	}}
 }
@@ -106,7 +106,7 @@ func (d *dir) read() job {
 	if d.closed {
 		return closedDir()
 	}
-	return job{work: d.fill, result: d.take}
+	return job{Work: d.fill, Result: d.take}
 }
 
 // fill reads more entries if none are buffered.
@@ -149,12 +149,12 @@ func (d *dir) close() job {
 		return closedDir()
 	}
 	d.closed = true
-	return job{work: d.current.Close}
+	return job{Work: d.current.Close}
 }
 
 func (d *dir) closeIfOpen() job {
 	if d.closed {
-		return job{work: func() error { return nil }}
+		return job{Work: func() error { return nil }}
 	}
 	return d.close()
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/host/stdio"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -19,7 +19,7 @@ import (
 // fail with EBADF.
 func notAFile(standard int) uv.File { return uv.File(-1 - standard) }
 
-func (m *module) isBorrowed(fd int) bool { return fd <= process.Stderr && !m.r.Host.OwnsProcess }
+func (m *module) isBorrowed(fd int) bool { return fd <= stdio.Stderr && !m.r.Host.OwnsProcess }
 
 func (m *module) fileOf(fd int) uv.File {
 	if !m.isBorrowed(fd) {
@@ -28,15 +28,23 @@ func (m *module) fileOf(fd int) uv.File {
 		}
 		return uv.File(fd)
 	}
-	if actual, ok := process.Descriptor(m.r, fd); ok {
+	if actual, ok := stdio.Descriptor(m.r, fd); ok {
 		return uv.File(actual)
 	}
 	return notAFile(fd)
 }
 
+// NewStdinStream makes the ReadStream of a standard input that is a file.
+func NewStdinStream(r *jsbind.Realm) *jsbind.Object {
+	options := r.VM.NewObject()
+	jsbind.Define(options, "fd", r.Int(stdio.Stdin))
+	jsbind.Define(options, "autoClose", r.Bool(false))
+	return r.Construct(streamClassesOf(r).read.Constructor, jsbind.Null, options)
+}
+
 // hostReader returns the embedder's reader if file stands for it, or else nil.
 func (m *module) hostReader(file uv.File) io.Reader {
-	if file != notAFile(process.Stdin) {
+	if file != notAFile(stdio.Stdin) {
 		return nil
 	}
 	if m.r.Host.Stdin == nil {
@@ -48,26 +56,33 @@ func (m *module) hostReader(file uv.File) io.Reader {
 // hostWrite writes to the embedder's writer if file stands for one, and returns work
 // that only reports how it went: the writer belongs to the loop's goroutine.
 func (m *module) hostWrite(file uv.File, buffers ...[]byte) (report func() (int, error), ok bool) {
-	for _, standard := range []int{process.Stdout, process.Stderr} {
+	for _, standard := range []int{stdio.Stdout, stdio.Stderr} {
 		if file == notAFile(standard) {
 			data := slices.Concat(buffers...)
-			err := process.Write(m.r, standard, data)
+			err := stdio.Write(m.r, standard, data)
 			return func() (int, error) { return len(data), err }, true
 		}
 	}
 	return nil, false
 }
 
+// An origin is how a descriptor was opened.
+type origin struct {
+	path string
+	use  uv.Use
+}
+
 // An openFile is what is known of a descriptor that the script has opened.
 type openFile struct {
+	origin
 	identity uv.Stat // only where the realm shares its process
 	// cleanup would close it when its FileHandle is collected, if it has one.
 	cleanup runtime.Cleanup
 }
 
 // track notes that a descriptor is the script's, until forget.
-func (m *module) track(file uv.File) *openFile {
-	opened, shared := new(openFile), !m.r.Host.OwnsProcess
+func (m *module) track(file uv.File, from origin) *openFile {
+	opened, shared := &openFile{origin: from}, !m.r.Host.OwnsProcess
 	if m.opened == nil {
 		if m.opened = map[uv.File]*openFile{}; shared {
 			m.r.Loop.OnClose(m.closeOpened)

@@ -35,15 +35,15 @@ type fileHandle struct {
 }
 
 func (m *module) openHandle(c call) job {
-	return m.openAs(c, func(file uv.File) value { return m.newHandle(file) })
+	return m.openAs(c, func(file uv.File, from origin) value { return m.newHandle(file, from) })
 }
 
-func (m *module) newHandle(file uv.File) *jsbind.Object {
+func (m *module) newHandle(file uv.File, from origin) *jsbind.Object {
 	h := &fileHandle{m: m, file: file}
 	object := newEmitter(m.r, handleClassOf(m.r).Class, h, &h.Emitter)
 	// Packages detach this method from its handle.
 	m.r.Method(object, "close", 0, func(call) value { return h.close() })
-	h.opened = m.track(file)
+	h.opened = m.track(file, from)
 	h.opened.cleanup = runtime.AddCleanup(h, closeLostFile, lostFile{file, h.opened, weak.Make(m)})
 	return object
 }
@@ -53,8 +53,8 @@ func (h *fileHandle) Transfer() clone.Builder {
 	if h.users > 0 || h.closing != nil || h.file < 0 {
 		panic(events.NewDOMException(h.m.r, "The FileHandle cannot be transferred while in use", "DataCloneError"))
 	}
-	file := h.disown()
-	return func(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).newHandle(file) }
+	file, from := h.disown(), h.opened.origin
+	return func(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).newHandle(file, from) }
 }
 
 // newEmitter makes an instance of a class whose state embeds the given Emitter.
@@ -107,13 +107,14 @@ func (class *handleClass) setup(r *jsbind.Realm) {
 	class.Class = jsbind.NewClass[fileHandle](r, jsbind.ClassSpec{
 		Name: "FileHandle", Style: jsbind.Modern, Parent: events.Constructor(r),
 	})
+	m := moduleOf(r)
 	class.Getter("fd", func(h *fileHandle) value { return r.Int(int(h.file)) })
 
 	methodNames := map[string]string{
 		"fchmod": "chmod", "fchown": "chown", "fdatasync": "datasync", "fstat": "stat",
 		"fsync": "sync", "ftruncate": "truncate", "futimes": "utimes",
 	}
-	for _, e := range append(descriptorOperations(), entry{"readFile", 2, (*module).readFile}) {
+	for _, e := range append(m.descriptorOperations(), entry{"readFile", 2, m.readFile}) {
 		class.Method(cmp.Or(methodNames[e.name], e.name), e.length-1, func(h *fileHandle, c call) value {
 			return h.perform(e, c)
 		})
@@ -124,7 +125,7 @@ func (class *handleClass) setup(r *jsbind.Realm) {
 			if isIterable(r, c.Argument(0)) {
 				return class.callGlue(r, "writeChunks", h.Object, c.Argument(0), c.Argument(1))
 			}
-			return h.perform(entry{"writeFile", 3, (*module).writeFile}, c)
+			return h.perform(entry{"writeFile", 3, m.writeFile}, c)
 		})
 	}
 	for _, name := range []string{"createReadStream", "createWriteStream", "readLines", "readableWebStream"} {
@@ -165,15 +166,15 @@ func (m *module) addHandleForms(exports *jsbind.Object) {
 		entry
 		flags string
 	}{
-		{entry{"readFile", 2, (*module).readFile}, ""},
-		{entry{"writeFile", 3, (*module).writeFile}, "w"},
-		{entry{"appendFile", 3, (*module).appendFile}, "a"},
+		{entry{"readFile", 2, m.readFile}, ""},
+		{entry{"writeFile", 3, m.writeFile}, "w"},
+		{entry{"appendFile", 3, m.appendFile}, "a"},
 	} {
-		byPath := m.promiseForm(func(m *module, c call) job {
+		byPath := m.r.PromiseForm(func(c call) job {
 			if isDescriptor(c.Argument(0)) {
 				PathText(r, c.Argument(0), "path")
 			}
-			return e.operation(m, c)
+			return e.operation(c)
 		})
 		r.Method(exports, e.name, e.length, func(c call) value {
 			if h := jsbind.StateOf[fileHandle](c.Argument(0)); h != nil {
@@ -198,16 +199,16 @@ func (h *fileHandle) perform(e entry, c call) value {
 			panic(err)
 		}
 
-		j := e.operation(h.m, prepend(r.Int(int(h.file)), c))
+		j := e.operation(prepend(r.Int(int(h.file)), c))
 		h.users++
-		h.m.start(j, func(failure, result value) {
-			if failure == nil && j.echo != nil {
+		h.m.r.Submit(j, func(failure, result value) {
+			if failure == nil && j.Echo != nil {
 				shape, shaped := shapeOf(e.name), r.VM.CreateObject(nil)
 				jsbind.Define(shaped, shape.count, result)
-				jsbind.Define(shaped, shape.buffer, j.echo)
+				jsbind.Define(shaped, shape.buffer, j.Echo)
 				result = shaped
 			}
-			settle(d)(failure, result)
+			jsbind.Settle(d)(failure, result)
 			h.users--
 			h.closeIfUnused()
 		})
@@ -245,9 +246,9 @@ func (h *fileHandle) closeIfUnused() {
 	if h.closing == nil || h.users > 0 || h.file < 0 {
 		return
 	}
-	h.m.start(job{work: h.disown().Close}, func(failure, _ value) {
+	h.m.r.Submit(job{Work: h.disown().Close}, func(failure, _ value) {
 		d := h.closing
 		h.closing = nil
-		settle(d)(failure, nil)
+		jsbind.Settle(d)(failure, nil)
 	})
 }

@@ -18,7 +18,7 @@ import (
 // A globber is one run of glob. Directories that it cannot read count as empty.
 type globber struct {
 	// files starts at the cwd option.
-	files guardedFS
+	files uv.FS
 	// excluded is told whether it was ** that found the file.
 	excluded func(f found, byGlobstar bool) bool
 
@@ -51,7 +51,7 @@ func (m *module) glob(c call) job {
 		cwd = cmp.Or(PathText(r, given, "options.cwd"), ".")
 	}
 	g := &globber{
-		files:  guardedFS{uv.FS{Dir: r.Host.Abs(cwd)}, r.Host},
+		files:  uv.FS{Dir: r.Host.Abs(cwd), Gate: m.files(reading).Gate},
 		listed: map[string][]uv.Entry{}, matched: map[string]bool{},
 	}
 	patterns := m.patterns(c.Argument(0), "patterns")
@@ -69,13 +69,13 @@ func (m *module) glob(c call) job {
 	}
 
 	j := job{
-		work: func() error {
+		Work: func() error {
 			for i := range patterns {
 				g.run(&patterns[i])
 			}
 			return nil
 		},
-		result: func() value {
+		Result: func() value {
 			items := make([]value, len(g.matches))
 			for i, match := range g.matches {
 				items[i] = present(match)
@@ -92,7 +92,7 @@ func (m *module) glob(c call) job {
 	case jsbind.IsFunction(exclude):
 		script := &consultant{r: r}
 		test, _ := jsbind.AsFunc(exclude)
-		j.script = script
+		j.Start = script.start
 		rejects := func(file value) bool { return test.Call(jsbind.Undefined, file).ToBoolean() }
 		g.excluded = func(f found, byGlobstar bool) bool {
 			// Under **, Node offers the bare name as well as the path.
@@ -284,7 +284,7 @@ func (m *module) globIterator(c call) value {
 		switch {
 		case !started:
 			started = true
-			m.start(m.glob(c), func(failure, result value) {
+			m.r.Submit(m.glob(c), func(failure, result value) {
 				if failure != nil {
 					deliver(failure, nil)
 					return

@@ -18,16 +18,16 @@ func (m *module) mkdir(c call) job {
 	}
 	bits := m.modeOr(mode, defaultDirMode)
 	if !recursive {
-		return job{work: func() error { return files.Mkdir(path, bits) }}
+		return job{Work: func() error { return files.Mkdir(path, bits) }}
 	}
 
 	var first string
 	return job{
-		work: func() (err error) {
+		Work: func() (err error) {
 			first, err = files.MkdirAll(path, bits)
 			return err
 		},
-		result: func() value {
+		Result: func() value {
 			if first == "" {
 				return nil
 			}
@@ -41,19 +41,20 @@ func (m *module) mkdtemp(c call) job {
 }
 
 func (m *module) mkdtempDisposableSync(c call) job {
-	return m.makeDisposable(c, "dispose", m.syncForm)
+	return m.makeDisposable(c, "dispose", m.r.SyncForm)
 }
 
 func (m *module) mkdtempDisposable(c call) job {
-	return m.makeDisposable(c, "asyncDispose", m.promiseForm)
+	return m.makeDisposable(c, "asyncDispose", m.r.PromiseForm)
 }
 
-func (m *module) makeDisposable(c call, symbol string, form func(operation) jsbind.Native) job {
+func (m *module) makeDisposable(c call, symbol string, form func(jsbind.Operation) jsbind.Native) job {
 	return m.makeTemporary(c, func(name value, absolute string) value {
 		object := m.r.VM.NewObject()
 		jsbind.Define(object, "path", name)
-		remove := m.r.Method(object, "remove", 0, form(func(*module, call) job {
-			return job{work: func() error { return uv.FS{}.RemoveAll(absolute) }}
+		remove := m.r.Method(object, "remove", 0, form(func(call) job {
+			files := m.files(writing)
+			return job{Work: func() error { return files.RemoveAll(absolute) }}
 		}))
 		jsbind.DefineSymbol(object, m.r.WellKnownSymbol(symbol), remove)
 		return object
@@ -62,17 +63,18 @@ func (m *module) makeDisposable(c call, symbol string, form func(operation) jsbi
 
 func (m *module) makeTemporary(c call, present func(name value, absolute string) value) job {
 	options := m.options(c.Argument(1))
-	files, path := m.path(c.Argument(0), "prefix", writing)
+	files, path := m.files(writing), PathText(m.r, c.Argument(0), "prefix")
+	m.permit(path+"XXXXXX", writing)
 	if strings.HasSuffix(path, "X") {
 		m.warnOfTemplate()
 	}
 	dir := uv.FS{Dir: m.r.Host.Dir}
 	return job{
-		work: func() (err error) {
+		Work: func() (err error) {
 			path, err = files.MkdirTemp(path)
 			return err
 		},
-		result: func() value { return present(m.name(path, &options), dir.Resolve(path)) },
+		Result: func() value { return present(m.name(path, &options), dir.Resolve(path)) },
 	}
 }
 

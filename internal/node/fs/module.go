@@ -1,5 +1,5 @@
 // Package fs owns node:fs and node:fs/promises. Each operation is written once,
-// as a function that checks its arguments and returns a job; forms.go makes the
+// as a function that checks its arguments and returns a job; jsbind makes the
 // sync, callback and promise functions of it. The system calls are package uv's.
 package fs
 
@@ -37,67 +37,67 @@ func moduleOf(r *jsbind.Realm) *module {
 type entry struct {
 	name      string
 	length    int
-	operation operation
+	operation jsbind.Operation
 }
 
 // pathOperations have all three forms.
-func pathOperations() []entry {
+func (m *module) pathOperations() []entry {
 	return []entry{
-		{"access", 2, (*module).access},
-		{"appendFile", 3, (*module).appendFile},
-		{"chmod", 2, (*module).chmod},
-		{"chown", 3, (*module).chown},
-		{"copyFile", 3, (*module).copyFile},
-		{"cp", 3, (*module).cp},
-		{"lchown", 3, (*module).lchown},
-		{"link", 2, (*module).link},
-		{"lstat", 1, (*module).lstat},
-		{"lutimes", 3, (*module).lutimes},
-		{"mkdir", 2, (*module).mkdir},
-		{"mkdtemp", 2, (*module).mkdtemp},
-		{"opendir", 2, (*module).opendir},
-		{"readdir", 2, (*module).readdir},
-		{"readFile", 2, (*module).readFile},
-		{"readlink", 2, (*module).readlink},
-		{"rename", 2, (*module).rename},
-		{"rm", 2, (*module).rm},
-		{"rmdir", 2, (*module).rmdir},
-		{"stat", 1, (*module).stat},
-		{"statfs", 1, (*module).statfs},
-		{"symlink", 3, (*module).symlink},
-		{"truncate", 2, (*module).truncate},
-		{"unlink", 1, (*module).unlink},
-		{"utimes", 3, (*module).utimes},
-		{"writeFile", 3, (*module).writeFile},
+		{"access", 2, m.access},
+		{"appendFile", 3, m.appendFile},
+		{"chmod", 2, m.chmod},
+		{"chown", 3, m.chown},
+		{"copyFile", 3, m.copyFile},
+		{"cp", 3, m.cp},
+		{"lchown", 3, m.lchown},
+		{"link", 2, m.link},
+		{"lstat", 1, m.lstat},
+		{"lutimes", 3, m.lutimes},
+		{"mkdir", 2, m.mkdir},
+		{"mkdtemp", 2, m.mkdtemp},
+		{"opendir", 2, m.opendir},
+		{"readdir", 2, m.readdir},
+		{"readFile", 2, m.readFile},
+		{"readlink", 2, m.readlink},
+		{"rename", 2, m.rename},
+		{"rm", 2, m.rm},
+		{"rmdir", 2, m.rmdir},
+		{"stat", 1, m.stat},
+		{"statfs", 1, m.statfs},
+		{"symlink", 3, m.symlink},
+		{"truncate", 2, m.truncate},
+		{"unlink", 1, m.unlink},
+		{"utimes", 3, m.utimes},
+		{"writeFile", 3, m.writeFile},
 	}
 }
 
 // descriptorOperations have their promise form as a method of FileHandle.
-func descriptorOperations() []entry {
+func (m *module) descriptorOperations() []entry {
 	return []entry{
-		{"fchmod", 2, (*module).fchmod},
-		{"fchown", 3, (*module).fchown},
-		{"fdatasync", 1, (*module).fdatasync},
-		{"fstat", 1, (*module).fstat},
-		{"fsync", 1, (*module).fsync},
-		{"ftruncate", 1, (*module).ftruncate},
-		{"futimes", 3, (*module).futimes},
-		{"read", 5, (*module).read},
-		{"readv", 3, (*module).readv},
-		{"write", 5, (*module).write},
-		{"writev", 3, (*module).writev},
+		{"fchmod", 2, m.fchmod},
+		{"fchown", 3, m.fchown},
+		{"fdatasync", 1, m.fdatasync},
+		{"fstat", 1, m.fstat},
+		{"fsync", 1, m.fsync},
+		{"ftruncate", 1, m.ftruncate},
+		{"futimes", 3, m.futimes},
+		{"read", 5, m.read},
+		{"readv", 3, m.readv},
+		{"write", 5, m.write},
+		{"writev", 3, m.writev},
 	}
 }
 
 // Module builds node:fs.
 func Module(r *jsbind.Realm) jsbind.Value {
 	m, exports := moduleOf(r), r.VM.NewObject()
-	for _, e := range append(pathOperations(), descriptorOperations()...) {
+	for _, e := range append(m.pathOperations(), m.descriptorOperations()...) {
 		m.addForms(exports, e)
 	}
-	m.addForms(exports, entry{"open", 3, (*module).open})
-	m.addForms(exports, entry{"glob", 2, (*module).glob})
-	r.Method(exports, "readSync", 5, m.syncForm((*module).readSync))
+	m.addForms(exports, entry{"open", 3, m.open})
+	m.addForms(exports, entry{"glob", 2, m.glob})
+	r.Method(exports, "readSync", 5, m.r.SyncForm(m.readSync))
 	m.addRealpath(exports)
 	m.addClose(exports)
 	m.addExists(exports)
@@ -108,7 +108,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	r.Method(exports, "watch", 3, m.watch)
 	r.Method(exports, "watchFile", 3, m.watchFile)
 	r.Method(exports, "unwatchFile", 2, m.unwatchFile)
-	r.Method(exports, "mkdtempDisposableSync", 2, m.syncForm((*module).mkdtempDisposableSync))
+	r.Method(exports, "mkdtempDisposableSync", 2, m.r.SyncForm(m.mkdtempDisposableSync))
 	r.Method(exports, "_toUnixTimestamp", 1, func(c call) value { return r.Number(m.seconds(c.Argument(0), "time")) })
 	jsbind.Define(exports, "lchmod", jsbind.Undefined)
 	jsbind.Define(exports, "lchmodSync", jsbind.Undefined)
@@ -128,8 +128,8 @@ func Module(r *jsbind.Realm) jsbind.Value {
 }
 
 func (m *module) addForms(exports *jsbind.Object, e entry) {
-	m.r.Method(exports, e.name, e.length+1, m.callbackForm(e.operation, callbackName(e.name)))
-	m.r.Method(exports, e.name+"Sync", e.length, m.syncForm(e.operation))
+	m.r.Method(exports, e.name, e.length+1, m.r.CallbackForm(callbackName(e.name), e.operation))
+	m.r.Method(exports, e.name+"Sync", e.length, m.r.SyncForm(e.operation))
 }
 
 func callbackName(operation string) string {
@@ -142,13 +142,13 @@ func callbackName(operation string) string {
 // Promises builds node:fs/promises.
 func Promises(r *jsbind.Realm) jsbind.Value {
 	m, exports := moduleOf(r), r.VM.NewObject()
-	for _, e := range append(pathOperations(),
-		entry{"open", 3, (*module).openHandle},
-		entry{"realpath", 2, (*module).nativeRealpath},
-		entry{"mkdtempDisposable", 2, (*module).mkdtempDisposable},
-		entry{"lchmod", 2, (*module).lchmod},
+	for _, e := range append(m.pathOperations(),
+		entry{"open", 3, m.openHandle},
+		entry{"realpath", 2, m.nativeRealpath},
+		entry{"mkdtempDisposable", 2, m.mkdtempDisposable},
+		entry{"lchmod", 2, m.lchmod},
 	) {
-		r.Method(exports, e.name, e.length, m.promiseForm(e.operation))
+		r.Method(exports, e.name, e.length, m.r.PromiseForm(e.operation))
 	}
 	m.addHandleForms(exports)
 	r.Method(exports, "glob", 2, m.globIterator)

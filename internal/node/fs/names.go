@@ -18,13 +18,13 @@ import (
 func (m *module) rename(c call) job {
 	files, from := m.path(c.Argument(0), "oldPath", reading|writing)
 	_, to := m.path(c.Argument(1), "newPath", writing)
-	return job{work: func() error { return files.Rename(from, to) }}
+	return job{Work: func() error { return files.Rename(from, to) }}
 }
 
 func (m *module) link(c call) job {
 	files, existing := m.path(c.Argument(0), "existingPath", reading|writing)
 	_, name := m.path(c.Argument(1), "newPath", writing)
-	return job{work: func() error { return files.Link(existing, name) }}
+	return job{Work: func() error { return files.Link(existing, name) }}
 }
 
 func (m *module) symlink(c call) job {
@@ -38,15 +38,15 @@ func (m *module) symlink(c call) job {
 
 	target := PathText(m.r, c.Argument(0), "target")
 	files, path := m.path(c.Argument(1), "path", writing)
-	m.r.Check(m.guarded().permitLinks())
-	return job{work: func() error { return files.Symlink(target, path) }}
+	m.r.Check(permitLinks(m.r.Host))
+	return job{Work: func() error { return files.Symlink(target, path) }}
 }
 
 func (m *module) copyFile(c call) job {
 	files, from := m.path(c.Argument(0), "src", reading)
 	_, to := m.path(c.Argument(1), "dest", writing)
 	flags := uv.CopyFlags(m.modeBits(c.Argument(2)))
-	return job{work: func() error { return files.CopyFile(from, to, flags) }}
+	return job{Work: func() error { return files.CopyFile(from, to, flags) }}
 }
 
 func (m *module) readlink(c call) job { return m.lookUp(c, uv.FS.Readlink) }
@@ -58,18 +58,18 @@ func (m *module) lookUp(c call, find func(uv.FS, string) (string, error)) job {
 	options := m.options(c.Argument(1))
 	files, path := m.path(c.Argument(0), "path", reading)
 	return job{
-		work: func() (err error) {
+		Work: func() (err error) {
 			path, err = find(files, path)
 			return err
 		},
-		result: func() value { return m.name(path, &options) },
+		Result: func() value { return m.name(path, &options) },
 	}
 }
 
 func (m *module) addRealpath(exports *jsbind.Object) {
-	m.addForms(exports, entry{"realpath", 2, (*module).realpath})
-	m.r.Method(exports.Get("realpath").(*jsbind.Object), "native", 3, m.callbackForm((*module).nativeRealpath, "cb"))
-	m.r.Method(exports.Get("realpathSync").(*jsbind.Object), "native", 2, m.syncForm((*module).nativeRealpath))
+	m.addForms(exports, entry{"realpath", 2, m.realpath})
+	m.r.Method(exports.Get("realpath").(*jsbind.Object), "native", 3, m.r.CallbackForm("cb", m.nativeRealpath))
+	m.r.Method(exports.Get("realpathSync").(*jsbind.Object), "native", 2, m.r.SyncForm(m.nativeRealpath))
 }
 
 // realpath differs from the native one: it removes ".." before following links,
@@ -78,6 +78,9 @@ func (m *module) realpath(c call) job {
 	dir := uv.FS{Dir: m.r.Host.Dir}
 	return m.lookUp(c, func(files uv.FS, path string) (string, error) {
 		path = filepath.Clean(dir.Resolve(cmp.Or(path, ".")))
+		if files.Gate != nil && !files.Gate.Admits("/", reading) {
+			return files.Realpath(path)
+		}
 		resolved, err := filepath.EvalSymlinks(path)
 		if err == nil {
 			return resolved, nil

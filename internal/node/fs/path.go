@@ -1,6 +1,7 @@
 package fs
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dop251/goja"
@@ -10,39 +11,47 @@ import (
 	"github.com/gonode/gonode/uv"
 )
 
-// An intent is what an operation is about to do with a path.
-type intent uint8
-
-// The intents. They combine with |.
 const (
-	reading intent = 1 << iota
-	writing
+	reading = uv.Reading
+	writing = uv.Writing
 )
 
-// files returns the file system as it looks from the realm's working directory.
-func (m *module) files() uv.FS {
+// files returns the file system for one kind of work, from the realm's working directory.
+// It is what enforces permissions.
+func (m *module) files(use uv.Use) uv.FS {
+	files := m.r.Host.FilesFor(use)
 	if m.r.Host.OwnsProcess {
-		return uv.FS{}
+		files.Dir = "" // The process's own is right even after it has been moved.
 	}
-	return uv.FS{Dir: m.r.Host.Dir}
+	return files
 }
 
-func (m *module) guarded() guardedFS { return guardedFS{m.files(), m.r.Host} }
-
-// path checks a path argument. Every path that reaches the system comes from here.
-func (m *module) path(v value, name string, access intent) (uv.FS, string) {
+// path checks a path argument.
+func (m *module) path(v value, name string, use uv.Use) (uv.FS, string) {
 	path := PathText(m.r, v, name)
-	m.permit(path, access)
-	return m.files(), path
+	m.permit(path, use)
+	return m.files(use), path
 }
 
-func (m *module) permit(path string, access intent) {
-	if access&reading != 0 {
-		m.r.Check(m.guarded().permit(jsbind.ReadFiles, path))
+// permit throws at the call, as Node does, for a path that is plainly forbidden.
+func (m *module) permit(path string, use uv.Use) {
+	host := m.r.Host
+	if host.Guard == nil {
+		return
 	}
-	if access&writing != 0 {
-		m.r.Check(m.guarded().permit(jsbind.WriteFiles, path))
+	path = uv.FS{Dir: host.Dir}.Resolve(path)
+	if use&reading != 0 {
+		m.r.Check(host.Permit(jsbind.ReadFiles, path))
 	}
+	if use&writing != 0 {
+		m.r.Check(host.Permit(jsbind.WriteFiles, path))
+	}
+}
+
+// permitLinks allows making symbolic links only to a script that may go anywhere.
+// Another could mislead the programs that use its files later.
+func permitLinks(host *jsbind.Host) error {
+	return cmp.Or(host.Permit(jsbind.WriteFiles, "/"), host.Permit(jsbind.ReadFiles, "/"))
 }
 
 // PathText accepts a string, a Buffer or a file URL, and returns the path's bytes.

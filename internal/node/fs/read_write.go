@@ -21,12 +21,12 @@ const defaultReadSize = 16 << 10
 func (m *module) transfer(echo value, move func() (int, error)) job {
 	var count int
 	return job{
-		work: func() (err error) {
+		Work: func() (err error) {
 			count, err = move()
 			return err
 		},
-		result: func() value { return m.r.Int(count) },
-		echo:   echo,
+		Result: func() value { return m.r.Int(count) },
+		Echo:   echo,
 	}
 }
 

@@ -93,16 +93,16 @@ func (m *module) readdir(c call) job {
 
 	var listings []listing
 	return job{
-		work: func() (err error) {
+		Work: func() (err error) {
 			if recursive {
-				listings, err = listTree(guardedFS{files, m.r.Host}, root)
+				listings, err = listTree(files, root)
 				return err
 			}
 			listings = []listing{{}}
 			listings[0].entries, err = files.ReadDir(root)
 			return err
 		},
-		result: func() value {
+		Result: func() value {
 			var items []value
 			for _, l := range listings {
 				if withTypes {
@@ -136,7 +136,7 @@ func (m *module) appendDirents(items []value, root string, l listing, o *options
 }
 
 // listTree lists root and all below it, breadth first.
-func listTree(files guardedFS, root string) ([]listing, error) {
+func listTree(files uv.FS, root string) ([]listing, error) {
 	listings := []listing{{}}
 	for i := 0; i < len(listings); i++ {
 		dir, path := listings[i].dir, root
@@ -151,7 +151,7 @@ func listTree(files guardedFS, root string) ([]listing, error) {
 		listings[i].entries = entries
 		for _, entry := range entries {
 			child := uv.FS{Dir: dir}.Resolve(entry.Name)
-			if entry.Type.IsDir() || entry.Type == iofs.ModeSymlink && leadsToNewDir(files.FS, root, child) {
+			if entry.Type.IsDir() || entry.Type == iofs.ModeSymlink && leadsToNewDir(files, root, child) {
 				listings = append(listings, listing{dir: child})
 			}
 		}

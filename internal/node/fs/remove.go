@@ -11,7 +11,7 @@ import (
 
 func (m *module) unlink(c call) job {
 	files, path := m.path(c.Argument(0), "path", writing)
-	return job{work: func() error { return files.Unlink(path) }}
+	return job{Work: func() error { return files.Unlink(path) }}
 }
 
 func (m *module) rmdir(c call) job {
@@ -22,7 +22,7 @@ func (m *module) rmdir(c call) job {
 			"will be removed. Use fs.rm(path, { recursive: true }) instead")
 	}
 
-	return job{work: func() error {
+	return job{Work: func() error {
 		if removal.recursive {
 			if status, err := files.Lstat(path); err != nil {
 				return err
@@ -39,7 +39,7 @@ func (m *module) rm(c call) job {
 	removal := m.removal(c.Argument(1))
 	force := m.strictFlag(c.Argument(1), "force", false)
 
-	return job{work: func() error {
+	return job{Work: func() error {
 		status, err := files.Lstat(path)
 		switch {
 		case force && failedWith(err, syscall.ENOENT):

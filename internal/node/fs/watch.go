@@ -1,6 +1,7 @@
 package fs
 
 import (
+	"errors"
 	"path/filepath"
 	"slices"
 	"syscall"
@@ -75,7 +76,7 @@ func (m *module) startWatch(target value, o *options, changed func(eventType, na
 
 	tree := &watchTree{
 		loop:       r.Loop,
-		root:       uv.FS{Dir: files.Resolve(path)},
+		root:       uv.FS{Dir: files.Resolve(path), Gate: files.Gate},
 		recursive:  m.flag(o.object, "recursive", false),
 		referenced: m.flag(o.object, "persistent", true),
 		changed: func(name string, change uv.FSChange) {
@@ -101,6 +102,9 @@ func (m *module) startWatch(target value, o *options, changed func(eventType, na
 
 func (m *module) watchError(path string, err error) value {
 	r := m.r
+	if _, refused := errors.AsType[*uv.RefusedError](err); refused {
+		return r.ErrorValue(err)
+	}
 	failure := r.ErrorValue(&uv.Error{Op: "watch", Path: path, Errno: uv.ErrnoOf(err)}).(*jsbind.Object)
 	jsbind.Define(failure, "filename", r.String(path))
 	if failedWith(err, syscall.ENOSPC) {

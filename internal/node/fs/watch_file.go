@@ -125,7 +125,8 @@ func (w *statWatcher) stop() {
 }
 
 func (w *statWatcher) poll() {
-	uv.Request(w.Realm.Loop, func() (uv.Stat, error) { return uv.FS{}.Stat(w.path) }, w.compare)
+	files := w.Realm.Host.Files()
+	uv.Request(w.Realm.Loop, func() (uv.Stat, error) { return files.Stat(w.path) }, w.compare)
 }
 
 // compare reports a change, and once a file that cannot be described, with every

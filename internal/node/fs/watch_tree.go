@@ -24,7 +24,7 @@ type watchTree struct {
 
 func (t *watchTree) start() error {
 	if t.recursive {
-		status, err := uv.FS{}.Stat(t.root.Dir)
+		status, err := uv.FS{Gate: t.root.Gate}.Stat(t.root.Dir)
 		if err != nil {
 			return err
 		}
@@ -41,11 +41,11 @@ func (t *watchTree) start() error {
 
 // add watches dir and those below it. What is in them goes into found, if given.
 func (t *watchTree) add(dir string, found *[]string) error {
-	path := t.root.Dir
+	files, path := uv.FS{Gate: t.root.Gate}, t.root.Dir
 	if dir != "" {
 		path = t.root.Resolve(dir)
 	}
-	watch, err := t.loop.Watch(path, func(name string, change uv.FSChange) { t.notice(dir, name, change) })
+	watch, err := t.loop.WatchIn(files, path, func(name string, change uv.FSChange) { t.notice(dir, name, change) })
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (t *watchTree) add(dir string, found *[]string) error {
 	}
 
 	// Watching before listing leaves no gap in which a new entry could be missed.
-	entries, err := uv.FS{}.ReadDir(path)
+	entries, err := files.ReadDir(path)
 	for _, entry := range entries {
 		child := filepath.Join(dir, entry.Name)
 		if found != nil {

@@ -22,7 +22,7 @@ const maxFileSize = math.MaxInt32
 func (m *module) wholeFile(target value, o *options, defaultFlags string, steps uint64, work func(uv.File) error) job {
 	if isDescriptor(target) {
 		file := m.descriptor(target)
-		return job{work: func() error { return work(file) }, signal: o.signal, turns: steps}
+		return m.abortable(job{Work: func() error { return work(file) }, Turns: steps}, o.signal)
 	}
 
 	flags := o.get("flag")
@@ -31,7 +31,7 @@ func (m *module) wholeFile(target value, o *options, defaultFlags string, steps 
 	}
 	opening := m.opening(target, flags, defaultFlags, o.get("mode"))
 	const openAndClose = 2
-	return job{work: func() error { return opening.use(work) }, signal: o.signal, turns: steps + openAndClose}
+	return m.abortable(job{Work: func() error { return opening.use(work) }, Turns: steps + openAndClose}, o.signal)
 }
 
 func (m *module) readFile(c call) job {
@@ -46,7 +46,7 @@ func (m *module) readFile(c call) job {
 		return err
 	})
 
-	j.result = func() value {
+	j.Result = func() value {
 		if !options.hasEncoding {
 			return buffer.New(m.r, data)
 		}
@@ -93,7 +93,7 @@ func (m *module) store(c call, defaultFlags string) job {
 	data := m.content(c.Argument(1), "data", options.encoding)
 	if isDescriptor(c.Argument(0)) {
 		if report, ok := m.hostWrite(m.descriptor(c.Argument(0)), data); ok {
-			return job{work: m.transfer(nil, report).work}
+			return job{Work: m.transfer(nil, report).Work}
 		}
 	}
 
@@ -116,9 +116,15 @@ func (m *module) openAsBlob(c call) value {
 
 	PathText(r, c.Argument(0), "path")
 	j := m.readFile(call{Arguments: []value{c.Argument(0)}})
-	content := j.result
-	j.result = func() value {
+	content := j.Result
+	j.Result = func() value {
 		return r.Construct(jsbind.Get(r.Require("buffer"), "Blob"), r.NewArray(content()), blobOptions)
 	}
-	return r.Async(func(d *jsbind.Deferred) { m.start(j, settle(d)) })
+	return r.Async(func(d *jsbind.Deferred) { m.r.Submit(j, jsbind.Settle(d)) })
+}
+
+// ReadFile returns the content of a file that a script has named in any form, or throws.
+func ReadFile(r *jsbind.Realm, path jsbind.Value) []byte {
+	content, _ := r.Bytes(r.Perform(moduleOf(r).readFile(call{Arguments: []value{path}})))
+	return content
 }

@@ -281,6 +281,10 @@ func (h *handleViews) setup(r *jsbind.Realm) {
 	action("ref", func(handle Transport, _ jsbind.Call) { handle.Ref() })
 	action("unref", func(handle Transport, _ jsbind.Call) { handle.Unref() })
 	action("setBlocking", func(handle Transport, c jsbind.Call) {
+		if own, ok := handle.(interface{ SetBlocking(bool) }); ok {
+			own.SetBlocking(c.Argument(0).ToBoolean())
+			return
+		}
 		_ = syscall.SetNonblock(handle.Fd(), !c.Argument(0).ToBoolean())
 	})
 	action("close", func(handle Transport, c jsbind.Call) {

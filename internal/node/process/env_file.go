@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gonode/gonode/internal/lib/dotenv"
+	"github.com/gonode/gonode/internal/node/fs"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -14,8 +15,7 @@ func (e environment) loadEnvFile(c jsbind.Call) jsbind.Value {
 	if jsbind.IsNullish(path) {
 		path = r.String(".env")
 	}
-	content, _ := r.Bytes(r.Invoke(r.Require("fs").(*jsbind.Object), "readFileSync", path))
-	variables, err := dotenv.ParseFile(content)
+	variables, err := dotenv.ParseFile(fs.ReadFile(r, path))
 	if err != nil {
 		panic(r.TypeError("ERR_ENCODING_INVALID_ENCODED_DATA", "%s: %v", path, err))
 	}

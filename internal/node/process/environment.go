@@ -1,8 +1,7 @@
 package process
 
 import (
-	"os"
-	"path/filepath"
+	"cmp"
 	"strings"
 	"syscall"
 	"time"
@@ -37,12 +36,12 @@ func (p *process) addEnvironment() {
 }
 
 func changeDir(host *jsbind.Host, target string) error {
-	dir, err := filepath.EvalSymlinks(host.Abs(target))
-	if err != nil {
-		return err
-	}
 	// Looking inside fails for a file, and for a directory that we may not enter.
-	if _, err := os.Stat(dir + "/."); err != nil {
+	if _, err := host.Files().Stat(target + "/."); err != nil || target == "" {
+		return cmp.Or[error](err, syscall.ENOENT)
+	}
+	dir, err := host.Files().Realpath(target)
+	if err != nil {
 		return err
 	}
 	if host.OwnsProcess {

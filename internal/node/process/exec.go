@@ -38,6 +38,7 @@ func (p *process) execve(c jsbind.Call) jsbind.Value {
 			env = append(env, name+"="+jsbind.Get(given, name).String())
 		}
 	}
+	flushOutput(r)
 	r.Loop.RestoreModes()
 	err := syscall.Exec(path, args, env)
 	Print(r, Stderr, "process.execve failed with error code "+uv.ErrnoName(uv.ErrnoOf(err))+"\n")

@@ -47,7 +47,7 @@ func RunToExit(r *jsbind.Realm) {
 			r.RunMicrotasks()
 			code = p.code(0)
 		}
-		r.Halt(&Exit{Code: endingOf(r).adjust(code)})
+		halt(r, &Exit{Code: endingOf(r).adjust(code)})
 	})
 }
 
@@ -115,7 +115,7 @@ func (p *process) addExit() {
 		return r.Invoke(p.Object, "reallyExit", r.Int(p.code(0)))
 	})
 	p.method("reallyExit", 1, func(c jsbind.Call) jsbind.Value {
-		r.Halt(&Exit{Code: int(c.Argument(0).ToInteger())})
+		halt(r, &Exit{Code: int(c.Argument(0).ToInteger())})
 		return nil
 	})
 }

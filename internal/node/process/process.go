@@ -10,6 +10,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/host/stdio"
 	"github.com/gonode/gonode/internal/lib/version"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
@@ -77,7 +78,7 @@ func (p *process) setup(r *jsbind.Realm) {
 		return jsbind.Undefined
 	})
 	p.method("_rawDebug", 0, func(c jsbind.Call) jsbind.Value {
-		_ = Write(r, Stderr, []byte(r.Invoke(r.Require("util").(*jsbind.Object), "format", c.Arguments...).String()+"\n"))
+		_ = stdio.Write(r, Stderr, []byte(r.Invoke(r.Require("util").(*jsbind.Object), "format", c.Arguments...).String()+"\n"))
 		return jsbind.Undefined
 	})
 	p.method("getActiveResourcesInfo", 0, func(jsbind.Call) jsbind.Value { return r.Strings(activeResources(r)) })

@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 	"golang.org/x/sys/unix"
 
+	"github.com/gonode/gonode/internal/host/stdio"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -47,16 +48,19 @@ func (p *process) ListenerRemoved(name string) {
 // kill sends a signal. Go handles one on another thread, some time later, but a
 // script that signals itself expects it in the next poll phase, or to die at once.
 func (p *process) kill(pid int, number syscall.Signal) error {
-	name := unix.SignalName(number)
-	if pid == os.Getpid() && p.signals[name] != nil {
-		p.Realm.Loop.Post(func() { p.emitSignal(name, number) })
+	r, name := p.Realm, unix.SignalName(number)
+	switch {
+	case pid != os.Getpid() || number == 0:
+		return syscall.Kill(pid, number)
+	case p.signals[name] != nil:
+		r.Loop.Post(func() { p.emitSignal(name, number) })
 		return nil
+	case p.raisesAgain(number):
+		halt(r, &Exit{})
 	}
-	if pid == os.Getpid() && p.raisesAgain(number) {
-		p.Realm.Halt(&Exit{})
-	}
-	err := syscall.Kill(pid, number)
-	if pid == os.Getpid() && p.Realm.Host.OwnsProcess && (number == syscall.SIGTERM || number == syscall.SIGINT || number == syscall.SIGHUP) {
+	stdio.Flush(r)
+	err := uv.Raise(number)
+	if r.Host.OwnsProcess && (number == syscall.SIGTERM || number == syscall.SIGINT || number == syscall.SIGHUP) {
 		time.Sleep(100 * time.Millisecond)
 	}
 	return err
@@ -108,9 +112,8 @@ func (p *process) addSignals() {
 	})
 	r.Method(p.Object, "abort", 0, func(jsbind.Call) jsbind.Value {
 		p.requireOwnership("abort")
-		// Go's runtime answers SIGABRT with a goroutine dump; a shell just dies of it.
-		_ = syscall.Exec("/bin/sh", []string{"sh", "-c", "kill -ABRT $$"}, nil)
-		os.Exit(128 + int(syscall.SIGABRT))
+		flushOutput(r)
+		uv.Die(syscall.SIGABRT)
 		return nil
 	})
 }

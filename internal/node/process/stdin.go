@@ -3,35 +3,16 @@ package process
 import (
 	"bytes"
 	"io"
-	"os"
 
+	"github.com/gonode/gonode/internal/host/stdio"
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/fs"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/tty"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
-
-// Descriptor returns the real descriptor behind one of the realm's standard
-// streams, if that is an open file.
-func Descriptor(r *jsbind.Realm, standard int) (fd int, ok bool) {
-	var file *os.File
-	switch standard {
-	case Stdin:
-		file, _ = r.Host.Stdin.(*os.File)
-	case Stdout:
-		file, _ = direct(r.Host.Stdout).(*os.File)
-	case Stderr:
-		file, _ = direct(r.Host.Stderr).(*os.File)
-	}
-	// Not File.Fd, which would make the file blocking for its owner too.
-	raw, err := file.SyscallConn()
-	if err == nil {
-		err = raw.Control(func(number uintptr) { fd = int(number) })
-	}
-	return fd, err == nil
-}
 
 func (p *process) addStdin() {
 	r := p.Realm
@@ -46,7 +27,7 @@ func (p *process) addStdin() {
 }
 
 func newInput(r *jsbind.Realm) *jsbind.Object {
-	fd, isFile := Descriptor(r, Stdin)
+	fd, isFile := stdio.Descriptor(r, Stdin)
 	if !isFile {
 		return newReaderInput(r, r.Host.Stdin)
 	}
@@ -55,10 +36,7 @@ func newInput(r *jsbind.Realm) *jsbind.Object {
 	case uv.KindTTY:
 		return readOnDemand(net.SocketOf(tty.NewReadStream(r, fd)))
 	case uv.KindFile:
-		options := r.VM.NewObject()
-		jsbind.Define(options, "fd", r.Int(Stdin))
-		jsbind.Define(options, "autoClose", r.Bool(false))
-		return r.Construct(jsbind.Get(r.Require("fs"), "ReadStream"), jsbind.Null, options)
+		return fs.NewStdinStream(r)
 	case uv.KindPipe, uv.KindTCP:
 		// This fails if the descriptor is the channel to a parent.
 		if handle, err := openInput(r, fd); err == nil {

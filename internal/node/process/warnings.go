@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -136,13 +137,6 @@ func (p *process) redirectWarning(text string) bool {
 	if !given {
 		path = host.Env.Get("NODE_REDIRECT_WARNINGS")
 	}
-	if path == "" || host.Permit(jsbind.WriteFiles, host.Abs(path)) != nil {
-		return false
-	}
-	file, err := os.OpenFile(host.Abs(path), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if err != nil {
-		return false
-	}
-	_, err = file.WriteString(text)
-	return file.Close() == nil && err == nil
+	file, err := host.Files().Open(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	return err == nil && cmp.Or(file.WriteAll([]byte(text)), file.Close()) == nil
 }

@@ -17,7 +17,7 @@ func (m *module) readExtraRoots() []*x509.Certificate {
 	if path == "" {
 		return nil
 	}
-	text, err := readPermitted(m.realm.Host, path)
+	text, err := m.realm.Host.Files().ReadFile(path)
 	if err != nil {
 		process.Print(m.realm, process.Stderr, fmt.Sprintf("Warning: Ignoring extra certs from `%s`, load failed: %v\n", path, err))
 	}

@@ -7,7 +7,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -52,19 +51,11 @@ func bundledConstraint(cert *x509.Certificate) func(chain []*x509.Certificate) e
 	return nil
 }
 
-// readPermitted reads a file that the environment names, which a script can change.
-func readPermitted(host *jsbind.Host, path string) ([]byte, error) {
-	if err := host.Permit(jsbind.ReadFiles, host.Abs(path)); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(host.Abs(path))
-}
-
 func systemRoots(host *jsbind.Host) []*x509.Certificate {
 	for _, path := range []string{
 		host.Env.Get("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem",
 	} {
-		if text, err := readPermitted(host, path); err == nil {
+		if text, err := host.Files().ReadFile(path); err == nil {
 			roots, _ := parseCertificates(text)
 			return roots
 		}

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
 )
 
 // withTimeout calls run, and stops it with a catchable error if it takes too long.
@@ -29,6 +31,7 @@ func withBreakOnSigint(r *jsbind.Realm, run jsbind.Func) jsbind.Value {
 	if !r.Host.OwnsProcess {
 		return run.Call(jsbind.Undefined)
 	}
+	defer uv.Subscribe(make(chan os.Signal, 1), syscall.SIGINT)() // It must not end the process meanwhile.
 	ctx, cancel := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer cancel()
 	defer suspendListeners(r, r.String("SIGINT"))()

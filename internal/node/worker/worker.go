@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/gonode/gonode/internal/host/stdio"
 	"github.com/gonode/gonode/internal/host/thread"
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/events"
@@ -58,8 +59,8 @@ func (w *worker) start(host *jsbind.Host, options jsbind.Value) {
 	r, m := w.Realm, w.m
 	w.stdout = output{w: w, fd: process.Stdout, captured: jsbind.Get(options, "stdout").ToBoolean()}
 	w.stderr = output{w: w, fd: process.Stderr, captured: jsbind.Get(options, "stderr").ToBoolean()}
-	host.Stdout = process.Relay{Writer: &w.stdout, Direct: r.Host.Stdout}
-	host.Stderr = process.Relay{Writer: &w.stderr, Direct: r.Host.Stderr}
+	host.Stdout = stdio.Relay{Writer: &w.stdout, Direct: r.Host.Stdout}
+	host.Stderr = stdio.Relay{Writer: &w.stderr, Direct: r.Host.Stderr}
 	if jsbind.Get(options, "stdin").ToBoolean() {
 		w.stdin, host.Stdin = newInput(r)
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
@@ -99,16 +98,19 @@ const signalPatience = time.Second
 // give it the list of what keeps the loop alive.
 func (t *Tracer) HandleSignals(whyAlive func(report string)) {
 	received := make(chan os.Signal, 4)
-	signal.Notify(received, syscall.SIGINT, syscall.SIGTERM)
+	unsubscribe := map[syscall.Signal]func(){
+		syscall.SIGINT:  uv.Subscribe(received, syscall.SIGINT),
+		syscall.SIGTERM: uv.Subscribe(received, syscall.SIGTERM),
+	}
 	if whyAlive != nil {
-		signal.Notify(received, syscall.SIGUSR2)
+		uv.Subscribe(received, syscall.SIGUSR2)
 	}
 	go func() {
 		for next := range received {
 			number := next.(syscall.Signal)
 			t.answerSignal(number, whyAlive)
 			if number != syscall.SIGUSR2 && !t.scriptTakes(number) {
-				t.die(number, received)
+				t.die(number, unsubscribe[number])
 			}
 		}
 	}()
@@ -142,10 +144,10 @@ func (t *Tracer) scriptTakes(number syscall.Signal) bool {
 }
 
 // die takes a signal's default action.
-func (t *Tracer) die(number syscall.Signal, received chan os.Signal) {
+func (t *Tracer) die(number syscall.Signal, unsubscribe func()) {
 	if err := t.Close(); err != nil {
 		fmt.Fprintln(os.Stderr, "gonode:", err)
 	}
-	signal.Stop(received)
+	unsubscribe()
 	_ = syscall.Kill(os.Getpid(), number) // A process may always signal itself.
 }

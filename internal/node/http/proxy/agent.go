@@ -29,7 +29,7 @@ func AddAgentHooks(r *jsbind.Realm, hooks *jsbind.Object) {
 		if route == nil {
 			return r.Bool(false)
 		}
-		server, connect := route.server.describe(r, jsbind.Get(c.Argument(0), "keepAlive").ToBoolean()), "connectPlain"
+		server, connect := route.server.describe(r, jsbind.Get(c.Argument(1), "shouldKeepAlive").ToBoolean()), "connectPlain"
 		if route.tunnels {
 			connect = "connectSecure"
 		}
@@ -99,5 +99,9 @@ func Forwarding(r *jsbind.Realm, agent, options jsbind.Value, keepAlive bool) (o
 	if strings.Contains(host, ":") && host[0] != '[' {
 		host = "[" + host + "]"
 	}
-	return "http://" + strings.TrimSuffix(host+":"+port, ":80"), route.server.Fields(keepAlive)
+	fields = route.server.fields(keepAlive)
+	if !keepAlive {
+		fields += "proxy-connection: close\r\n"
+	}
+	return "http://" + strings.TrimSuffix(host+":"+port, ":80"), fields
 }

@@ -77,7 +77,7 @@ func ForFetch(r *jsbind.Realm, url *weburl.URL) (*Server, error) {
 // is the caller's once done has run with no failure, and may be destroyed before that.
 func (s *Server) Tunnel(r *jsbind.Realm, url *weburl.URL, done func(failure jsbind.Value)) jsbind.Value {
 	target := url.Host + ":" + cmp.Or(url.Port, defaultPort(url.Scheme == "https"))
-	fields := "host: " + url.HostPort() + "\r\nconnection: close\r\n" + s.Fields(true)
+	fields := "host: " + url.HostPort() + "\r\nconnection: close\r\n" + s.fields(true)
 	callback := r.NewFunc(func(c jsbind.Call) jsbind.Value {
 		var failure jsbind.Value
 		if c.Argument(0).ToBoolean() {

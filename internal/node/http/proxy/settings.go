@@ -81,15 +81,15 @@ func (s *Server) authorization() string {
 	return "Basic " + base64.StdEncoding.EncodeToString(weburl.UnescapeBytes(s.url.Username+":"+s.url.Password))
 }
 
-// Fields returns the header lines that a request to the proxy carries.
-func (s *Server) Fields(keepAlive bool) (lines string) {
+// fields returns the header lines that a request to the proxy carries.
+func (s *Server) fields(keepAlive bool) (lines string) {
 	if credentials := s.authorization(); credentials != "" {
 		lines = "proxy-authorization: " + credentials + "\r\n"
 	}
 	if keepAlive {
 		return lines + "proxy-connection: keep-alive\r\n"
 	}
-	return lines + "proxy-connection: close\r\n"
+	return lines
 }
 
 // describe gives the server to connect.js. Its origin, which errors show, has no password.
@@ -102,7 +102,7 @@ func (s *Server) describe(r *jsbind.Realm, keepAlive bool) *jsbind.Object {
 	jsbind.Define(object, "host", r.String(strings.Trim(s.url.Host, "[]")))
 	jsbind.Define(object, "port", r.Int(port))
 	jsbind.Define(object, "secure", r.Bool(secure))
-	jsbind.Define(object, "fields", r.String(s.Fields(keepAlive)))
+	jsbind.Define(object, "fields", r.String(s.fields(keepAlive)))
 	return object
 }
 
