@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/encoding"
+	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -19,6 +20,9 @@ import (
 type Blob struct {
 	Data []byte
 	Type string
+	// Stale, if set, reports whether the file that the bytes came from has changed
+	// since. It may be called from any realm.
+	Stale func() bool
 }
 
 // Clone implements clone.Cloneable.
@@ -53,7 +57,7 @@ func blobsOf(r *jsbind.Realm) *blobs { return jsbind.Shared(r, (*blobs).setup) }
 
 // NewBlob makes a Blob that owns data.
 func NewBlob(r *jsbind.Realm, data []byte, mediaType string) *jsbind.Object {
-	return blobsOf(r).blob.Wrap(&Blob{data, mediaType})
+	return blobsOf(r).blob.Wrap(&Blob{Data: data, Type: mediaType})
 }
 
 func (b *blobs) setup(r *jsbind.Realm) {
@@ -155,8 +159,16 @@ func (b *blobs) initFile(this *jsbind.Object, c jsbind.Call) {
 // addReader adds a method that promises the contents in some form.
 func (b *blobs) addReader(name string, convert func([]byte) jsbind.Value) {
 	b.Method(b.blob.Prototype, name, 0, func(c jsbind.Call) jsbind.Value {
-		return b.Async(func(d *jsbind.Deferred) { d.Resolve(convert(b.blob.Self(c.This).Data)) })
+		return b.Async(func(d *jsbind.Deferred) { d.Resolve(convert(b.read(b.blob.Self(c.This)))) })
 	})
+}
+
+// read returns the bytes of a blob, or throws if it is stale.
+func (b *blobs) read(blob *Blob) []byte {
+	if blob.Stale != nil && blob.Stale() {
+		panic(events.NewDOMException(b.Realm, "The blob could not be read", "NotReadableError"))
+	}
+	return blob.Data
 }
 
 func (b *blobs) slice(blob *Blob, c jsbind.Call) jsbind.Value {
@@ -174,18 +186,19 @@ func (b *blobs) slice(blob *Blob, c jsbind.Call) jsbind.Value {
 		return int(min(max(n, 0), size))
 	}
 	start, end := position(c.Argument(0), 0), position(c.Argument(1), size)
-	return b.blob.Wrap(&Blob{blob.Data[start:max(start, end)], b.mediaType(c.Argument(2))})
+	return b.blob.Wrap(&Blob{Data: blob.Data[start:max(start, end)], Type: b.mediaType(c.Argument(2)), Stale: blob.Stale})
 }
 
 func (b *blobs) stream(blob *Blob, _ jsbind.Call) jsbind.Value {
 	const chunkSize = 64 << 10
-	rest, source := blob.Data, b.VM.NewObject()
+	offset, source := 0, b.VM.NewObject()
 	jsbind.Define(source, "type", b.String("bytes"))
 	b.Method(source, "pull", 1, func(c jsbind.Call) jsbind.Value {
 		controller := c.Argument(0).(*jsbind.Object)
+		rest := b.read(blob)[offset:]
 		if size := min(len(rest), chunkSize); size > 0 {
 			chunk := NewUint8Array(b.Realm, append([]byte{}, rest[:size]...))
-			rest = rest[size:]
+			offset += size
 			return b.Invoke(controller, "enqueue", chunk)
 		}
 		b.Invoke(controller, "close")

@@ -105,7 +105,8 @@ func (m *module) store(c call, defaultFlags string) job {
 	})
 }
 
-// openAsBlob reads the whole file at once.
+// openAsBlob reads the whole file at once. As in Node, the blob cannot be read once the
+// file has changed.
 func (m *module) openAsBlob(c call) value {
 	r := m.r
 	if !jsbind.IsUndefined(c.Argument(1)) {
@@ -114,11 +115,17 @@ func (m *module) openAsBlob(c call) value {
 	blobOptions := r.VM.NewObject()
 	jsbind.Define(blobOptions, "type", r.String(r.StringOption(c.Argument(1), "type", "")))
 
-	PathText(r, c.Argument(0), "path")
+	files, path := m.path(c.Argument(0), "path", reading)
+	original, _ := files.Stat(path) // Reading meets any error again.
 	j := m.readFile(call{Arguments: []value{c.Argument(0)}})
 	content := j.Result
 	j.Result = func() value {
-		return r.Construct(jsbind.Get(r.Require("buffer"), "Blob"), r.NewArray(content()), blobOptions)
+		blob := r.Construct(jsbind.Get(r.Require("buffer"), "Blob"), r.NewArray(content()), blobOptions)
+		jsbind.StateOf[buffer.Blob](blob).Stale = func() bool {
+			current, err := files.Stat(path)
+			return err != nil || current.Size != original.Size || current.Mtime != original.Mtime
+		}
+		return blob
 	}
 	return r.Async(func(d *jsbind.Deferred) { m.r.Submit(j, jsbind.Settle(d)) })
 }

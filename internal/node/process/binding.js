@@ -21,11 +21,6 @@ const builders = {
     zlib: require('zlib').constants,
   }),
 
-  http_parser() {
-    const { HTTPParser, methods } = require('_http_common');
-    return { HTTPParser, methods };
-  },
-
   util: () => ({ ...require('util').types }),
 
   uv() {
