@@ -33,3 +33,18 @@ func (fileGate) Refusal(path string, use uv.Use) error {
 	}
 	return &AccessError{ReadFiles, path}
 }
+
+// Confine lets a Unix socket go only where Connect, or Listen, is permitted.
+func (h *Host) Confine(pipe *uv.Pipe, access Access) {
+	if h.Guard != nil {
+		pipe.Confine(socketGate{h.Guard, access})
+	}
+}
+
+type socketGate struct {
+	guard  Guard
+	access Access
+}
+
+func (g socketGate) Admits(path string, _ uv.Use) bool   { return g.guard.PermitsReal(g.access, path) }
+func (g socketGate) Refusal(path string, _ uv.Use) error { return &AccessError{g.access, path} }

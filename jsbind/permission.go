@@ -24,7 +24,7 @@ const (
 type Guard interface {
 	// Permits reports whether an access is allowed.
 	Permits(access Access, resource string) bool
-	// PermitsReal is Permits for reading or writing a path that has no symbolic links.
+	// PermitsReal is Permits for a file or socket whose path has no symbolic links.
 	// It does not look at the disk.
 	PermitsReal(access Access, path string) bool
 	// Resolved reports the addresses that the system gave for a host name.

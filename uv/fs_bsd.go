@@ -3,6 +3,7 @@
 package uv
 
 import (
+	"cmp"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -13,6 +14,11 @@ const KeepTime = -2
 
 // searchOnly opens a directory on the way to a file. As for os.Root, it must be readable.
 const searchOnly = unix.O_RDONLY | unix.O_NONBLOCK
+
+// withSocketPath can only pass on the path that was checked: macOS has no bindat or connectat.
+func withSocketPath(p place, _ lastStep, call func(path string) error) error {
+	return call(cmp.Or(p.real, p.name))
+}
 
 func chmodAt(p place, mode uint32) error { return unix.Fchmodat(p.dir, p.name, mode, p.atFlags()) }
 

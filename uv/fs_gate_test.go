@@ -126,3 +126,32 @@ func TestALinkSwappedInAfterTheCheckLeadsNowhere(t *testing.T) {
 		}
 	}
 }
+
+func TestAConfinedSocketStaysInside(t *testing.T) {
+	top, err := FS{}.Realpath(socketDir(t))
+	check(t, err)
+	files, gate, loop := FS{Dir: top}, &fence{root: top + "/in"}, newLoop(t)
+	check(t, errors.Join(os.MkdirAll(top+"/in/dir", 0o700), files.Mkdir("out", 0o700), files.Symlink("../out", "in/link")))
+	writeFile(t, files, "out/s", "")
+	confined := func() *Pipe {
+		pipe := loop.NewPipe()
+		pipe.Confine(gate)
+		return pipe
+	}
+
+	checkIs(t, confined().Bind(top+"/in/link/new"), syscall.EACCES)
+	server := confined()
+	check(t, errors.Join(server.Bind(top+"/in/dir/s"), server.Listen(1, func(conn *Pipe, _ error) { conn.Close(nil) })))
+	server.Unref()
+	inside, outside := errOutside, error(nil)
+	confined().Connect(top+"/in/dir/s", func(err error) { inside = err })
+	confined().Connect(top+"/in/link/s", func(err error) { outside = err })
+	loop.Run(RunDefault)
+	check(t, inside)
+	checkIs(t, outside, syscall.EACCES)
+
+	// Close removes the socket's file, by a name that now leads elsewhere.
+	check(t, errors.Join(files.Rename("in/dir", "in/aside"), files.Rename("in/link", "in/dir")))
+	server.Close(nil)
+	check(t, files.Access("out/s", unix.F_OK))
+}

@@ -40,6 +40,14 @@ func withPath(p place, call func(path string) error) error {
 	return call("/proc/self/fd/" + strconv.Itoa(fd))
 }
 
+// withSocketPath is withPath for bind and connect. bind follows no link at the end.
+func withSocketPath(p place, last lastStep, call func(path string) error) error {
+	if last == followLink || p.dir == unix.AT_FDCWD {
+		return withPath(p, call)
+	}
+	return call("/proc/self/fd/" + strconv.Itoa(p.dir) + "/" + p.name)
+}
+
 func chmodAt(p place, mode uint32) error {
 	return withPath(p, func(path string) error { return unix.Chmod(path, mode) })
 }

@@ -22,6 +22,8 @@ type Pipe struct {
 type localSocket struct {
 	// file is the absolute path of the socket's file, if this handle created it.
 	file string
+	// files is where names are looked up.
+	files FS
 
 	passesDescriptors bool
 	received          []int
@@ -39,6 +41,21 @@ func (p *Pipe) localSocket() *localSocket {
 	return p.local
 }
 
+// Confine makes Bind and Connect reach only the files that gate admits.
+func (p *Pipe) Confine(gate Gate) { p.localSocket().files.Gate = gate }
+
+// withName runs call on a name for the socket that the pipe's Gate, if any, has admitted.
+func (p *Pipe) withName(name string, last lastStep, call func(name string) error) error {
+	if p.local == nil || p.local.files.Gate == nil || strings.HasPrefix(name, "\x00") {
+		return call(name)
+	}
+	err := p.local.files.locate(name, Writing, last, func(at place) error { return withSocketPath(at, last, call) })
+	if _, refused := errors.AsType[*RefusedError](err); refused {
+		return syscall.EACCES
+	}
+	return err
+}
+
 // Bind creates a socket with the given name. Close removes its file.
 func (p *Pipe) Bind(name string) error {
 	if name == "" || p.watcher.attached() {
@@ -46,7 +63,7 @@ func (p *Pipe) Bind(name string) error {
 	}
 	err := p.ensureSocket(unix.AF_UNIX)
 	if err == nil {
-		err = unix.Bind(p.Fd(), unixAddress(name))
+		err = p.withName(name, keepEntry, func(name string) error { return unix.Bind(p.Fd(), unixAddress(name)) })
 	}
 	if errors.Is(err, syscall.ENOENT) {
 		err = syscall.EACCES // what Node reports for a missing directory
@@ -74,25 +91,33 @@ func (p *Pipe) Listen(backlog int, onConnection func(conn *Pipe, err error)) err
 
 // Connect connects to the named socket and then calls done, whatever the outcome.
 func (p *Pipe) Connect(name string, done func(err error)) {
-	p.connect(unixAddress(name), func() error { return p.ensureSocket(unix.AF_UNIX) }, done)
+	started := false
+	err := p.withName(name, followLink, func(name string) error {
+		started = true
+		p.connect(unixAddress(name), func() error { return p.ensureSocket(unix.AF_UNIX) }, done)
+		return nil
+	})
+	if !started {
+		p.loop.finishSoon(done, newError("connect", err))
+	}
 }
 
 // Share lets every user read from, or write to, the file that Bind created.
 func (p *Pipe) Share(readable, writable bool) error {
-	file := p.localSocket().file
-	var status unix.Stat_t
-	if err := unix.Stat(file, &status); err != nil {
+	files, file := p.localSocket().files, p.localSocket().file
+	status, err := files.Stat(file)
+	if err != nil {
 		return pathError("uv_pipe_chmod", file, err)
 	}
 
-	mode := fromStat(&status).Mode & 0o7777
+	mode := status.Mode & 0o7777
 	if readable {
 		mode |= 0o444
 	}
 	if writable {
 		mode |= 0o222
 	}
-	return pathError("uv_pipe_chmod", file, unix.Chmod(file, mode))
+	return pathError("uv_pipe_chmod", file, files.Chmod(file, mode))
 }
 
 // ReceiveDescriptors makes reads keep the descriptors that the peer passes, for
@@ -148,7 +173,7 @@ func (l *localSocket) receive(socket int, buffer []byte) (int, syscall.Errno) {
 func (l *localSocket) release() {
 	// The file goes before the socket does, or a successor's could be removed.
 	if l.file != "" {
-		_ = unix.Unlink(l.file)
+		_ = l.files.Unlink(l.file)
 	}
 	for _, fd := range l.received {
 		_ = unix.Close(fd)

@@ -79,10 +79,18 @@ func (g *guard) Permits(access jsbind.Access, resource string) bool {
 }
 
 func (g *guard) PermitsReal(access jsbind.Access, path string) bool {
-	if access == jsbind.WriteFiles {
+	switch access {
+	case jsbind.ReadFiles:
+		return g.read.containReal(path)
+	case jsbind.WriteFiles:
 		return g.write.containReal(path)
+	case jsbind.Connect:
+		return g.connect.sockets.containReal(path)
+	case jsbind.Listen:
+		return g.listen.sockets.containReal(path)
+	default:
+		return false
 	}
-	return g.read.containReal(path)
 }
 
 func (g *guard) Resolved(name string, addresses []netip.Addr) { g.connect.learn(name, addresses) }

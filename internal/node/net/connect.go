@@ -126,6 +126,7 @@ func (d *dial) connectPipe(path string) {
 		r.NextTick(func() { s.Destroy(r.ErrorValue(err)) })
 		return
 	}
+	r.Host.Confine(pipe, jsbind.Connect)
 	pipe.Connect(SocketPath(r, path), func(err error) {
 		r.Enter(s.context, func() {
 			switch {

@@ -147,6 +147,7 @@ func BindOn(loop *uv.Loop, r *jsbind.Realm, endpoint *Endpoint) (Transport, erro
 			return nil, err
 		}
 		pipe := loop.NewPipe()
+		r.Host.Confine(pipe, jsbind.Listen)
 		err := pipe.Bind(SocketPath(r, endpoint.Path))
 		if err == nil && (endpoint.ReadableAll || endpoint.WritableAll) {
 			err = pipe.Share(endpoint.ReadableAll, endpoint.WritableAll)
