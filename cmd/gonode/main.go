@@ -55,7 +55,7 @@ func run(arguments []string) int {
 	paceCollector()
 	err = runProgram(line)
 	if exit, ok := errors.AsType[*gonode.ExitError](err); ok {
-		fmt.Fprint(os.Stderr, report(exit))
+		printLastWords(report(exit))
 		return exit.Code
 	}
 	if err != nil {
@@ -130,6 +130,24 @@ func scriptPath(name string, reloads bool) (string, error) {
 	}
 	dir, err := syscall.Getwd()
 	return filepath.Join(dir, name), err
+}
+
+// printLastWords writes to stderr, but does not let a stalled reader keep a failed
+// program from ending.
+func printLastWords(text string) {
+	if uv.KindOf(syscall.Stderr) == uv.KindTTY {
+		fmt.Fprint(os.Stderr, text)
+		return
+	}
+	written := make(chan struct{})
+	go func() {
+		defer close(written)
+		_ = uv.File(syscall.Stderr).WriteAll([]byte(text)) // There is nobody left to tell.
+	}()
+	select {
+	case <-written:
+	case <-time.After(2 * time.Second):
+	}
 }
 
 // report is what to print for a failed program. A missing script has no line of

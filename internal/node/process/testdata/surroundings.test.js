@@ -34,6 +34,11 @@ for (const print of ['console.log(line)', 'process.stdout.write(`${line}\\n`)'])
   });
 }
 
+test('a stalled reader does not keep a failed script alive', async (t) => {
+  const child = start(t, 'console.log("x".repeat(4e6)); throw new Error()', { redirection: '2>&1' });
+  assert.deepStrictEqual(await once(child, 'exit'), [1, null]);
+});
+
 test('a pipe is a socket with back-pressure, and a file is synchronous', async (t) => {
   const script = `
     const room = process.stdout.write('x'.repeat(4e6));
