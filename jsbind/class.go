@@ -43,10 +43,13 @@ type ClassSpec struct {
 type Class[T any] struct {
 	Constructor *Object
 	Prototype   *Object
+	// Recover, if set, may find or make the state of a receiver that has none.
+	Recover func(this Value) *T
 
-	realm *Realm
-	name  string
-	style Style
+	realm     *Realm
+	name      string
+	style     Style
+	ownFields []ownField
 }
 
 var modernClass = NewScript("node:internal/class", "return class { constructor(...args) { native.apply(this, args); } };")
@@ -111,6 +114,9 @@ func (c *Class[T]) Wrap(state *T) *Object {
 // Self returns the state of a receiver, or throws ERR_INVALID_THIS.
 func (c *Class[T]) Self(this Value) *T {
 	self := StateOf[T](this)
+	if self == nil && c.Recover != nil {
+		self = c.Recover(this)
+	}
 	if self == nil {
 		panic(c.realm.TypeError("ERR_INVALID_THIS", "Value of \"this\" must be of type %s", c.name))
 	}
@@ -185,12 +191,4 @@ func (c *Class[T]) Field(name string, get func(self *T) Value) {
 			Define(object, name, value)
 		}
 	})
-}
-
-// Enumerate lets for…in list properties of the prototype that stand in for own,
-// enumerable properties of Node's instances.
-func (c *Class[T]) Enumerate(names ...string) {
-	for _, name := range names {
-		must(c.Prototype.DefineAccessorProperty(name, nil, nil, goja.FLAG_NOT_SET, goja.FLAG_TRUE))
-	}
 }

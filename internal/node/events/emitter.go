@@ -79,13 +79,21 @@ func Of(r *jsbind.Realm, object *jsbind.Object) *Emitter {
 	if e := jsbind.StateOf[Emitter](object); e != nil {
 		return e
 	}
-	e := Own(r, object)
 	// A copy of an emitter has been given that one's table, and shares its listeners.
-	if !r.VM.InstanceOf(object, Constructor(r)) {
-		_, e.exposed = e.Lookup("_events").(*jsbind.Object)
+	_, copied := r.Lookup(object, "_events").(*jsbind.Object)
+	e := Own(r, object)
+	e.exposed = copied
+	if copied && e.module.onCopy != nil {
+		e.module.onCopy(object)
 	}
 	return e
 }
+
+// OnCopy sets a function to call when a copy of an emitter is first used.
+func OnCopy(r *jsbind.Realm, f func(copied *jsbind.Object)) { moduleOf(r).onCopy = f }
+
+// AddOwnFields makes _events an own property, so that a copy of the object gets it.
+func (e *Emitter) AddOwnFields() { e.module.class.AddOwnFields(e.Object) }
 
 // Own is Of for constructors: it does not accept an Emitter from a prototype.
 func Own(r *jsbind.Realm, object *jsbind.Object) *Emitter {

@@ -17,6 +17,7 @@ type module struct {
 
 	defaultMaxListeners jsbind.Value
 	captureRejections   bool
+	onCopy              func(*jsbind.Object)
 }
 
 func moduleOf(r *jsbind.Realm) *module { return jsbind.Shared(r, (*module).setup) }
@@ -70,7 +71,8 @@ func (m *module) addState() {
 		return r.Int(0)
 	}, func(_, _ jsbind.Value) {})
 	m.class.Value("_maxListeners", jsbind.Undefined)
-	m.class.Enumerate("_events", "_eventsCount")
+	m.class.OwnFields("_events")
+	m.class.Enumerate("_eventsCount")
 }
 
 func (m *module) addMethods() {

@@ -135,6 +135,7 @@ func (f *fileStream) configure(this *jsbind.Object, path value, o *options, defa
 // become completes the stream, given its base class's state.
 func (f *fileStream) become(base *stream.Stream, o *options) {
 	f.Stream = base
+	f.AddOwnFields()
 	if o.signal != nil {
 		stream.AddAbortSignal(f.m.r, o.signal, f.Object)
 	}

@@ -138,7 +138,10 @@ func (m *module) defineIncoming() {
 	r := m.realm
 	class := jsbind.NewClass[incoming](r, jsbind.ClassSpec{
 		Name: "IncomingMessage", Length: 1, Style: jsbind.Mixin, Parent: stream.Class(r, "Readable"),
-		Init: func(this *jsbind.Object, c jsbind.Call) { initIncoming(r, this, wireOf(r, c.Argument(0))) },
+		Init: func(this *jsbind.Object, c jsbind.Call) {
+			initIncoming(r, this, wireOf(r, c.Argument(0))).AddOwnFields()
+			m.incoming.AddOwnFields(this)
+		},
 	})
 	m.incoming = class
 	stream.Implement[*incoming](r, class.Prototype)
@@ -166,7 +169,7 @@ func (m *module) defineIncoming() {
 		return c.This
 	})
 	m.builtin.dump = action(class, "_dump", 0, func(in *incoming, _ jsbind.Call) { in.discard() })
-	class.Enumerate("socket", "httpVersionMajor", "httpVersionMinor", "httpVersion", "complete", "rawHeaders", "rawTrailers",
+	class.OwnFields("socket", "httpVersionMajor", "httpVersionMinor", "httpVersion", "complete", "rawHeaders", "rawTrailers",
 		"joinDuplicateHeaders", "aborted", "upgrade", "url", "method", "statusCode", "statusMessage", "client", "_consuming", "_dumped")
 }
 

@@ -218,7 +218,10 @@ func (m *module) defineResponse() {
 				return 1
 			}
 			major, minor := version("httpVersionMajor"), version("httpVersionMinor")
-			m.initResponse(this, request).suit(jsbind.Get(request, "method").String(), major, minor,
+			res := m.initResponse(this, request)
+			res.addOwnFields()
+			m.response.AddOwnFields(this)
+			res.suit(jsbind.Get(request, "method").String(), major, minor,
 				minor < 1 && hasToken(jsbind.Get(jsbind.Get(request, "headers"), "te").String(), "chunked"))
 		},
 	})
@@ -252,5 +255,6 @@ func (m *module) defineResponse() {
 		res.assign(w)
 	})
 	m.builtin.detachSocket = action(class, "detachSocket", 1, func(res *response, _ jsbind.Call) { res.detach() })
-	class.Enumerate("req", "statusCode", "statusMessage")
+	class.OwnFields("req")
+	class.Enumerate("statusCode", "statusMessage")
 }

@@ -48,6 +48,8 @@ func InitServer(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value) *S
 	}
 	jsbind.Set(object, "pauseOnConnect", r.Bool(jsbind.Get(options, "pauseOnConnect").ToBoolean()))
 	jsbind.Attach(object, s)
+	s.AddOwnFields()
+	s.module.server.AddOwnFields(object)
 	return s
 }
 
@@ -225,7 +227,7 @@ func (m *module) defineServer() {
 		}
 		return s.view
 	})
-	class.Enumerate("_connections", "_handle", "allowHalfOpen", "noDelay", "keepAlive", "keepAliveInitialDelay", "highWaterMark")
+	class.OwnFields("_connections", "_handle", "allowHalfOpen", "noDelay", "keepAlive", "keepAliveInitialDelay", "highWaterMark")
 }
 
 func (s *Server) setRef(ref bool) {

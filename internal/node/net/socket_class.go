@@ -35,6 +35,8 @@ func (m *module) constructSocket(this *jsbind.Object, c jsbind.Call) {
 		}
 	}
 	s := InitSocket(r, this, options)
+	s.AddOwnFields()
+	m.socket.AddOwnFields(this)
 	if view := jsbind.StateOf[handleView](jsbind.Get(options, "handle")); view != nil {
 		s.Adopt(view.handle)
 	} else if fd := jsbind.Get(options, "fd"); !jsbind.IsUndefined(fd) {
@@ -237,7 +239,7 @@ func (m *module) addSocketProperties() {
 		}
 		return s.view
 	})
-	class.Enumerate("connecting", "_parent", "_host", "server", "_server")
+	class.OwnFields("connecting", "_parent", "_host", "server", "_server")
 }
 
 // handleView is _handle, which is not documented but which packages look into.

@@ -26,10 +26,11 @@ var (
 )
 
 type module struct {
-	realm   *jsbind.Realm
-	classes map[string]*jsbind.Object
-	bridges bridges
-	scripts map[*jsbind.Script]jsbind.Value
+	realm              *jsbind.Realm
+	classes            map[string]*jsbind.Object
+	bridges            bridges
+	readable, writable *jsbind.Class[Stream]
+	scripts            map[*jsbind.Script]jsbind.Value
 
 	// Built-in methods, to tell when a script has replaced one.
 	destroy, read, resume, push                 *jsbind.Object
@@ -77,8 +78,10 @@ func (m *module) setup(r *jsbind.Realm) {
 
 	m.makeBridges()
 	m.defineLifeCycle(base)
-	m.defineReadable(m.defineClass("Readable", "Stream", NewReadable))
-	m.defineWritable(m.defineClass("Writable", "Stream", NewWritable))
+	events.OnCopy(r, func(copied *jsbind.Object) { m.ofCopy(copied) })
+	m.readable, m.writable = m.defineClass("Readable", "Stream", NewReadable), m.defineClass("Writable", "Stream", NewWritable)
+	m.defineReadable(m.readable)
+	m.defineWritable(m.writable)
 	duplex := m.defineClass("Duplex", "Readable", NewDuplex)
 	m.addWritingSide(duplex)
 	m.lazy(duplex.Constructor, "from", adaptersScript, "duplexFrom")
@@ -98,8 +101,9 @@ type initialiser func(r *jsbind.Realm, object *jsbind.Object, options jsbind.Val
 func (m *module) defineClass(name, parent string, initialise initialiser) *jsbind.Class[Stream] {
 	class := jsbind.NewClass[Stream](m.realm, jsbind.ClassSpec{
 		Name: name, Length: 1, Parent: m.classes[parent],
-		Init: func(this *jsbind.Object, c jsbind.Call) { initialise(m.realm, this, c.Argument(0), nil) },
+		Init: func(this *jsbind.Object, c jsbind.Call) { initialise(m.realm, this, c.Argument(0), nil).AddOwnFields() },
 	})
+	class.Recover = m.ofCopy
 	m.classes[name] = class.Constructor
 	jsbind.Define(m.classes["Stream"], name, class.Constructor)
 	return class
@@ -146,7 +150,7 @@ func (m *module) defineLifeCycle(base *jsbind.Class[Stream]) {
 		if callback := CallbackFrom(c.Argument(1)); callback.Present() {
 			then = callback.Call
 		}
-		if s := Of(c.This); s != nil && s.destroyed {
+		if s := m.ofCopy(c.This); s != nil && s.destroyed {
 			DoneFrom(c.Argument(1)).call(nil)
 		} else if s != nil {
 			s.destroyThen(AsError(c.Argument(0)), then)

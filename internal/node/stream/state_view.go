@@ -31,33 +31,6 @@ func (w *Writable) stateView() jsbind.Value {
 	return w.view
 }
 
-// addStateProperty defines _readableState or _writableState. Assigning the state of
-// another stream hands that side over, which is how frameworks replace a request's body.
-func addStateProperty[T any](r *jsbind.Realm, class *jsbind.Class[Stream], name string, get func(*Stream) jsbind.Value, adopt func(*Stream, *T)) {
-	r.Accessor(class.Prototype, name, func(this jsbind.Value) jsbind.Value {
-		if s := Of(this); s != nil {
-			return get(s)
-		}
-		return jsbind.Undefined
-	}, func(this, state jsbind.Value) {
-		object := this.ToObject(r.VM)
-		if s, side := Of(object), jsbind.StateOf[T](state); s != nil && side != nil {
-			adopt(s, side)
-		}
-		jsbind.Define(object, name, state)
-	})
-}
-
-func (s *Stream) adoptReadable(r *Readable) {
-	s.lifeCycle = r.stream.lifeCycle
-	s.Readable, s.Watcher, r.stream = r, r, s
-}
-
-func (s *Stream) adoptWritable(w *Writable) {
-	s.lifeCycle = w.stream.lifeCycle
-	s.Writable, w.stream = w, s
-}
-
 type viewClass[T any] struct {
 	*jsbind.Class[T]
 	realm *jsbind.Realm

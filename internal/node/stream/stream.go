@@ -26,9 +26,6 @@ type Stream struct {
 	Readable *Readable
 	Writable *Writable
 
-	// AutoDestroy and EmitClose are the options of those names.
-	AutoDestroy, EmitClose bool
-
 	lifeCycle
 	constructing bool
 	// deferredDestroy is a destroy that waits for _construct to end.
@@ -40,8 +37,11 @@ type Stream struct {
 	emitter   events.Emitter // what Emitter points to, unless the object had one
 }
 
-// lifeCycle is how far a stream has come towards its end.
+// lifeCycle is how a stream ends, and how far it has come.
 type lifeCycle struct {
+	// AutoDestroy and EmitClose are the options of those names.
+	AutoDestroy, EmitClose bool
+
 	destroyed, closed          bool
 	errorEmitted, closeEmitted bool
 	errored                    jsbind.Value
@@ -91,7 +91,7 @@ func attach(r *jsbind.Realm, object *jsbind.Object, impl any) *Stream {
 			return s
 		}
 	}
-	s := &Stream{Emitter: emitter, AutoDestroy: true, EmitClose: true, module: moduleOf(r), impl: impl}
+	s := &Stream{Emitter: emitter, lifeCycle: lifeCycle{AutoDestroy: true, EmitClose: true}, module: moduleOf(r), impl: impl}
 	states := append(make([]any, 0, 3), s)
 	if emitter == nil {
 		s.emitter.Init(r, object)

@@ -37,6 +37,8 @@ func (m *module) newClass(mode mode) jsbind.Value {
 	initialise := m.NewFunction(mode.name, 2, func(c jsbind.Call) jsbind.Value {
 		e := &engine{module: m, config: m.configure(mode, c.Argument(1))}
 		e.Stream = stream.NewTransform(m.Realm, c.Argument(0).(*jsbind.Object), m.streamOptions(c.Argument(1)), e)
+		e.AddOwnFields()
+		m.base.AddOwnFields(e.Object)
 		return jsbind.Undefined
 	})
 	return classScript.Run(m.Realm, m.NewArray(m.baseClass().Constructor, initialise))
@@ -81,7 +83,7 @@ func (m *module) baseClass() *jsbind.Class[engine] {
 	class.Method("reset", 0, (*engine).reset)
 	class.Method("close", 1, (*engine).close)
 	class.Field("bytesWritten", func(e *engine) jsbind.Value { return m.Int(e.consumed) })
-	class.Enumerate("bytesWritten")
+	class.OwnFields("bytesWritten")
 
 	// Packages such as minizlib, which tar uses, reach for these.
 	class.Method("_processChunk", 3, (*engine).processChunk)

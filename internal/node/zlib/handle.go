@@ -46,7 +46,7 @@ func (m *module) addInternals(class *jsbind.Class[engine]) {
 
 	field := func(name string, get func(*engine) jsbind.Value) {
 		class.Field(name, get)
-		class.Enumerate(name)
+		class.OwnFields(name)
 	}
 	number := func(name string, get func(*engine) int) {
 		field(name, func(e *engine) jsbind.Value { return m.Int(get(e)) })

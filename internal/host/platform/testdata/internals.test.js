@@ -5,10 +5,11 @@ const EventEmitter = require('node:events');
 const http = require('node:http');
 const https = require('node:https');
 const net = require('node:net');
-const { PassThrough, duplexPair } = require('node:stream');
+const { PassThrough, Readable, duplexPair } = require('node:stream');
 const { text } = require('node:stream/consumers');
 const { test } = require('node:test');
 const tls = require('node:tls');
+const { inspect } = require('node:util');
 const zlib = require('node:zlib');
 
 const { once } = EventEmitter;
@@ -46,6 +47,26 @@ test('for…in lists the fields of native objects', async () => {
     res.end();
   });
   assertEnumerates(req, 'agent method path host protocol res');
+});
+
+test('a spread copies the fields of what a script constructs', () => {
+  assertEnumerates({ ...new PassThrough() }, '_events _readableState _writableState allowHalfOpen');
+  assertEnumerates({ ...new net.Socket() }, '_readableState connecting server');
+  assertEnumerates({ ...zlib.createGzip() }, '_readableState bytesWritten _handle');
+  assertEnumerates({ ...new http.ServerResponse({}) }, '_events req finished');
+  assert.strictEqual({ ...new http.IncomingMessage() }.url, '');
+  assert.match(inspect(new http.IncomingMessage()), /complete: false/);
+});
+
+test('a copy of a stream is a stream', async () => {
+  const copyOf = (stream) => Object.setPrototypeOf({ ...stream }, Readable.prototype);
+  const listened = copyOf(Readable.from(['heard']));
+  assert.deepStrictEqual(await once(listened, 'data'), ['heard']);
+
+  const pushed = copyOf(new Readable());
+  pushed.push('pushed');
+  pushed.push(null);
+  assert.strictEqual(await text(pushed), 'pushed');
 });
 
 test("a request's body is replaced by copying another stream over it", async () => {

@@ -29,6 +29,10 @@ func (p *printer) property(holder, receiver *goja.Object, key goja.Value, depth 
 }
 
 func (p *printer) propertyValue(own brand.Property, receiver *goja.Object, depth, indent int) string {
+	if jsbind.IsFieldGetter(own.Get) {
+		getter, _ := jsbind.AsFunc(own.Get)
+		_ = p.realm.Try(func() { own.Value = getter.Call(receiver) }) // If it throws, it is shown as a getter.
+	}
 	if own.Value != nil {
 		return p.nested(own.Value, depth, indent)
 	}
