@@ -146,5 +146,5 @@ func (q *BindRequest) Deliver(connection Transport) {
 	if tcp, ok := connection.(*uv.TCP); ok && q.Server.settings.noDelay {
 		_ = tcp.SetNoDelay(true) // It fails only if the peer has gone, which reading reports.
 	}
-	q.Server.Realm.Enter(q.context, func() { q.Server.Accept(connection) })
+	q.Server.Realm.Enter(q.context, func() { q.Server.accept(connection) })
 }

@@ -69,8 +69,8 @@ func (d *dial) cancel() {
 	d.socket.dial = nil
 }
 
-// Connect is the connect method.
-func (s *Socket) Connect(options *jsbind.Object, callback jsbind.Func) {
+// connect is the connect method.
+func (s *Socket) connect(options *jsbind.Object, callback jsbind.Func) {
 	r := s.Realm
 	if callback.Valid() {
 		events.OnceFunc(r, s.Object, "connect", callback)

@@ -184,7 +184,7 @@ func (s *Server) serve(handle Transport, backlog int, endpoint Endpoint) {
 			if err != nil {
 				s.Emit("error", CallError(r, "accept", err))
 			} else {
-				s.Accept(connection)
+				s.accept(connection)
 			}
 		})
 	}

@@ -62,8 +62,8 @@ func (s *Server) Listening() bool { return s.handle != nil }
 // Connections returns the number of accepted connections that are still open.
 func (s *Server) Connections() int { return s.connections }
 
-// Accept takes in a connection as if the server's own handle had accepted it.
-func (s *Server) Accept(handle Transport) {
+// accept takes in a connection as if the server's own handle had accepted it.
+func (s *Server) accept(handle Transport) {
 	r := s.Realm
 	tcp, _ := handle.(*uv.TCP)
 	if limit := s.Lookup("maxConnections"); !jsbind.IsNullish(limit) && float64(s.connections) >= limit.ToFloat() {
@@ -125,8 +125,8 @@ func (s *Server) closeIfDrained() {
 	}
 }
 
-// Close is the close method. The callback may be the zero Func.
-func (s *Server) Close(callback jsbind.Func) {
+// close is the close method. The callback may be the zero Func.
+func (s *Server) close(callback jsbind.Func) {
 	r := s.Realm
 	s.attempt++
 	if callback.Valid() && s.handle == nil {
@@ -185,7 +185,7 @@ func (m *module) defineServer() {
 		})
 	}
 	chained("listen", 0, (*Server).listen)
-	chained("close", 1, func(s *Server, c jsbind.Call) { s.Close(stream.CallbackFrom(c.Argument(0)).Func) })
+	chained("close", 1, func(s *Server, c jsbind.Call) { s.close(stream.CallbackFrom(c.Argument(0)).Func) })
 	chained("getConnections", 1, func(s *Server, c jsbind.Call) {
 		r.NextTickCall(r.CheckFunc(c.Argument(0), "cb"), jsbind.Null, r.Int(s.connections))
 	})

@@ -83,7 +83,7 @@ func OpenDescriptor(r *jsbind.Realm, fd int) (Transport, error) {
 func (m *module) addSocketMethods() {
 	r, class := m.realm, m.socket
 	class.Method("connect", 0, func(s *Socket, c jsbind.Call) jsbind.Value {
-		s.Connect(normalizeArguments(r, c.Arguments))
+		s.connect(normalizeArguments(r, c.Arguments))
 		return c.This
 	})
 	m.write = class.Method("write", 3, func(s *Socket, c jsbind.Call) jsbind.Value {

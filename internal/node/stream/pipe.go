@@ -23,8 +23,8 @@ type pipe struct {
 	detached bool
 }
 
-// Pipe is the pipe method. If end is set, the source's end ends the destination.
-func (r *Readable) Pipe(destination *jsbind.Object, end bool) {
+// pipe is the pipe method. If end is set, the source's end ends the destination.
+func (r *Readable) pipe(destination *jsbind.Object, end bool) {
 	s := r.stream
 	realm := s.Realm
 	p := &pipe{source: r, destination: destination, borrower: borrowerOf(destination)}

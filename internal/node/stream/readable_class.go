@@ -53,7 +53,7 @@ func (m *module) defineReadable(class *jsbind.Class[Stream]) {
 		return c.This
 	})
 	method("pipe", 2, func(side *Readable, c jsbind.Call) jsbind.Value {
-		side.Pipe(c.Argument(0).ToObject(r.VM), !jsbind.IsFalse(jsbind.Get(c.Argument(1), "end")))
+		side.pipe(c.Argument(0).ToObject(r.VM), !jsbind.IsFalse(jsbind.Get(c.Argument(1), "end")))
 		return c.Argument(0)
 	})
 	method("unpipe", 1, func(side *Readable, c jsbind.Call) jsbind.Value {
