@@ -77,9 +77,6 @@ func setTag(r *jsbind.Realm, object *jsbind.Object, tag string) {
 
 func (b *bufferClass) construct(call goja.ConstructorCall) *jsbind.Object {
 	r := b.realm
-	if call.NewTarget == nil {
-		panic(r.NewError("TypeError", "Constructor SharedArrayBuffer requires 'new'"))
-	}
 	length := call.Argument(0).ToInteger()
 	if length < 0 || length > engine.MaxBufferLength {
 		panic(r.NewError("RangeError", "Array buffer allocation failed"))
