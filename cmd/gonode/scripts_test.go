@@ -26,7 +26,8 @@ func TestScripts(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		if entry.Name() == ".git" || entry.Name() == "node_modules" {
+		// In a worktree .git is a file, and skipping that would skip everything beside it.
+		if entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		}
 		dir := filepath.Dir(path)
