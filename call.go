@@ -10,6 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/host/convert"
+	"github.com/gonode/gonode/internal/js/promise"
 	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/jsbind"
@@ -77,8 +78,8 @@ func (c *call) run(start func(args []jsbind.Value) jsbind.Value) {
 func (c *call) runNested(start func(args []jsbind.Value) jsbind.Value) error {
 	c.run(func(args []jsbind.Value) jsbind.Value {
 		value := start(args)
-		if promise, ok := exported[*goja.Promise](value); ok && promise.State() == goja.PromiseStateFulfilled {
-			return promise.Result()
+		if state, result, ok := promise.Inspect(value); ok && state == goja.PromiseStateFulfilled {
+			return result
 		}
 		return value
 	})
@@ -163,7 +164,7 @@ func (c *call) wait(ctx context.Context) (err error) {
 // promise, and stores it in result, which may be nil.
 func (rt *Runtime) Eval(ctx context.Context, source string, result any) error {
 	return rt.call(ctx, result, nil, func([]jsbind.Value) jsbind.Value {
-		return rt.realm.Engine.Run(module.CompileScript(rt.realm, transform.File{Name: "[eval]", Text: source}))
+		return rt.realm.Engine.RunScript(module.CompileScript(rt.realm, transform.File{Name: "[eval]", Text: source}))
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gonode/gonode/internal/js/optimize"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -46,9 +47,22 @@ type Config struct {
 	// Loop chooses the event loop and its clock, and traces them.
 	Loop LoopConfig
 
+	// Optimize says which code is compiled, rather than interpreted. The default is that which is hot.
+	Optimize Optimization
+
 	// Command is for a runtime that is the whole purpose of its process.
 	Command *Command
 }
+
+// An Optimization is a value of [Config.Optimize]. All give the same results.
+type Optimization = optimize.Mode
+
+// The optimizations.
+const (
+	OptimizeAuto   = optimize.Auto
+	OptimizeOff    = optimize.Off
+	OptimizeAlways = optimize.Always // Slower to start, and meant for testing.
+)
 
 // Command makes a runtime act as the node command does: its script handles the
 // process's signals, and may change its directory, user and umask.
@@ -84,11 +98,12 @@ func (c Config) host() (host *jsbind.Host, err error) {
 		c.Env = os.Environ()
 	}
 	host = &jsbind.Host{
-		Args:   c.Args,
-		Env:    jsbind.NewEnv(c.Env),
-		Stdin:  c.Stdin,
-		Stdout: cmp.Or(c.Stdout, io.Discard),
-		Stderr: cmp.Or(c.Stderr, io.Discard),
+		Args:     c.Args,
+		Env:      jsbind.NewEnv(c.Env),
+		Stdin:    c.Stdin,
+		Optimize: c.Optimize,
+		Stdout:   cmp.Or(c.Stdout, io.Discard),
+		Stderr:   cmp.Or(c.Stderr, io.Discard),
 	}
 	if c.Command != nil {
 		host.OwnsProcess, host.ExecArgs, host.Flags = true, c.Command.ExecArgs, c.Command.Flags

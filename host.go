@@ -29,7 +29,7 @@ type HostModule interface {
 type Exports map[string]any
 
 func (e Exports) exports(rt *Runtime) jsbind.Value {
-	object := rt.realm.VM.NewObject()
+	object := rt.realm.NewObject()
 	for _, name := range slices.Sorted(maps.Keys(e)) {
 		value, err := rt.converter.ToJS(e[name])
 		if err != nil {
@@ -44,8 +44,8 @@ func (e Exports) exports(rt *Runtime) jsbind.Value {
 type Loader require.ModuleLoader
 
 func (load Loader) exports(rt *Runtime) jsbind.Value {
-	module := rt.realm.VM.NewObject()
-	jsbind.Define(module, "exports", rt.realm.VM.NewObject())
+	module := rt.realm.NewObject()
+	jsbind.Define(module, "exports", rt.realm.NewObject())
 	load(rt.realm.VM, module)
 	return module.Get("exports")
 }

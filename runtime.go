@@ -15,6 +15,7 @@ import (
 	"github.com/gonode/gonode/internal/host/permission"
 	"github.com/gonode/gonode/internal/host/platform"
 	"github.com/gonode/gonode/internal/host/thread"
+	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/jsbind"
@@ -42,6 +43,9 @@ func New(config Config) (*Runtime, error) { return newRuntime(config, func(*uv.O
 
 // newRuntime lets instrument add to the options of the loop.
 func newRuntime(config Config, instrument func(*uv.Options)) (*Runtime, error) {
+	if err := engine.Check(); err != nil {
+		return nil, err
+	}
 	host, err := config.host()
 	if err != nil {
 		return nil, err

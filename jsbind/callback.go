@@ -16,7 +16,8 @@ type Halted struct{}
 // Run calls body, which is expected to run the loop, and returns the reason the
 // realm halted, or nil. All JavaScript must run inside it.
 func (r *Realm) Run(body func()) error {
-	if thrown := r.guard(func() { r.insideNativeCall(body) }); thrown != nil && r.halted == nil {
+	// goja would run promise jobs whenever its call stack emptied, which is before ticks could run.
+	if thrown := r.guard(func() { r.Engine.Machine.Hold(body) }); thrown != nil && r.halted == nil {
 		r.halted = fmt.Errorf("uncaught outside any callback: %s", thrown)
 	}
 	for _, f := range r.atEnd {
@@ -122,9 +123,13 @@ func (r *Realm) Drain() {
 	r.noteProgress(true)
 }
 
+// OnProgress tells f true when a callback from the loop starts, and false when the
+// last of a run of them has ended, its ticks and microtasks included.
+func (r *Realm) OnProgress(f func(running bool)) { r.onProgress = append(r.onProgress, f) }
+
 func (r *Realm) noteProgress(running bool) {
-	if r.Hooks.Progress != nil {
-		r.Hooks.Progress(running)
+	for _, f := range r.onProgress {
+		f(running)
 	}
 }
 

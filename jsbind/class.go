@@ -3,7 +3,7 @@ package jsbind
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 )
 
 // A Style says how a constructor may be called, besides with new.
@@ -71,18 +71,20 @@ func NewClass[T any](r *Realm, spec ClassSpec) *Class[T] {
 		class.Constructor = r.VM.ToValue(func(c goja.ConstructorCall) *Object {
 			this := c.This
 			if spec.Style == Legacy && c.NewTarget == nil && !class.isInstance(this) {
-				this = r.VM.CreateObject(class.Prototype)
+				this = r.CreateObject(class.Prototype)
 			}
 			initialise(this, Call{This: this, Arguments: c.Arguments})
 			return this
 		}).(*Object)
 	}
 	if spec.Style == Strict {
-		r.Engine.RequireNew(class.Constructor, "Class constructor "+spec.Name+" cannot be invoked without 'new'")
+		objects.BehaviourOf(class.Constructor).Call = func(Call) Value {
+			panic(r.NewError("TypeError", "Class constructor "+spec.Name+" cannot be invoked without 'new'"))
+		}
 	}
 	r.nameFunction(class.Constructor, spec.Name, spec.Length)
 	class.Prototype = class.Constructor.Get("prototype").(*Object)
-	engine.Guard(class.Prototype)
+	r.Engine.Adopt(class.Prototype)
 	if spec.Parent != nil {
 		must(class.Constructor.SetPrototype(spec.Parent))
 		must(class.Prototype.SetPrototype(spec.Parent.Get("prototype").(*Object)))
@@ -102,7 +104,7 @@ func (c *Class[T]) isInstance(object *Object) bool {
 }
 
 // Blank makes an instance that has yet to be given its state.
-func (c *Class[T]) Blank() *Object { return engine.NewCarrier(c.realm.VM, c.Prototype) }
+func (c *Class[T]) Blank() *Object { return c.realm.Engine.NewCarrier(c.Prototype) }
 
 // Wrap makes an instance around existing state, without running Init.
 func (c *Class[T]) Wrap(state *T) *Object {

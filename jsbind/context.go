@@ -53,7 +53,7 @@ func (r *Realm) SetContext(context *Context) {
 func (r *Realm) switchContext(context *Context) {
 	if context != nil {
 		// Promises pay for tracking only once a script uses a context.
-		r.VM.SetAsyncContextTracker((*promiseContext)(r))
+		r.trackPromises()
 	}
 	r.stampQueuedJobs()
 	r.context = context
@@ -64,6 +64,11 @@ func (r *Realm) WithContext(context *Context, f func()) {
 	defer r.SetContext(r.context)
 	r.SetContext(context)
 	f()
+}
+
+func (r *Realm) trackPromises() {
+	r.Engine.Promises.Contexts = (*promiseContext)(r)
+	r.VM.SetAsyncContextTracker((*promiseContext)(r)) // For the promises that a host makes through goja.
 }
 
 // promiseContext runs each reaction in the context in which it was registered.

@@ -50,7 +50,7 @@ func (r *Realm) coded(kind, code, message string) *Object {
 func (r *Realm) codedPrototype(kind string) *Object {
 	known := Shared(r, func(p *codedPrototypes, _ *Realm) { p.byKind = map[string]*Object{} }).byKind
 	if known[kind] == nil {
-		prototype := r.VM.CreateObject(r.Intrinsic(kind + ".prototype"))
+		prototype := r.CreateObject(r.Intrinsic(kind + ".prototype"))
 		DefineHidden(prototype, "constructor", r.Intrinsic(kind))
 		DefineHidden(prototype, "toString", r.NewFunction("toString", 0, func(c Call) Value {
 			return r.String(fmt.Sprintf("%s [%s]: %s", Get(c.This, "name"), Get(c.This, "code"), Get(c.This, "message")))
@@ -92,7 +92,7 @@ func (r *Realm) SystemError(errno syscall.Errno, call, message string) *Object {
 // whose code is the module's own.
 func (r *Realm) SystemFailure(code, summary, call string, errno syscall.Errno) *Object {
 	name, message := uv.ErrnoName(errno), uv.ErrnoMessage(errno)
-	info := r.VM.NewObject()
+	info := r.NewObject()
 	Define(info, "errno", r.Int(-int(errno)))
 	Define(info, "code", r.String(name))
 	Define(info, "message", r.String(message))

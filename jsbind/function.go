@@ -1,11 +1,9 @@
 package jsbind
 
 import (
-	"reflect"
-
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 )
 
 // A Func is a JavaScript function, ready to be called from Go. The zero Func
@@ -21,49 +19,17 @@ func AsFunc(v Value) (Func, bool) {
 }
 
 // IsFunction reports whether v can be called.
-func IsFunction(v Value) bool {
-	object, ok := v.(*Object)
-	if !ok {
-		return false
-	}
-	if object.ExportType() == reflect.TypeFor[Native]() {
-		return true
-	}
-	_, ok = goja.AssertFunction(object)
-	return ok
-}
+func IsFunction(v Value) bool { return objects.IsCallable(v) }
 
 // Valid reports whether f holds a function.
 func (f Func) Valid() bool { return f.Object != nil }
 
 // Call calls the function. What it throws passes through as a panic.
-func (f Func) Call(this Value, args ...Value) Value {
-	// The bare entry point is best. goja's Callable wraps it in a try block, and
-	// shrinks the VM's stack after every call.
-	if entry := engine.EntryOf(f.Object); entry != nil {
-		return OrUndefined(entry.Call(Call{This: this, Arguments: args}))
-	}
-	if native := exportedNative(f.Object); native != nil {
-		return OrUndefined(native(Call{This: this, Arguments: args}))
-	}
-	callable, _ := goja.AssertFunction(f.Object)
-	result, err := callable(this, args...)
-	must(err)
-	return OrUndefined(result)
-}
-
-func exportedNative(function *Object) (native Native) {
-	if function.ExportType() == reflect.TypeFor[Native]() {
-		native, _ = function.Export().(Native)
-	}
-	return native
-}
+func (f Func) Call(this Value, args ...Value) Value { return objects.Invoke(f.Object, this, args...) }
 
 // NewFunction makes a native function.
 func (r *Realm) NewFunction(name string, length int, native Native) *Object {
-	function := r.VM.ToValue(native).(*Object)
-	r.nameFunction(function, name, length)
-	return function
+	return r.Engine.NewFunction(name, length, native)
 }
 
 // NewFunc makes an anonymous native function, such as a listener or a callback.
@@ -89,9 +55,10 @@ func (r *Realm) Invoke(object *Object, method string, args ...Value) Value {
 
 // Construct is JavaScript's new.
 func (r *Realm) Construct(constructor Value, args ...Value) *Object {
-	object, err := r.VM.New(constructor, args...)
-	must(err)
-	return object
+	if objects.ConstructorOf(constructor) == nil {
+		panic(r.NewError("TypeError", objects.Describe(constructor)+" is not a constructor"))
+	}
+	return r.Engine.Construct(constructor.(*Object), args, nil)
 }
 
 // must rethrows an exception that goja's API returned as an error.

@@ -5,6 +5,8 @@ import (
 	"io"
 	"path/filepath"
 	"time"
+
+	"github.com/gonode/gonode/internal/js/optimize"
 )
 
 // Host is what a realm knows of the world outside it. Many realms share one
@@ -39,6 +41,9 @@ type Host struct {
 	Supervised bool
 	// Origin is when the main thread began, by the system's clock.
 	Origin time.Time
+
+	// Optimize says which code is compiled.
+	Optimize optimize.Mode
 
 	// Flags holds the values of Node's command-line options by their long name
 	// without dashes, such as "no-warnings". A switch has one empty value.

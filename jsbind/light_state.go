@@ -3,7 +3,7 @@ package jsbind
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 )
 
 // completeKey holds the function that gives an instance the rest of its states.
@@ -38,7 +38,7 @@ func (r *Realm) CompleteOnDemand(prototype *Object, complete func(instance *Obje
 	}))
 }
 
-func complete(pocket *engine.Pocket) {
+func complete(pocket *objects.Pocket) {
 	if fn, ok := AsFunc(pocket.Owner.GetSymbol(completeKey)); ok {
 		fn.Call(pocket.Owner)
 	}

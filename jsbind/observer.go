@@ -37,7 +37,7 @@ type Observer interface {
 // Observe installs the realm's one observer, before [Realm.Run].
 func (r *Realm) Observe(observer Observer) {
 	r.observer = observer
-	r.VM.SetAsyncContextTracker((*promiseContext)(r))
+	r.trackPromises()
 }
 
 // Observer returns the realm's observer, which is usually nil.

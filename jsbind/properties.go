@@ -1,6 +1,11 @@
 package jsbind
 
-import "github.com/dop251/goja"
+import (
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
+
+	"github.com/gonode/gonode/internal/js/objects"
+)
 
 // Get reads a property. It gives undefined if the property is missing or v is not
 // an object, which suits optional options objects.
@@ -13,16 +18,21 @@ func Get(v Value, name string) Value {
 
 // Lookup is object.Get for a constant name, made quick for the methods of native
 // classes. It gives nil if there is no such property.
-func (r *Realm) Lookup(object *Object, name string) Value { return r.lookup.Get(object, name) }
+func (r *Realm) Lookup(object *Object, name string) Value {
+	if o, key := objects.Of(object), objects.NameKey(unistring.String(name)); o != nil && !key.IsIndex() {
+		return o.GetRemembered(key)
+	}
+	return object.Get(name)
+}
 
 // Set assigns a property as strict-mode JavaScript would.
 func Set(object *Object, name string, value Value) {
-	must(object.Set(name, value))
+	objects.StringKey(name).Set(object, OrNull(value), true)
 }
 
 // Define creates an ordinary own property, whatever the prototype has.
 func Define(object *Object, name string, value Value) {
-	must(object.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.FLAG_TRUE))
+	objects.StringKey(name).Create(object, OrUndefined(value))
 }
 
 // DefineHidden creates an own property that is not enumerable.
@@ -98,7 +108,7 @@ func (r *Realm) defineLazy(object *Object, name string, build func() Value, enum
 		return target.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.ToFlag(enumerable))
 	}
 	// One function is both getter and setter: a realm defines many of these as it starts.
-	access := r.VM.ToValue(func(c Call) Value {
+	access := r.NewFunction("", 0, func(c Call) Value {
 		if target, ok := c.This.(*Object); ok && len(c.Arguments) > 0 {
 			must(settle(target, c.Arguments[0]))
 			return Undefined

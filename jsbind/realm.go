@@ -37,11 +37,10 @@ type Realm struct {
 	Loop  *uv.Loop
 	Host  *Host
 	Hooks Hooks
-	// Engine holds the repairs made to goja, such as V8's stack traces.
+	// Engine is the language: its objects, interpreter, built-ins and stack traces.
 	Engine *engine.Realm
 
 	jobs       *[]func() // goja's queue of promise jobs
-	lookup     engine.Lookup
 	ticks      tickQueue
 	microtasks microtaskQueue
 	rejections rejectionTracker
@@ -51,6 +50,7 @@ type Realm struct {
 	inCallback bool
 	halted     error
 	atEnd      []func()
+	onProgress []func(running bool)
 
 	modules    map[string]Module
 	exports    map[string]Value
@@ -61,7 +61,7 @@ type Realm struct {
 }
 
 // Hooks connect a realm to the Node modules, which this package does not know.
-// All but Progress must be set before [Realm.Run].
+// All must be set before [Realm.Run].
 type Hooks struct {
 	// Uncaught receives an exception that reached the loop. It returns if the
 	// script handled it, and calls [Realm.Halt] if not.
@@ -76,12 +76,9 @@ type Hooks struct {
 	Warn func(r *Realm, message, kind, code string)
 	// Inspect describes a value for an error message.
 	Inspect func(r *Realm, value Value) string
-	// Progress is told true when a callback from the loop starts, and false when
-	// the last of a run of them has ended, its ticks and microtasks included.
-	Progress func(running bool)
 }
 
-// New repairs a fresh goja runtime and binds it to a loop.
+// New takes over a fresh goja runtime and binds it to a loop.
 // The modules are the built-ins that
 // [Realm.Require] can load; the map is shared and never written.
 func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module) *Realm {
@@ -89,16 +86,14 @@ func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module)
 		VM:         vm,
 		Loop:       loop,
 		Host:       host,
-		Engine:     engine.Repair(vm),
-		lookup:     engine.NewLookup(vm),
+		Engine:     engine.New(vm, host.Optimize),
 		modules:    modules,
 		exports:    map[string]Value{},
 		shared:     map[uintptr]any{},
 		intrinsics: map[string]*Object{},
 	}
-	r.jobs = r.Engine.Jobs()
-	vm.SetMaxCallStackSize(maxCallDepth)
-	vm.SetPromiseRejectionTracker(r.trackRejection)
+	r.jobs = r.Engine.Machine.Jobs()
+	r.Engine.Promises.OnRejection = r.trackRejection
 	return r
 }
 

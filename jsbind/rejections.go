@@ -1,9 +1,13 @@
 package jsbind
 
-import "github.com/dop251/goja"
+import (
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/js/promise"
+)
 
 type rejection struct {
-	promise *goja.Promise
+	promise *Object
 	context *Context
 }
 
@@ -11,31 +15,31 @@ type rejection struct {
 // last ran dry.
 type rejectionTracker struct {
 	rejected    []rejection
-	unhandled   map[*goja.Promise]struct{}
-	handledLate []*goja.Promise
+	unhandled   map[*Object]struct{}
+	handledLate []*Object
 }
 
 func (t *rejectionTracker) waiting() bool {
 	return len(t.rejected) > 0 || len(t.handledLate) > 0
 }
 
-func (r *Realm) trackRejection(promise *goja.Promise, operation goja.PromiseRejectionOperation) {
+func (r *Realm) trackRejection(rejected *Object, operation goja.PromiseRejectionOperation) {
 	t := &r.rejections
 	if operation == goja.PromiseRejectionReject {
 		if t.unhandled == nil {
-			t.unhandled = map[*goja.Promise]struct{}{}
+			t.unhandled = map[*Object]struct{}{}
 		}
-		t.unhandled[promise] = struct{}{}
-		t.rejected = append(t.rejected, rejection{promise, r.context})
+		t.unhandled[rejected] = struct{}{}
+		t.rejected = append(t.rejected, rejection{rejected, r.context})
 		return
 	}
-	if _, unreported := t.unhandled[promise]; !unreported {
-		t.handledLate = append(t.handledLate, promise)
+	if _, unreported := t.unhandled[rejected]; !unreported {
+		t.handledLate = append(t.handledLate, rejected)
 		return
 	}
-	delete(t.unhandled, promise)
+	delete(t.unhandled, rejected)
 	// A loop that awaits rejections never lets the queues run dry.
-	if last := len(t.rejected) - 1; last >= 0 && t.rejected[last].promise == promise {
+	if last := len(t.rejected) - 1; last >= 0 && t.rejected[last].promise == rejected {
 		t.rejected[last] = rejection{}
 		t.rejected = t.rejected[:last]
 	}
@@ -44,9 +48,9 @@ func (r *Realm) trackRejection(promise *goja.Promise, operation goja.PromiseReje
 func (r *Realm) reportRejections() {
 	t := &r.rejections
 	for len(t.handledLate) > 0 {
-		promise := t.handledLate[0]
+		rejected := t.handledLate[0]
 		t.handledLate = t.handledLate[1:]
-		r.Hooks.RejectionHandled(r, r.promiseObject(promise))
+		r.Hooks.RejectionHandled(r, rejected)
 	}
 	// Promises that a listener rejects wait for the next round.
 	for batch := len(t.rejected); batch > 0 && len(t.rejected) > 0; batch-- {
@@ -57,11 +61,8 @@ func (r *Realm) reportRejections() {
 			delete(t.unhandled, next.promise)
 			r.SetContext(next.context)
 			r.Begin(r.Capture("rejection"))
-			r.Hooks.UnhandledRejection(r, r.promiseObject(next.promise), next.promise.Result())
+			_, reason, _ := promise.Inspect(next.promise)
+			r.Hooks.UnhandledRejection(r, next.promise, reason)
 		}
 	}
-}
-
-func (r *Realm) promiseObject(promise *goja.Promise) *Object {
-	return r.VM.ToValue(promise).(*Object)
 }

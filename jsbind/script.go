@@ -6,7 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/interpreter"
 )
 
 // A Script is embedded JavaScript. It is compiled on first use, and the result is
@@ -27,7 +27,7 @@ import (
 type Script struct {
 	name, source string
 	once         sync.Once
-	program      *goja.Program
+	program      *interpreter.Template
 }
 
 // NewScript declares a script. The name, such as "node:assert", shows in stacks.
@@ -41,11 +41,9 @@ func (s *Script) Run(r *Realm, native Value) Value {
 
 func (s *Script) function(r *Realm) Func {
 	s.once.Do(func() {
-		s.program = engine.Prepare(goja.MustCompile(s.name, "(function (require, errors, native) {"+s.source+"\n})", true))
+		s.program = interpreter.NewScript(goja.MustCompile(s.name, "(function (require, errors, native) {"+s.source+"\n})", true), nil)
 	})
-	wrapper, err := r.VM.RunProgram(s.program)
-	must(err)
-	function, _ := AsFunc(wrapper)
+	function, _ := AsFunc(r.Engine.Run(s.program))
 	return function
 }
 
@@ -53,7 +51,7 @@ type scriptScope struct{ require, errors *Object }
 
 func (s *scriptScope) setup(r *Realm) {
 	s.require = r.NewFunction("require", 1, func(c Call) Value { return r.Require(c.Argument(0).String()) })
-	s.errors = r.VM.NewObject()
+	s.errors = r.NewObject()
 	s.addErrors(r)
 	s.addChecks(r)
 }

@@ -3,7 +3,7 @@ package jsbind
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 )
 
 // An object has one Go state for each class that has initialised it. They are in a
@@ -18,7 +18,7 @@ var emptyString = goja.StringFromUTF16(nil)
 // pocketValue embeds a string, so that it is a harmless value to a proxy trap that sees it.
 type pocketValue struct {
 	jsString
-	pocket *engine.Pocket
+	pocket *objects.Pocket
 }
 
 // IsHiddenKey reports whether a symbol is one that leads to Go state, which
@@ -32,12 +32,12 @@ func Attach(object *Object, states ...any) {
 	pocket.States = append(pocket.States, states...)
 }
 
-func ensurePocket(object *Object) *engine.Pocket {
+func ensurePocket(object *Object) *objects.Pocket {
 	object = unproxied(object)
 	pocket := ownPocket(object)
 	if pocket == nil {
 		var carried bool
-		if pocket, carried = engine.NewPocket(object); !carried {
+		if pocket, carried = objects.NewPocket(object); !carried {
 			DefineSymbol(object, stateKey, &pocketValue{emptyString, pocket})
 		}
 	}
@@ -61,14 +61,14 @@ func OwnStateOf[T any](object *Object) *T {
 // interface I.
 func StateAs[I any](v Value) (I, bool) { return find[I](nearestPocket(v)) }
 
-func find[S any](pocket *engine.Pocket) (state S, found bool) {
+func find[S any](pocket *objects.Pocket) (state S, found bool) {
 	if pocket != nil && pocket.Partial {
 		complete(pocket)
 	}
 	return findAttached[S](pocket)
 }
 
-func findAttached[S any](pocket *engine.Pocket) (state S, found bool) {
+func findAttached[S any](pocket *objects.Pocket) (state S, found bool) {
 	if pocket != nil {
 		for i := len(pocket.States) - 1; i >= 0 && !found; i-- {
 			state, found = pocket.States[i].(S)
@@ -77,11 +77,11 @@ func findAttached[S any](pocket *engine.Pocket) (state S, found bool) {
 	return state, found
 }
 
-func ownPocket(object *Object) *engine.Pocket {
+func ownPocket(object *Object) *objects.Pocket {
 	if object == nil {
 		return nil
 	}
-	pocket, ordinary := engine.PocketOf(object)
+	pocket, ordinary := objects.PocketOf(object)
 	if !ordinary {
 		if pocket = pocketProperty(object); pocket != nil && pocket.Owner != object {
 			return nil
@@ -90,21 +90,21 @@ func ownPocket(object *Object) *engine.Pocket {
 	return pocket
 }
 
-func nearestPocket(v Value) *engine.Pocket {
+func nearestPocket(v Value) *objects.Pocket {
 	pocket, other := carriedPocket(v)
 	if other == nil {
 		return pocket
 	}
-	if pocket = pocketProperty(other); pocket != nil || engine.IsProxy(other) {
+	if pocket = pocketProperty(other); pocket != nil || objects.IsProxy(other) {
 		return pocket
 	}
 	return nearestPocket(other.Prototype())
 }
 
 // carriedPocket searches a prototype chain, as far as an object that is not ordinary.
-func carriedPocket(v Value) (pocket *engine.Pocket, other *Object) {
+func carriedPocket(v Value) (pocket *objects.Pocket, other *Object) {
 	for object, _ := v.(*Object); object != nil; object = object.Prototype() {
-		pocket, ordinary := engine.PocketOf(object)
+		pocket, ordinary := objects.PocketOf(object)
 		if !ordinary {
 			return nil, object
 		}
@@ -115,7 +115,7 @@ func carriedPocket(v Value) (pocket *engine.Pocket, other *Object) {
 	return nil, nil
 }
 
-func pocketProperty(object *Object) *engine.Pocket {
+func pocketProperty(object *Object) *objects.Pocket {
 	if target := unproxied(object); target != object {
 		if pocket := nearestPocket(target); pocket != nil {
 			return pocket

@@ -7,7 +7,8 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/objects"
 )
 
 // JavaScript's two empty values.
@@ -20,7 +21,7 @@ var (
 func (r *Realm) String(s string) Value {
 	// goja puts off looking at a longer string, in case it is only passed through.
 	if len(s) <= 256 && IsASCII(s) {
-		return engine.ASCII(s)
+		return gojaabi.ASCII(s)
 	}
 	return r.VM.ToValue(s)
 }
@@ -35,26 +36,34 @@ func IsASCII(text string) bool {
 }
 
 // Int converts a Go integer.
-func (r *Realm) Int(n int) Value { return r.VM.ToValue(n) }
+func (r *Realm) Int(n int) Value { return r.Number(float64(n)) }
 
 // Number converts a Go float.
-func (r *Realm) Number(n float64) Value { return r.VM.ToValue(n) }
+func (r *Realm) Number(n float64) Value { return r.Engine.Machine.Number(n) }
 
 // Bool converts a Go boolean.
-func (r *Realm) Bool(b bool) Value { return r.VM.ToValue(b) }
+func (r *Realm) Bool(b bool) Value { return gojaabi.Boolean(b) }
 
 // NewArray makes an array of the given items.
 func (r *Realm) NewArray(items ...Value) *Object {
-	elements := make([]Value, len(items))
-	for i, item := range items {
-		elements[i] = r.VM.ToValue(item) // null for nil
+	array := r.Engine.NewBlankArray(0, len(items))
+	for _, item := range items {
+		array.Append(r.VM.ToValue(item)) // null for nil
 	}
-	return engine.SetElements(r.VM.NewArray(), elements)
+	return array.Value()
+}
+
+// NewObject is `{}`.
+func (r *Realm) NewObject() *Object { return r.Engine.NewObject().Value() }
+
+// CreateObject is Object.create. The prototype may be nil.
+func (r *Realm) CreateObject(prototype *Object) *Object {
+	return r.Engine.NewInstance(prototype, objects.DefaultRoom).Value()
 }
 
 // IteratorResult makes what an iterator's next method returns.
 func (r *Realm) IteratorResult(value Value, done bool) *Object {
-	return engine.IteratorResult(r.VM, value, done)
+	return r.Engine.IteratorResult(value, done)
 }
 
 // Strings makes an array of strings.
@@ -63,7 +72,7 @@ func (r *Realm) Strings(items []string) *Object {
 	for i, item := range items {
 		elements[i] = r.String(item)
 	}
-	return engine.SetElements(r.VM.NewArray(), elements)
+	return r.Engine.NewArray(elements)
 }
 
 // OrUndefined turns the nil that goja returns for a missing property into undefined.
@@ -93,8 +102,8 @@ func Truthy(v Value) bool { return v != nil && v.ToBoolean() }
 
 // IsBool reports whether v is a primitive boolean.
 func IsBool(v Value) bool {
-	_, isObject := v.(*Object)
-	return v != nil && !isObject && v.ExportType() == reflect.TypeFor[bool]()
+	_, isBool := gojaabi.AsBoolean(v)
+	return isBool
 }
 
 // IsTrue reports whether v is exactly true.
@@ -109,12 +118,12 @@ func IsArray(v Value) bool {
 	if ok {
 		object = unproxied(object)
 	}
-	return ok && !engine.IsProxy(object) && object.ClassName() == "Array"
+	return ok && !objects.IsProxy(object) && object.ClassName() == "Array"
 }
 
 // unproxied returns the object behind any number of proxies.
 func unproxied(object *Object) *Object {
-	for engine.IsProxy(object) {
+	for objects.IsProxy(object) {
 		target := object.Export().(goja.Proxy).Target()
 		if target == nil { // revoked
 			break
@@ -131,27 +140,7 @@ func IsError(v Value) bool {
 }
 
 // TypeOf is JavaScript's typeof.
-func TypeOf(v Value) string {
-	switch v.(type) {
-	case goja.String:
-		return "string"
-	case *goja.Symbol:
-		return "symbol"
-	}
-	switch {
-	case IsUndefined(v):
-		return "undefined"
-	case goja.IsNumber(v):
-		return "number"
-	case goja.IsBigInt(v):
-		return "bigint"
-	case IsBool(v):
-		return "boolean"
-	case IsFunction(v):
-		return "function"
-	}
-	return "object"
-}
+func TypeOf(v Value) string { return objects.TypeOf(v) }
 
 // Items copies the elements of an array or array-like object.
 func Items(array *Object) []Value {
@@ -159,7 +148,7 @@ func Items(array *Object) []Value {
 	const maxItems = 1 << 26
 	length := Get(array, "length").ToInteger()
 	if length > maxItems {
-		panic(engine.RuntimeOf(array).NewTypeError("An array of %d items is too long: the limit here is %d", length, maxItems))
+		panic(gojaabi.RuntimeOf(array).NewTypeError("An array of %d items is too long: the limit here is %d", length, maxItems))
 	}
 	items := make([]Value, 0, min(max(length, 0), 1024))
 	for i := range length {
@@ -192,7 +181,7 @@ func (r *Realm) Bytes(v Value) (data []byte, ok bool) {
 	if !ok {
 		return nil, false
 	}
-	if _, ordinary := engine.PocketOf(object); ordinary {
+	if _, ordinary := objects.PocketOf(object); ordinary {
 		return nil, false
 	}
 	// goja slices out of range when asked for the contents of a detached view.

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -58,10 +59,13 @@ func parseCommandLine(arguments []string, nodeOptions string) (commandLine, erro
 	return line, errors.Join(err, line.validate(), line.checkLoopOptions())
 }
 
+var optimizations = map[string]gonode.Optimization{"auto": gonode.OptimizeAuto, "off": gonode.OptimizeOff, "always": gonode.OptimizeAlways}
+
 func (c commandLine) validate() error {
 	for name, choices := range map[string][]string{
 		"unhandled-rejections": {"throw", "strict", "warn", "warn-with-error-code", "none"},
 		"input-type":           {"commonjs", "module", "commonjs-typescript", "module-typescript"},
+		"optimize":             slices.Sorted(maps.Keys(optimizations)),
 		"test-reporter":        {"spec", "tap"},
 	} {
 		if value, given := c.value(name); given && !slices.Contains(choices, value) {

@@ -83,9 +83,11 @@ func runProgram(line commandLine) (err error) {
 	if err != nil {
 		return err
 	}
+	optimize, _ := line.value("optimize")
 	config := gonode.Config{
 		Args: line.args, Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Loop:        loop,
+		Optimize:    optimizations[optimize],
 		Permissions: line.permissions(hasScript),
 		Command: &gonode.Command{
 			ExecArgs: line.inheritedArgs(), Flags: line.flags, ParseFlags: parseWorkerFlags, AllowedFlags: environmentOptions,

@@ -105,7 +105,7 @@ func (c *Converter) specialToJS(v reflect.Value) (jsbind.Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		return r.Engine.ParseJSON(string(text)), nil
+		return r.Engine.JSON.Parse(string(text)), nil
 	case encoding.TextMarshaler:
 		text, err := value.MarshalText()
 		return r.String(string(text)), err
@@ -150,7 +150,7 @@ func (c *Converter) mapToJS(v reflect.Value, depth int) (jsbind.Value, error) {
 		}
 		entries[name] = value
 	}
-	object := c.Realm.VM.NewObject()
+	object := c.Realm.NewObject()
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		value, err := c.toJS(entries[name], depth)
 		if err != nil {
@@ -162,7 +162,7 @@ func (c *Converter) mapToJS(v reflect.Value, depth int) (jsbind.Value, error) {
 }
 
 func (c *Converter) structToJS(v reflect.Value, depth int) (jsbind.Value, error) {
-	object := c.Realm.VM.NewObject()
+	object := c.Realm.NewObject()
 	for _, f := range fieldsOf(v.Type()) {
 		member, nilOnPath := v.FieldByIndexErr(f.index)
 		if nilOnPath != nil || f.omits(member) {

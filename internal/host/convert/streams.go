@@ -57,9 +57,9 @@ func (c *Converter) streamOf(value any) jsbind.Value {
 	} else if s.reader == nil {
 		class, initialise = "Writable", stream.NewWritable
 	}
-	prototype := r.VM.CreateObject(stream.Class(r, class).Get("prototype").(*jsbind.Object))
+	prototype := r.CreateObject(stream.Class(r, class).Get("prototype").(*jsbind.Object))
 	stream.Implement[*hostStream](r, prototype)
-	s.Stream = initialise(r, r.VM.CreateObject(prototype), nil, s)
+	s.Stream = initialise(r, r.CreateObject(prototype), nil, s)
 	return s.Object
 }
 
@@ -114,7 +114,7 @@ func (s *hostStream) OnDestroy(err jsbind.Value, done stream.Done) {
 // iteratorOf makes an async iterator that receives from a channel. It takes a value
 // only when the script asks for one.
 func (c *Converter) iteratorOf(channel reflect.Value) jsbind.Value {
-	r, iterator := c.Realm, c.Realm.VM.NewObject()
+	r, iterator := c.Realm, c.Realm.NewObject()
 	open, stop := context.WithCancel(r.Host.Lifetime)
 	cases := []reflect.SelectCase{
 		{Dir: reflect.SelectRecv, Chan: channel},

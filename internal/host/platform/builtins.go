@@ -223,5 +223,5 @@ func webGlobals() (globals []global) {
 }
 
 func disposal(class string) jsbind.Module {
-	return func(r *jsbind.Realm) jsbind.Value { return r.Engine.DisposalClass(class) }
+	return func(r *jsbind.Realm) jsbind.Value { return r.Engine.Builtins.DisposalClass(class) }
 }

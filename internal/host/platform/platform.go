@@ -14,6 +14,7 @@ import (
 	"github.com/gonode/gonode/internal/node/cluster"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/internal/node/util/inspect"
+	"github.com/gonode/gonode/internal/tools/cpuprofile"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -46,6 +47,7 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) *jsbind.Realm {
 	}
 
 	intl.InstallMethods(r)
+	cpuprofile.Attach(r)
 
 	object := vm.GlobalObject()
 	jsbind.Define(object, "global", object)

@@ -92,13 +92,13 @@ func (t *Thread) LimitCallbacks(limit time.Duration, reason error) {
 	t.callbackLimit, t.limitReason = limit, reason
 	watchdog := time.AfterFunc(limit, func() { t.Stop(reason) })
 	watchdog.Stop()
-	t.Realm.Hooks.Progress = func(running bool) {
+	t.Realm.OnProgress(func(running bool) {
 		if running {
 			watchdog.Reset(limit)
 		} else {
 			watchdog.Stop()
 		}
-	}
+	})
 }
 
 // Enter runs f as a callback of the loop. The first one starts the loop, and so

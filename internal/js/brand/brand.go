@@ -1,18 +1,17 @@
 // Package brand tells what an object is by its internal slots, which no change
 // of prototype or toStringTag can disguise, and reads those slots without
 // running any script. Inspection, deep equality and util.types rest on it.
-//
-// goja's API tells only some kinds apart, so this package also looks at goja's
-// private types through reflection. Its tests fail if they change.
 package brand
 
 import (
 	"math/big"
-	"reflect"
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/interpreter"
+	"github.com/gonode/gonode/internal/js/objects"
+	"github.com/gonode/gonode/internal/js/promise"
 )
 
 // Kind is the built-in type of an object.
@@ -75,21 +74,28 @@ func (k Kind) BoxName() string {
 	return "Symbol"
 }
 
-// slots returns goja's private struct behind o, for reading only.
-func slots(o *goja.Object) reflect.Value {
-	return reflect.ValueOf(o).Elem().Field(0).Elem().Elem()
-}
-
 // Of returns the kind of v.
 func Of(v goja.Value) Kind {
 	o, ok := v.(*goja.Object)
 	if !ok {
 		return Primitive
 	}
-	if engine.IsPlain(o) {
+	if objects.IsPlain(o) {
 		return Ordinary
 	}
-	switch slots(o).Type().Name() {
+	switch self := gojaabi.ImplementationOf(o).(type) {
+	case *objects.Array:
+		return Array
+	case *promise.Promise:
+		return Promise
+	case *interpreter.Generator:
+		return Generator
+	case *interpreter.Class:
+		return Class
+	case *interpreter.Closure:
+		return kindOfClosure(self)
+	}
+	switch gojaabi.TypeName(o) {
 	case "typedArrayObject":
 		return TypedArray
 	case "arrayBufferObject":
@@ -142,6 +148,16 @@ func Of(v goja.Value) Kind {
 	return Ordinary
 }
 
+func kindOfClosure(closure *interpreter.Closure) Kind {
+	switch {
+	case closure.Kind()&gojaabi.Async != 0:
+		return AsyncFunction
+	case closure.Kind()&gojaabi.Generator != 0:
+		return GeneratorFunction
+	}
+	return Function
+}
+
 func boxedKind(o *goja.Object) Kind {
 	switch o.Export().(type) {
 	case bool:
@@ -156,11 +172,8 @@ func boxedKind(o *goja.Object) Kind {
 
 // TypedArrayName returns "Uint8Array" or the like, or "" if v is no typed array.
 func TypedArrayName(v goja.Value) string {
-	if Of(v) != TypedArray {
-		return ""
-	}
-	name := slots(v.(*goja.Object)).FieldByName("typedArray").Elem().Type().Elem().Name()
-	return string(name[0]-'a'+'A') + name[1:]
+	_, name := gojaabi.ElementKindOf(v)
+	return name
 }
 
 // Unproxied returns the innermost target of a proxy, which is nil if one was
@@ -170,16 +183,6 @@ func Unproxied(o *goja.Object) *goja.Object {
 		o = o.Export().(goja.Proxy).Target()
 	}
 	return o
-}
-
-// SourceOf returns the text of the script that a frame is running, which for
-// eval and new Function exists nowhere else. It is "" for a native frame.
-func SourceOf(frame *goja.StackFrame) string {
-	program := reflect.ValueOf(frame).Elem().FieldByName("prg")
-	if program.IsNil() || program.Elem().FieldByName("src").IsNil() {
-		return ""
-	}
-	return program.Elem().FieldByName("src").Elem().FieldByName("src").String()
 }
 
 // IsSharedArrayBuffer tells a SharedArrayBuffer, which is an ArrayBuffer to goja.

@@ -1,13 +1,12 @@
 package brand
 
 import (
-	"reflect"
 	"strconv"
-	"unsafe"
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -75,9 +74,9 @@ func (r *Reader) Own(o *goja.Object, key goja.Value) (Property, bool) {
 func plainValue(o *goja.Object, key goja.Value) (value goja.Value, known bool) {
 	switch {
 	case goja.IsString(key):
-		return engine.Own(o, key.String())
+		return objects.Own(o, key.String())
 	case goja.IsNumber(key):
-		value = engine.Element(o, int(key.ToInteger()))
+		value = objects.Element(o, int(key.ToInteger()))
 	}
 	return value, value != nil
 }
@@ -118,13 +117,13 @@ func (r *Reader) Keys(o *goja.Object, all bool) []goja.Value {
 }
 
 func (r *Reader) enumerableNames(o *goja.Object) []goja.Value {
-	names := engine.Keys(o)
+	names := objects.Keys(o)
 	keys := make([]goja.Value, len(names))
 	for i, name := range names {
 		if !jsbind.IsASCII(name) { // A Go string loses lone surrogates.
 			return jsbind.Items(r.keys.Call(jsbind.Undefined, o).(*goja.Object))
 		}
-		keys[i] = engine.ASCII(name)
+		keys[i] = gojaabi.ASCII(name)
 	}
 	return keys
 }
@@ -149,9 +148,8 @@ func (r *Reader) appendSymbols(keys []goja.Value, o *goja.Object, all bool) []go
 // cost does not depend on the number of elements.
 func (r *Reader) NamedKeys(o *goja.Object, all bool) []goja.Value {
 	var keys []goja.Value
-	switch slots(o).Type().Name() {
-	case "arrayObject", "sparseArrayObject", "typedArrayObject":
-		for _, name := range engine.NamedKeys(o, all) {
+	if kind := Of(o); kind == Array || kind == TypedArray {
+		for _, name := range objects.NamedKeys(o, all) {
 			keys = append(keys, r.realm.String(name))
 		}
 		return r.appendSymbols(keys, o, all)
@@ -195,34 +193,18 @@ func (r *Reader) Entries(o *goja.Object) []Entry {
 // Remaining returns what a Map or Set iterator has yet to yield, without
 // advancing it, and whether those are [key, value] pairs.
 func (r *Reader) Remaining(iterator *goja.Object) (items []goja.Value, pairs bool) {
-	const keyValueKind = 2
-	self := slots(iterator)
-	pairs = self.FieldByName("kind").Int() == keyValueKind
-
-	// Run the iterator on a copy of its cursor, then give the original back.
-	field := self.FieldByName("iter")
-	cursor := reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Elem()
-	if cursor.IsNil() {
-		return nil, pairs
-	}
-	original, scratch := cursor.Elem().Addr(), reflect.New(field.Type().Elem())
-	scratch.Elem().Set(cursor.Elem())
-	cursor.Set(scratch)
-	defer cursor.Set(original)
-
 	collection := "Set"
 	if Of(iterator) == MapIterator {
 		collection = "Map"
 	}
 	sample := r.Call(collection+".prototype.keys", r.realm.Construct(r.realm.Intrinsic(collection)))
 	next, _ := jsbind.AsFunc(jsbind.Get(sample, "next"))
-	for {
-		step := next.Call(iterator)
-		if jsbind.Get(step, "done").ToBoolean() {
-			return items, pairs
+	pairs = gojaabi.PeekAt(iterator, func() {
+		for step := next.Call(iterator); !jsbind.Get(step, "done").ToBoolean(); step = next.Call(iterator) {
+			items = append(items, jsbind.Get(step, "value"))
 		}
-		items = append(items, jsbind.Get(step, "value"))
-	}
+	})
+	return items, pairs
 }
 
 // Unbox returns the primitive inside a boxed value.
@@ -238,11 +220,11 @@ func (r *Reader) Slot(o *goja.Object, prototype, name string) goja.Value {
 
 // Inherits reports whether a built-in prototype is in the chain of o.
 func (r *Reader) Inherits(o *goja.Object, prototype string) bool {
-	return engine.InheritsFrom(o, r.realm.Intrinsic(prototype))
+	return objects.InheritsFrom(o, r.realm.Intrinsic(prototype))
 }
 
 // IsError reports whether v was made by an Error constructor or inherits from one.
 func (r *Reader) IsError(v goja.Value) bool {
 	o, ok := v.(*goja.Object)
-	return ok && (Of(o) == Error || engine.InheritsFrom(o, r.errorPrototype))
+	return ok && (Of(o) == Error || objects.InheritsFrom(o, r.errorPrototype))
 }

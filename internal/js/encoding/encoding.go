@@ -10,13 +10,12 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/dop251/goja"
 	"github.com/segmentio/asm/ascii"
 	"github.com/segmentio/asm/base64"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
 )
 
 // Encoding is one of Node's character encodings. The zero value is UTF8.
@@ -72,8 +71,8 @@ func (e Encoding) Encode(s goja.String) []byte {
 
 // View is Encode for bytes that will only be read. They may be the string's own memory.
 func (e Encoding) View(s goja.String) []byte {
-	if e == UTF8 && engine.UTF16(s) == nil {
-		return readOnlyBytes(s.String())
+	if e == UTF8 && gojaabi.UTF16(s) == nil {
+		return gojaabi.BorrowBytes(s.String())
 	}
 	return e.Encode(s)
 }
@@ -83,7 +82,7 @@ func (e Encoding) View(s goja.String) []byte {
 func (e Encoding) Append(dst []byte, s goja.String) []byte {
 	switch e {
 	case UTF8:
-		if units := engine.UTF16(s); units != nil {
+		if units := gojaabi.UTF16(s); units != nil {
 			return appendUTF8(dst, units)
 		}
 		return append(dst, s.String()...)
@@ -95,7 +94,7 @@ func (e Encoding) Append(dst []byte, s goja.String) []byte {
 	case Base64, Base64URL:
 		return appendBase64(dst, lowBytes(s))
 	case Hex:
-		dst, _ = hex.AppendDecode(dst, readOnlyBytes(lowBytes(s))) // keeps the pairs before a bad one
+		dst, _ = hex.AppendDecode(dst, gojaabi.BorrowBytes(lowBytes(s))) // keeps the pairs before a bad one
 		return dst
 	default:
 		return append(dst, lowBytes(s)...)
@@ -108,7 +107,7 @@ func (e Encoding) Append(dst []byte, s goja.String) []byte {
 func (e Encoding) ByteLength(s goja.String) int {
 	switch e {
 	case UTF8:
-		if units := engine.UTF16(s); units != nil {
+		if units := gojaabi.UTF16(s); units != nil {
 			return utf8Length(units)
 		}
 		return len(s.String())
@@ -169,7 +168,7 @@ func (e Encoding) Adopt(vm *goja.Runtime, b []byte) goja.String {
 		}
 		return goja.StringFromUTF16(units)
 	case utf8.Valid(b):
-		return vm.ToValue(ownedString(b)).(goja.String)
+		return vm.ToValue(gojaabi.BorrowString(b)).(goja.String)
 	}
 	return vm.ToValue(ValidUTF8(b)).(goja.String)
 }
@@ -193,14 +192,14 @@ func lowBytes(s goja.String) string {
 	for i := range low {
 		low[i] = byte(s.CharAt(i))
 	}
-	return ownedString(low)
+	return gojaabi.BorrowString(low)
 }
 
 // appendBase64 decodes either alphabet, skips foreign characters and stops at
 // the first "=".
 func appendBase64(dst []byte, text string) []byte {
 	text, _, _ = strings.Cut(text, "=")
-	if out, ok := appendCleanBase64(dst, readOnlyBytes(text)); ok {
+	if out, ok := appendCleanBase64(dst, gojaabi.BorrowBytes(text)); ok {
 		return out
 	}
 	clean := make([]byte, 0, len(text))
@@ -229,14 +228,4 @@ func appendCleanBase64(dst, text []byte) (out []byte, ok bool) {
 	return dst[:len(dst)+count], err == nil
 }
 
-// ownedString turns b, which nothing else refers to, into a string without a copy.
-func ownedString(b []byte) string {
-	return unsafe.String(unsafe.SliceData(b), len(b))
-}
-
-func ownedASCII(b []byte) goja.String { return engine.ASCII(ownedString(b)).(goja.String) }
-
-// readOnlyBytes views s as bytes that must not be written.
-func readOnlyBytes(s string) []byte {
-	return unsafe.Slice(unsafe.StringData(s), len(s))
-}
+func ownedASCII(b []byte) goja.String { return gojaabi.ASCII(gojaabi.BorrowString(b)).(goja.String) }

@@ -7,11 +7,12 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/optimize"
 )
 
 // Strings are made in a way that the engine package learns from its first realm.
 func TestMain(m *testing.M) {
-	engine.Repair(goja.New())
+	engine.New(goja.New(), optimize.Auto)
 	m.Run()
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/gonode/gonode/internal/js/gojaabi"
 )
 
 // ValidUTF8 returns b as a string in which each maximal ill-formed subsequence
@@ -24,7 +26,7 @@ func ValidUTF8(b []byte) string {
 		out = utf8.AppendRune(out, r)
 		b = b[size:]
 	}
-	return ownedString(out)
+	return gojaabi.BorrowString(out)
 }
 
 // IncompleteUTF8 returns how many bytes at the end of b begin a character that

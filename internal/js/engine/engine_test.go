@@ -6,13 +6,14 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/optimize"
 )
 
 // The scripts in testdata test the repairs. This one fails first, and by name, if
 // goja changes a private field that they rest on.
 func TestRepairFindsGojasPrivateFields(t *testing.T) {
 	vm := goja.New()
-	engine.Repair(vm)
+	engine.New(vm, optimize.Auto)
 
 	got, err := vm.RunString(`try { null.x = JSON.parse("[1]").shift() } catch (e) { e.message + new RegExp("[[a]]", "v") }`)
 	if want := "Cannot set properties of null (setting 'x')/[[a]]/v"; err != nil || got.String() != want {
@@ -22,7 +23,7 @@ func TestRepairFindsGojasPrivateFields(t *testing.T) {
 
 func BenchmarkRepair(b *testing.B) {
 	for b.Loop() {
-		engine.Repair(goja.New())
+		engine.New(goja.New(), optimize.Auto)
 	}
 }
 
@@ -34,7 +35,7 @@ func BenchmarkBuiltins(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			vm := goja.New()
-			engine.Repair(vm)
+			engine.New(vm, optimize.Auto)
 			if _, err := vm.RunString(`var value = {path: "/users", id: 7}, text = JSON.stringify(value)`); err != nil {
 				b.Fatal(err)
 			}

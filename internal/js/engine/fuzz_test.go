@@ -10,12 +10,13 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/optimize"
 )
 
 // textFunction compiles a function of strings in a repaired engine.
 func textFunction(f *testing.F, source string) func(args ...string) (string, error) {
 	vm := goja.New()
-	engine.Repair(vm)
+	engine.New(vm, optimize.Auto)
 	value, err := vm.RunString(source)
 	if err != nil {
 		f.Fatal(err)

@@ -1,16 +1,20 @@
 package engine
 
 import (
-	_ "embed"
 	"strings"
-	"sync"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
+
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/interpreter"
+	"github.com/gonode/gonode/internal/js/objects"
+	"github.com/gonode/gonode/internal/js/stack"
 )
 
-// SupportName is the global lexical binding through which transformed code
-// reaches the engine's support functions. It is no property of globalThis.
-const SupportName = "$$engine"
+// SupportName is the global lexical binding through which transformed code reaches the
+// engine's support functions. It is no identifier, so no script can write it.
+const SupportName = "%engine"
 
 // Support is a set of things that a script needs from the engine.
 type Support uint8
@@ -25,9 +29,6 @@ const (
 	// LastMatch is RegExp.$1 and its kin.
 	LastMatch
 
-	// NewTarget is newTarget(), which stands for new.target.
-	NewTarget
-
 	// Calls is call(function, this, ...arguments).
 	Calls
 )
@@ -35,72 +36,27 @@ const (
 // A Script is a compiled program with what it takes to run it. It is immutable,
 // and runtimes may share it.
 type Script struct {
-	Source  *Source
-	Program *goja.Program
+	Source  *stack.Source
+	Program *interpreter.Template
 	Needs   Support
 }
 
 type supportState struct {
 	installed Support
-	functions *goja.Object
+	functions *objects.Object
 }
 
-// Run runs a script and returns its completion value. It throws as a native
+// RunScript runs a script and returns its completion value. It throws as a native
 // function does, and stack traces show positions in the script's source.
-func (r *Realm) Run(script *Script) goja.Value {
-	if script.Source.Name != EvalName {
-		r.sourcesLock.Lock()
-		if r.sources == nil {
-			r.sources = make(map[string]*Source)
-		}
-		r.sources[script.Source.Name] = script.Source
-		r.sourcesLock.Unlock()
-	}
+func (r *Realm) RunScript(script *Script) goja.Value {
+	r.Stack.Register(script.Source)
 	r.install(script.Needs)
-	return r.runProgram(script.Program)
+	return r.Run(script.Program)
 }
 
-func (r *Realm) runProgram(program *goja.Program) goja.Value {
-	value, err := r.vm.RunProgram(program)
-	throwIf(err)
-	return value
-}
-
-// DeclareGlobal adds a global lexical binding, which scripts can name but not
-// find on globalThis.
+// DeclareGlobal adds a global constant, which code can name but not find on globalThis.
 func (r *Realm) DeclareGlobal(name string, value goja.Value) {
-	setter, err := r.vm.RunString("let " + name + "; (value) => { " + name + " = value; }")
-	throwIf(err)
-	invoke(callable(setter), goja.Undefined(), value)
-}
-
-// embedded compiles one of the package's own files on first use. Each is the
-// body of a function with the given parameters.
-func embedded(name string, body *string, parameters ...string) func() *goja.Program {
-	return sync.OnceValue(func() *goja.Program {
-		code := "(function (" + strings.Join(parameters, ", ") + ") {" + *body + "\n})"
-		return Prepare(goja.MustCompile("node:internal/"+name, code, true))
-	})
-}
-
-func (r *Realm) runEmbedded(program func() *goja.Program, args ...goja.Value) goja.Value {
-	return invoke(callable(r.runProgram(program())), goja.Undefined(), args...)
-}
-
-//go:embed async_generator.js
-var asyncGeneratorSource string
-
-// driverName is the file whose frames V8, with native async generators, would not show.
-const driverName = "node:internal/async_generator"
-
-var asyncGeneratorProgram = embedded("async_generator", &asyncGeneratorSource, "support", "native")
-
-func (r *Realm) declareSupport() {
-	if state := &r.support; state.functions == nil {
-		state.functions = r.vm.CreateObject(nil)
-		r.defineMethod(state.functions, "prepare", 0, r.prepareCaller)
-		r.DeclareGlobal(SupportName, state.functions)
-	}
+	r.Machine.DeclareGlobal(unistring.NewFromString(name), value)
 }
 
 func (r *Realm) install(needs Support) {
@@ -109,27 +65,22 @@ func (r *Realm) install(needs Support) {
 	if missing == 0 {
 		return
 	}
-	r.declareSupport()
+	if state.functions == nil {
+		state.functions = r.NewInstance(nil, 0)
+		r.DeclareGlobal(SupportName, state.functions.Value())
+	}
 
 	if missing&AsyncGenerators != 0 {
-		r.runEmbedded(asyncGeneratorProgram, state.functions, r.asyncGeneratorNatives())
+		r.Builtins.AddAsyncGeneratorSupport(state.functions.Value())
 	}
 	if missing&RegExpLiterals != 0 {
-		r.defineMethod(state.functions, "regExp", 2, func(call goja.FunctionCall) goja.Value {
-			return r.constructRegExp(call.Arguments, nil)
-		})
-	}
-	if missing&LastMatch != 0 {
-		r.trackLastMatch()
-	}
-	if missing&NewTarget != 0 {
-		r.defineMethod(state.functions, "newTarget", 0, func(goja.FunctionCall) goja.Value {
-			return orUndefined(machineOf(r.vm).callerNewTarget())
+		state.functions.Method("regExp", 2, func(call goja.FunctionCall) goja.Value {
+			return r.Construct(r.GlobalObject("RegExp"), call.Arguments, nil)
 		})
 	}
 	if missing&Calls != 0 {
-		r.defineMethod(state.functions, "call", 2, func(call goja.FunctionCall) goja.Value {
-			return invoke(behaviourOf(r.builtins.call).call, call.Arguments[0], call.Arguments[1:]...)
+		state.functions.Method("call", 2, func(call goja.FunctionCall) goja.Value {
+			return r.CallMethod(call.Arguments[0], call.Arguments[1], call.Arguments[2:]...)
 		})
 	}
 	state.installed |= missing
@@ -139,34 +90,26 @@ func (r *Realm) install(needs Support) {
 // and returns the promise that the async function would.
 func (r *Realm) Drive(generator *goja.Object) *goja.Object {
 	r.install(AsyncGenerators)
-	return invoke(callable(r.support.functions.Get("drive")), goja.Undefined(), generator).(*goja.Object)
+	return objects.Invoke(objects.Member(r.support.functions.Value(), "drive"), goja.Undefined(), generator).(*goja.Object)
 }
 
-// OnNewFunction has compile make the functions of `new Function` and its async and
-// generator kin, so that they get the same repairs as a file. compile receives a function expression and
-// returns its value.
+// OnNewFunction has compile make the functions of `new Function` and its async and generator
+// kin, so that they get the same repairs as a file. compile receives a function expression
+// and returns its value. Call it before any script runs.
 func (r *Realm) OnNewFunction(compile func(expression string) goja.Value) {
-	samples := r.runProgram(functionSamples()).(*goja.Object)
-	for i, keyword := range [...]string{"function", "async function", "function*"} {
-		r.compileWith(member(samples.GetIdx(int64(i)).(*goja.Object), "constructor"), keyword, compile)
-	}
-}
-
-var functionSamples = sync.OnceValue(func() *goja.Program {
-	return goja.MustCompile("node:internal/function_kinds", "[function () {}, async function () {}, function* () {}]", true)
-})
-
-func (r *Realm) compileWith(class *goja.Object, keyword string, compile func(expression string) goja.Value) {
-	r.wrapConstructor(class, func(args []goja.Value, newTarget *goja.Object, original construct) *goja.Object {
-		if newTarget != nil && newTarget != class {
-			return original(args, newTarget)
+	r.OnFunctionClass(func(class *goja.Object, keyword string) {
+		objects.BehaviourOf(class).Construct = func(args []goja.Value, newTarget *goja.Object) *goja.Object {
+			parts := make([]string, max(len(args), 1))
+			for i, arg := range args {
+				parts[i] = r.ToString(arg).String()
+			}
+			last := len(parts) - 1
+			function := compile("(" + keyword + " anonymous(" + strings.Join(parts[:last], ",") + "\n) {\n" + parts[last] + "\n})").ToObject(r.VM)
+			if newTarget != nil && newTarget != class {
+				gojaabi.ImplementationOf(function).SetProto(objects.PrototypeFor(newTarget, function.Prototype()), true)
+			}
+			return function
 		}
-		parts := make([]string, max(len(args), 1))
-		for i, arg := range args {
-			parts[i] = toString(r.vm, arg).String()
-		}
-		last := len(parts) - 1
-		return compile("(" + keyword + " anonymous(" + strings.Join(parts[:last], ",") + "\n) {\n" + parts[last] + "\n})").ToObject(r.vm)
+		objects.ConstructOnCall(class)
 	})
-	r.constructOnCall(class)
 }

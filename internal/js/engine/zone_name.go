@@ -1,13 +1,6 @@
 package engine
 
-import (
-	"cmp"
-	"fmt"
-	"strings"
-	"time"
-
-	"github.com/dop251/goja"
-)
+import "fmt"
 
 // LongZoneName finds English names by abbreviation and offset in minutes, since
 // abbreviations are not unique.
@@ -28,16 +21,4 @@ func LongZoneName(abbreviation string, minutes int) string {
 		"AEST 600": "Australian Eastern Standard Time", "AEDT 660": "Australian Eastern Daylight Time",
 		"NZST 720": "New Zealand Standard Time", "NZDT 780": "New Zealand Daylight Time",
 	}[fmt.Sprint(abbreviation, " ", minutes)]
-}
-
-// spellOutZone replaces the abbreviation that ends goja's text of a date.
-func (r *Realm) spellOutZone(call goja.FunctionCall, original native) goja.Value {
-	written := original(call)
-	text, _, valid := strings.Cut(written.String(), " (")
-	if !valid {
-		return written
-	}
-	t := call.This.Export().(time.Time).Local()
-	abbreviation, seconds := t.Zone()
-	return r.vm.ToValue(text + " (" + cmp.Or(LongZoneName(abbreviation, seconds/60), t.Format("GMT-07:00")) + ")")
 }

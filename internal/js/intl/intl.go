@@ -19,7 +19,7 @@ import (
 
 // Global builds the Intl object.
 func Global(r *jsbind.Realm) jsbind.Value {
-	intl := r.VM.NewObject()
+	intl := r.NewObject()
 	jsbind.DefineSymbol(intl, goja.SymToStringTag, r.String("Intl"))
 	jsbind.DefineHidden(intl, "getCanonicalLocales", r.NewFunction("getCanonicalLocales", 1, func(c jsbind.Call) jsbind.Value {
 		return localeNames(r, requestedLocales(r, c.Argument(0)))
@@ -61,7 +61,7 @@ func newClass[T any](r *jsbind.Realm, s service[T]) *jsbind.Class[T] {
 	jsbind.DefineSymbol(class.Prototype, goja.SymToStringTag, r.String("Intl."+s.name))
 
 	class.Method("resolvedOptions", 0, func(_ *T, c jsbind.Call) jsbind.Value {
-		return r.Invoke(r.Intrinsic("Object"), "assign", r.VM.NewObject(), jsbind.StateOf[options](c.This).resolved)
+		return r.Invoke(r.Intrinsic("Object"), "assign", r.NewObject(), jsbind.StateOf[options](c.This).resolved)
 	})
 	jsbind.DefineHidden(class.Constructor, "supportedLocalesOf", r.NewFunction("supportedLocalesOf", 1, func(c jsbind.Call) jsbind.Value {
 		return localeNames(r, slices.DeleteFunc(requestedLocales(r, c.Argument(0)), func(tag language.Tag) bool { return !s.supports(tag) }))
@@ -103,7 +103,7 @@ func (p parts) String() string {
 func (p parts) array(r *jsbind.Realm) *jsbind.Object {
 	items := make([]jsbind.Value, len(p))
 	for i, part := range p {
-		item := r.VM.NewObject()
+		item := r.NewObject()
 		jsbind.Define(item, "type", r.String(part.kind))
 		jsbind.Define(item, "value", r.String(part.text))
 		items[i] = item

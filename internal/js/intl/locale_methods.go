@@ -6,6 +6,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -15,7 +16,7 @@ func InstallMethods(r *jsbind.Realm) {
 	for _, class := range [...]string{"Number.prototype", "BigInt.prototype"} {
 		prototype := r.Intrinsic(class)
 		numbers := formatterCache[numberFormat]{service: service[numberFormat]{name: "NumberFormat", supports: supportsNumbers, create: newNumberFormat}}
-		r.Engine.Replace(prototype, "toLocaleString", func(c jsbind.Call) jsbind.Value {
+		replace(prototype, "toLocaleString", func(c jsbind.Call) jsbind.Value {
 			valueOf, _ := jsbind.AsFunc(prototype.Get("valueOf"))
 			return r.String(numbers.get(r, c.Argument(0), c.Argument(1)).format(toDecimal(valueOf.Call(c.This))).String())
 		})
@@ -26,7 +27,7 @@ func InstallMethods(r *jsbind.Realm) {
 	installDateMethod(r, "toLocaleTimeString", dateUse{needsTime: true, showsTime: true})
 	installStringMethods(r)
 
-	r.Engine.Replace(r.Intrinsic("Array.prototype"), "toLocaleString", func(c jsbind.Call) jsbind.Value {
+	r.Engine.Adopt(r.Intrinsic("Array.prototype")).Replace("toLocaleString", func(c jsbind.Call) jsbind.Value {
 		items := jsbind.Items(c.This.ToObject(r.VM))
 		for i, item := range items {
 			if !jsbind.IsNullish(item) {
@@ -40,7 +41,7 @@ func InstallMethods(r *jsbind.Realm) {
 func installDateMethod(r *jsbind.Realm, name string, use dateUse) {
 	prototype := r.Intrinsic("Date.prototype")
 	dates := formatterCache[dateFormat]{service: service[dateFormat]{name: "DateTimeFormat", supports: supportsDates, create: use.newFormat}}
-	r.Engine.Replace(prototype, name, func(c jsbind.Call) jsbind.Value {
+	r.Engine.Adopt(prototype).Replace(name, func(c jsbind.Call) jsbind.Value {
 		getTime, _ := jsbind.AsFunc(prototype.Get("getTime"))
 		instant := getTime.Call(c.This).ToFloat()
 		if math.IsNaN(instant) {
@@ -60,12 +61,12 @@ func installStringMethods(r *jsbind.Realm) {
 	}
 
 	collators := formatterCache[collator]{service: service[collator]{name: "Collator", supports: anyLocale, create: newCollator}}
-	r.Engine.Replace(prototype, "localeCompare", func(c jsbind.Call) jsbind.Value {
+	r.Engine.Adopt(prototype).Replace("localeCompare", func(c jsbind.Call) jsbind.Value {
 		return r.Int(collators.get(r, c.Argument(1), c.Argument(2)).compare(receiver(c), c.Argument(0).String()))
 	})
 
 	changeCase := func(name string, caser func(language.Tag, ...cases.Option) cases.Caser) {
-		r.Engine.Replace(prototype, name, func(c jsbind.Call) jsbind.Value {
+		r.Engine.Adopt(prototype).Replace(name, func(c jsbind.Call) jsbind.Value {
 			locale, _ := chooseLocale(requestedLocales(r, c.Argument(0)), anyLocale)
 			return r.String(caser(locale).String(receiver(c)))
 		})
@@ -111,4 +112,9 @@ func cacheKey(r *jsbind.Realm, locales, given jsbind.Value) (key string, ok bool
 		key += "\x00" + name + "\x00" + jsbind.TypeOf(value) + value.String()
 	}
 	return key, true
+}
+
+// replace is for a prototype that is itself a boxed value, and so stays one of goja's objects.
+func replace(prototype *jsbind.Object, method string, replacement jsbind.Native) {
+	objects.BehaviourOf(objects.Member(prototype, method)).Call = replacement
 }

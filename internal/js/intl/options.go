@@ -23,7 +23,7 @@ func newOptions(r *jsbind.Realm, service string, locale language.Tag, given jsbi
 	if given == jsbind.Null {
 		panic(r.NewError("TypeError", "Intl."+service+" called on null or undefined"))
 	}
-	o := &options{realm: r, service: service, locale: locale, given: given, resolved: r.VM.NewObject()}
+	o := &options{realm: r, service: service, locale: locale, given: given, resolved: r.NewObject()}
 	o.report("locale", locale.String())
 	return o
 }

@@ -35,7 +35,7 @@ func (s *segmenter) segment(c jsbind.Call) jsbind.Value {
 		input = r.String(c.Argument(0).String()).(goja.String)
 	}
 
-	segments := r.VM.NewObject()
+	segments := r.NewObject()
 	jsbind.DefineHidden(segments, "containing", r.NewFunction("containing", 1, func(c jsbind.Call) jsbind.Value {
 		wanted := int(c.Argument(0).ToInteger())
 		for at := s.start(input); wanted >= 0 && at.advance(); {
@@ -47,7 +47,7 @@ func (s *segmenter) segment(c jsbind.Call) jsbind.Value {
 	}))
 	jsbind.DefineSymbol(segments, goja.SymIterator, r.NewFunction("[Symbol.iterator]", 0, func(jsbind.Call) jsbind.Value {
 		at := s.start(input)
-		iterator := r.VM.CreateObject(r.Intrinsic("Iterator.prototype"))
+		iterator := r.CreateObject(r.Intrinsic("Iterator.prototype"))
 		jsbind.DefineHidden(iterator, "next", r.NewFunction("next", 0, func(jsbind.Call) jsbind.Value {
 			if at.advance() {
 				return r.IteratorResult(at.describe(), false)
@@ -94,7 +94,7 @@ func (c *cursor) advance() bool {
 
 func (c *cursor) describe() *jsbind.Object {
 	r := c.realm
-	segment := r.VM.NewObject()
+	segment := r.NewObject()
 	jsbind.Define(segment, "segment", c.input.Substring(c.begin, c.end))
 	jsbind.Define(segment, "index", r.Int(c.begin))
 	jsbind.Define(segment, "input", c.input)

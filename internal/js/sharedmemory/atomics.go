@@ -21,7 +21,7 @@ type cell struct {
 
 // Atomics builds the global object of that name.
 func Atomics(r *jsbind.Realm) jsbind.Value {
-	atomics := r.VM.NewObject()
+	atomics := r.NewObject()
 	setTag(r, atomics, "Atomics")
 	method := func(name string, length int, native jsbind.Native) {
 		jsbind.DefineHidden(atomics, name, r.NewFunction(name, length, native))

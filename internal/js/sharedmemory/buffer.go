@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/limits"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -78,7 +78,7 @@ func setTag(r *jsbind.Realm, object *jsbind.Object, tag string) {
 func (b *bufferClass) construct(call goja.ConstructorCall) *jsbind.Object {
 	r := b.realm
 	length := call.Argument(0).ToInteger()
-	if length < 0 || length > engine.MaxBufferLength {
+	if length < 0 || length > limits.MaxBufferLength {
 		panic(r.NewError("RangeError", "Array buffer allocation failed"))
 	}
 	return (&Memory{bytes: make([]byte, length)}).wrap(r, call.This.Prototype())

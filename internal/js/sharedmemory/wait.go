@@ -94,7 +94,7 @@ func (c cell) waitAsync(call jsbind.Call) jsbind.Value {
 		r.Loop.Post(func() { r.Enter(context, func() { promise.Resolve(r.String(outcome)) }) })
 	})
 
-	result := r.VM.NewObject()
+	result := r.NewObject()
 	jsbind.Define(result, "async", r.Bool(outcome == ""))
 	if outcome == "" {
 		jsbind.Define(result, "value", promise.Promise)

@@ -50,7 +50,7 @@ func InContext(file File) (*ContextScript, error) {
 // enclose puts a program inside a `with` statement.
 func (c *ContextScript) enclose(program *ast.Program) {
 	b := builder{1}
-	prologue, strict := engine.Directives(program.Body)
+	prologue, strict := directives(program.Body)
 	c.Strict = strict
 	variableNames(program.DeclarationList, collect(&c.Variables))
 	program.DeclarationList = nil

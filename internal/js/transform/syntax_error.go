@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/stack"
 )
 
 // maxNesting bounds the depth of brackets. goja has the same limit, but esbuild has
@@ -13,7 +13,7 @@ const maxNesting = 5000
 
 // A SyntaxError says why and where a file does not compile.
 type SyntaxError struct {
-	engine.Position
+	stack.Position
 	Message string
 
 	// Length is the width of the offending token.

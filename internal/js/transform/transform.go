@@ -19,6 +19,8 @@ import (
 	"github.com/dop251/goja/parser"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/interpreter"
+	"github.com/gonode/gonode/internal/js/stack"
 )
 
 // ImportName is what the keyword becomes in `import()` and `import.meta`. It is
@@ -71,7 +73,7 @@ func Function(file File, parameters ...string) (*Body, error) {
 			return nil, u.errorAt(u.firstUnmatchedBrace(), "Unexpected token '}'")
 		}
 		w := newWalker(u)
-		w.label(wrapper, engine.Function{Owner: "Object"})
+		w.label(wrapper, stack.Function{Owner: "Object"})
 		w.functionBody(fileBody, wrapper.ParameterList, &wrapper.Body.List, &wrapper.DeclarationList)
 		script, err := u.compile(program, w)
 		if err != nil {
@@ -101,7 +103,7 @@ func wrappedFunction(program *ast.Program) *ast.FunctionLiteral {
 
 // A unit is one attempt to compile a file.
 type unit struct {
-	source *engine.Source
+	source *stack.Source
 
 	// code is JavaScript: the file's text, or what esbuild made of it.
 	code string
@@ -121,7 +123,7 @@ func newUnit(file File, code string) *unit {
 		code = "//" + code[2:]
 	}
 	return &unit{
-		source: &engine.Source{Name: file.Name, Text: file.Text, LineOffset: file.LineOffset, ColumnOffset: file.ColumnOffset},
+		source: &stack.Source{Name: file.Name, Text: file.Text, LineOffset: file.LineOffset, ColumnOffset: file.ColumnOffset},
 		code:   code,
 	}
 }
@@ -179,7 +181,7 @@ func (u *unit) compile(tree *ast.Program, w *walker) (*engine.Script, error) {
 	if err != nil {
 		return nil, u.explain(err)
 	}
-	return &engine.Script{Source: u.source, Program: engine.PrepareRenamed(program, u.originalName), Needs: w.needs}, nil
+	return &engine.Script{Source: u.source, Program: interpreter.NewScript(program, u.originalName), Needs: w.needs}, nil
 }
 
 // explain turns goja's errors into a *SyntaxError.

@@ -5,6 +5,7 @@ import (
 	gojatoken "github.com/dop251/goja/token"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/stack"
 )
 
 // visit walks an expression, which may be nil, and replaces it if need be.
@@ -50,8 +51,6 @@ func (w *walker) visit(slot *ast.Expression) {
 			w.visit(&e.Operand)
 			*slot = w.contextTypeof(e)
 		}
-	case *ast.MetaProperty:
-		*slot = w.newTarget(e)
 	case *ast.SuperExpression:
 		w.current.superUses++
 	case *ast.ThisExpression:
@@ -173,7 +172,7 @@ func (w *walker) namedValue(name, value ast.Expression) ast.Expression {
 }
 
 // function walks a function, and reports whether it was an async generator.
-func (w *walker) function(literal *ast.FunctionLiteral, label engine.Function) bool {
+func (w *walker) function(literal *ast.FunctionLiteral, label stack.Function) bool {
 	w.label(literal, label)
 	kind := ordinaryFunction
 	if literal.Async && literal.Generator {
@@ -183,9 +182,7 @@ func (w *walker) function(literal *ast.FunctionLiteral, label engine.Function) b
 
 	w.restoreSource(&literal.Source)
 	w.shadowing(ownName(literal.Name), func() {
-		w.withNewTarget(literal, func() {
-			w.functionBody(kind, literal.ParameterList, &literal.Body.List, &literal.DeclarationList)
-		})
+		w.functionBody(kind, literal.ParameterList, &literal.Body.List, &literal.DeclarationList)
 	})
 	return kind == asyncGenerator
 }
@@ -198,7 +195,7 @@ func ownName(name *ast.Identifier) scope {
 	}
 }
 
-func (w *walker) arrow(arrow *ast.ArrowFunctionLiteral, label engine.Function) {
+func (w *walker) arrow(arrow *ast.ArrowFunctionLiteral, label stack.Function) {
 	w.label(arrow, label)
 	w.restoreSource(&arrow.Source)
 	switch body := arrow.Body.(type) {
@@ -224,7 +221,7 @@ func (w *walker) object(object *ast.ObjectLiteral) ast.Expression {
 			w.key(&p.Key, p.Computed)
 			if p.Kind == ast.PropertyKindValue {
 				p.Value = w.namedValue(literalKey(p.Key, p.Computed), p.Value)
-			} else if w.function(p.Value.(*ast.FunctionLiteral), engine.Function{Owner: "Object"}) {
+			} else if w.function(p.Value.(*ast.FunctionLiteral), stack.Function{Owner: "Object"}) {
 				hasAsyncGenerator = true
 			}
 		case *ast.SpreadElement:

@@ -11,6 +11,7 @@ import (
 	"github.com/dop251/goja/unistring"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/stack"
 )
 
 // A walker makes every repair to a syntax tree in one pass.
@@ -35,9 +36,6 @@ type walker struct {
 
 	// temporaries counts the variables that repairs have made up.
 	temporaries int
-
-	// targetScope is the owner of new.target here.
-	targetScope *targetScope
 }
 
 type functionKind uint8
@@ -106,7 +104,7 @@ func (w *walker) inFunction(f *function, parameters *ast.ParameterList, body fun
 
 func (w *walker) functionBody(kind functionKind, parameters *ast.ParameterList, body *[]ast.Statement, variables *[]*ast.VariableDeclaration) {
 	statements := *body
-	prologue, strict := engine.Directives(statements)
+	prologue, strict := directives(statements)
 	f := &function{kind: kind, strict: strict}
 
 	// Functions at the top level of a function count as variables.
@@ -164,7 +162,7 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 	case *ast.LexicalDeclaration:
 		w.bindings(s.List)
 	case *ast.FunctionDeclaration:
-		w.function(s.Function, engine.Function{})
+		w.function(s.Function, stack.Function{})
 	case *ast.ClassDeclaration:
 		w.class(s.Class)
 	case *ast.BlockStatement:

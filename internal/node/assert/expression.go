@@ -7,20 +7,20 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/gonode/gonode/internal/js/brand"
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/jsbind"
 )
 
 // callerExpression returns the source of the call that reached this native
 // function, as far as it lies on one line, or "" if it cannot be found.
 func callerExpression(r *jsbind.Realm) string {
-	frames := r.Engine.CallStack(1)
+	frames := r.Engine.Stack.CallStack(1)
 	if len(frames) == 0 {
 		return ""
 	}
-	position := r.Engine.Position(frames[0])
+	position := r.Engine.Stack.Position(frames[0])
 	if position.Text == "" { // code from eval or new Function
-		lines := strings.Split(brand.SourceOf(&frames[0]), "\n")
+		lines := strings.Split(gojaabi.SourceOf(&frames[0]), "\n")
 		if position.Line < 1 || position.Line > len(lines) {
 			return ""
 		}

@@ -47,7 +47,7 @@ func (m *module) failed(a assertion, f failure) value {
 		f.message = m.String(f.generated)
 	}
 	operator := m.String(cmp.Or(f.operator, a.operator))
-	options := m.VM.CreateObject(nil)
+	options := m.CreateObject(nil)
 	jsbind.Define(options, "actual", jsbind.OrUndefined(f.actual))
 	jsbind.Define(options, "expected", jsbind.OrUndefined(f.expected))
 	jsbind.Define(options, "message", jsbind.OrUndefined(f.message))
@@ -79,7 +79,7 @@ func joinStacks(stack, earlier string) string {
 // withoutStack copies an error so that it is shown without its stack.
 func (m *module) withoutStack(err *object, depth int) *object {
 	const maxCauses = 100 // a chain of causes may be a cycle
-	shown := m.VM.CreateObject(err.Prototype())
+	shown := m.CreateObject(err.Prototype())
 	for _, key := range err.Keys() {
 		jsbind.Define(shown, key, jsbind.Get(err, key))
 	}

@@ -142,7 +142,7 @@ func (m *module) validate(thrown value, expected *object) string {
 		return `The error is expected to be an instance of "` + name + `". Received ` + m.describeThrown(thrown, name)
 	}
 	validator, _ := jsbind.AsFunc(expected)
-	result := validator.Call(m.VM.NewObject(), thrown)
+	result := validator.Call(m.NewObject(), thrown)
 	if jsbind.IsTrue(result) {
 		return ""
 	}
@@ -198,7 +198,7 @@ func (m *module) compareKeys(thrown, expected *object, diff string) string {
 	}
 
 	class := jsbind.NewClass[struct{}](m.Realm, jsbind.ClassSpec{Name: "Comparison"})
-	have, want := m.VM.CreateObject(class.Prototype), m.VM.CreateObject(class.Prototype)
+	have, want := m.CreateObject(class.Prototype), m.CreateObject(class.Prototype)
 	for _, key := range keys {
 		if v := thrown.Get(key); v != nil {
 			jsbind.Define(have, key, v)
@@ -236,5 +236,5 @@ func (m *module) isUnwanted(thrown, expected value) bool {
 		panic(m.InvalidArgType("expected", expected, "Function", "RegExp"))
 	}
 	return m.isInstance(thrown, validator.Object) ||
-		!m.read.Inherits(validator.Object, "Error") && jsbind.IsTrue(validator.Call(m.VM.NewObject(), thrown))
+		!m.read.Inherits(validator.Object, "Error") && jsbind.IsTrue(validator.Call(m.NewObject(), thrown))
 }

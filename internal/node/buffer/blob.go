@@ -39,7 +39,7 @@ type file struct {
 // Clone implements clone.Cloneable.
 func (f *file) Clone() func(*jsbind.Realm) *jsbind.Object {
 	return func(r *jsbind.Realm) *jsbind.Object {
-		object := r.VM.CreateObject(blobsOf(r).file.Prototype)
+		object := r.CreateObject(blobsOf(r).file.Prototype)
 		jsbind.Attach(object, f.blob, f)
 		return object
 	}
@@ -191,7 +191,7 @@ func (b *blobs) slice(blob *Blob, c jsbind.Call) jsbind.Value {
 
 func (b *blobs) stream(blob *Blob, _ jsbind.Call) jsbind.Value {
 	const chunkSize = 64 << 10
-	offset, source := 0, b.VM.NewObject()
+	offset, source := 0, b.NewObject()
 	jsbind.Define(source, "type", b.String("bytes"))
 	b.Method(source, "pull", 1, func(c jsbind.Call) jsbind.Value {
 		controller := c.Argument(0).(*jsbind.Object)

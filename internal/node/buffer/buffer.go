@@ -5,7 +5,8 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/encoding"
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/limits"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -13,7 +14,7 @@ const (
 	// maxLength is buffer.constants.MAX_LENGTH.
 	maxLength = jsbind.MaxSafeInteger
 	// maxAllocation bounds one Buffer, since Go cannot survive a failed allocation.
-	maxAllocation = 2 * engine.MaxBufferLength
+	maxAllocation = 2 * limits.MaxBufferLength
 )
 
 // class is a realm's Buffer class.
@@ -21,7 +22,7 @@ type class struct {
 	*jsbind.Realm
 	constructor, prototype, uint8Array *jsbind.Object
 	uint8Prototype                     *jsbind.Object
-	arrays                             engine.ByteArrays
+	arrays                             gojaabi.ByteArrays
 
 	inspectMaxBytes float64
 	unwraps         int // calls of fromValueOf in progress
@@ -92,7 +93,7 @@ func (b *class) view(args ...jsbind.Value) *jsbind.Object {
 func (b *class) setup(r *jsbind.Realm) {
 	b.Realm, b.uint8Array, b.inspectMaxBytes = r, r.Intrinsic("Uint8Array"), 50
 	b.uint8Prototype = r.Intrinsic("Uint8Array.prototype")
-	b.arrays = engine.NewByteArrays(r.VM, b.uint8Array, r.Intrinsic("ArrayBuffer.prototype"))
+	b.arrays = gojaabi.NewByteArrays(r.VM, b.uint8Array, r.Intrinsic("ArrayBuffer.prototype"))
 	b.constructor = r.VM.ToValue(b.construct).(*jsbind.Object)
 	b.prototype = b.constructor.Get("prototype").(*jsbind.Object)
 	r.Check(b.constructor.DefineDataProperty("name", r.String("Buffer"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
@@ -127,7 +128,7 @@ func (b *class) construct(c goja.ConstructorCall) *jsbind.Object {
 // method adds a method that works on the bytes of its receiver.
 func (b *class) method(name string, length int, method func(data []byte, c jsbind.Call) jsbind.Value) *jsbind.Object {
 	return b.Method(b.prototype, name, length, func(c jsbind.Call) jsbind.Value {
-		data, ok := engine.Uint8s(c.This)
+		data, ok := gojaabi.Uint8s(c.This)
 		if !ok {
 			data = b.CheckBytes(c.This, "buffer")
 		}
@@ -137,7 +138,7 @@ func (b *class) method(name string, length int, method func(data []byte, c jsbin
 
 // uint8s returns the bytes of an argument that must be a Uint8Array.
 func (b *class) uint8s(v jsbind.Value, name string) []byte {
-	data, ok := engine.Uint8s(v)
+	data, ok := gojaabi.Uint8s(v)
 	if !ok {
 		panic(b.InvalidArgType(name, v, "Buffer", "Uint8Array"))
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gonode/gonode/internal/js/brand"
 	"github.com/gonode/gonode/internal/js/encoding"
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -94,7 +94,7 @@ func (b *class) fromObject(object *jsbind.Object, second, third jsbind.Value) *j
 	if data, ok := jsbind.ArrayBufferBytes(object); ok {
 		return b.fromArrayBuffer(object, len(data), second, third)
 	}
-	if data, ok := engine.Uint8s(object); ok {
+	if data, ok := gojaabi.Uint8s(object); ok {
 		return b.wrap(append([]byte{}, data...))
 	}
 	if valueOf, ok := jsbind.AsFunc(object.Get("valueOf")); ok {
@@ -190,7 +190,7 @@ func (b *class) concat(c jsbind.Call) jsbind.Value {
 	size := b.optionalOffset(c.Argument(1), "length", -1, maxLength)
 	parts, total := make([][]byte, len(list)), 0
 	for i, item := range list {
-		part, ok := engine.Uint8s(item)
+		part, ok := gojaabi.Uint8s(item)
 		if !ok {
 			panic(b.InvalidArgType(fmt.Sprintf("list[%d]", i), item, "Buffer", "Uint8Array"))
 		}

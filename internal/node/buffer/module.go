@@ -13,7 +13,7 @@ import (
 
 // Module builds node:buffer.
 func Module(r *jsbind.Realm) jsbind.Value {
-	b, exports := classOf(r), r.VM.NewObject()
+	b, exports := classOf(r), r.NewObject()
 	jsbind.Define(exports, "Buffer", b.constructor)
 	r.Lazy(exports, "SlowBuffer", b.slowBuffer)
 	r.Method(exports, "transcode", 3, b.transcode)
@@ -24,7 +24,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	r.Method(exports, "btoa", 1, b.btoa)
 	r.Method(exports, "atob", 1, b.atob)
 
-	constants := r.VM.NewObject()
+	constants := r.NewObject()
 	jsbind.DefineConstant(constants, "MAX_LENGTH", r.Int(maxLength))
 	jsbind.DefineConstant(constants, "MAX_STRING_LENGTH", r.Int(encoding.MaxStringLength))
 	jsbind.DefineConstant(exports, "constants", constants)

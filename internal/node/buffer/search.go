@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/encoding"
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -58,7 +58,7 @@ func (b *class) needle(value, name jsbind.Value) (needle []byte, unit int) {
 			e = CheckEncoding(b.Realm, name)
 		}
 		needle = e.View(text)
-	} else if needle, ok = engine.Uint8s(value); ok {
+	} else if needle, ok = gojaabi.Uint8s(value); ok {
 		e, _ = encoding.Parse(name.String())
 	} else {
 		panic(b.InvalidArgType("value", value, "number", "string", "Buffer", "Uint8Array"))

@@ -24,7 +24,7 @@ func (b *class) addTextMethods() {
 		for i, c := range data {
 			items[i] = b.Int(int(c))
 		}
-		json := b.VM.NewObject()
+		json := b.NewObject()
 		jsbind.Define(json, "type", b.String("Buffer"))
 		jsbind.Define(json, "data", b.NewArray(items...))
 		return json
@@ -149,7 +149,7 @@ func (b *class) inspectProperties(buffer *jsbind.Object, given jsbind.Value) str
 	if len(keys) == 0 {
 		return ""
 	}
-	extras := b.VM.NewObject()
+	extras := b.NewObject()
 	for _, key := range keys {
 		read.Call("Reflect.set", jsbind.Undefined, extras, key, read.Get(buffer, key))
 	}

@@ -58,7 +58,7 @@ func openChannel(target *events.Emitter, pipe *uv.Pipe, codec codec) *channel {
 	ch.handedOver = map[int]func(){}
 	ch.nextWatcher, target.Watcher = target.Watcher, ch
 
-	control := r.VM.NewObject()
+	control := r.NewObject()
 	jsbind.Define(control, "fd", r.Int(pipe.Fd()))
 	for name, change := range map[string]func(){"ref": pipe.Ref, "unref": pipe.Unref} {
 		r.Method(control, name, 0, func(call) value {

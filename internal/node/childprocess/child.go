@@ -161,7 +161,7 @@ func (c *child) exposeStdio(slots []slot, codec codec) {
 	for i, s := range slots {
 		switch {
 		case s.kind == piped:
-			options := r.VM.CreateObject(nil)
+			options := r.CreateObject(nil)
 			jsbind.Define(options, "readable", r.Bool(i > 0))
 			socket := net.NewSocket(r, s.pipe, options).Object
 			streams[i], c.sockets = socket, append(c.sockets, socket)

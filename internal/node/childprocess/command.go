@@ -62,7 +62,7 @@ func (m *module) command(file, args, given value) *jsbind.Object {
 // copyOptions takes own properties only, so that a polluted Object.prototype
 // cannot choose a shell or a user.
 func (m *module) copyOptions(given value) *jsbind.Object {
-	options := m.r.VM.CreateObject(nil)
+	options := m.r.CreateObject(nil)
 	if source, ok := given.(*jsbind.Object); ok {
 		for _, key := range source.Keys() {
 			jsbind.Define(options, key, jsbind.Get(source, key))

@@ -220,7 +220,7 @@ func (m *module) promisable(function *jsbind.Object) {
 			result, failed := c.Argument(0).(*jsbind.Object)
 			settle := d.Reject
 			if !failed {
-				result, settle = r.VM.NewObject(), d.Resolve
+				result, settle = r.NewObject(), d.Resolve
 			}
 			jsbind.Set(result, "stdout", c.Argument(1))
 			jsbind.Set(result, "stderr", c.Argument(2))

@@ -36,7 +36,7 @@ func (ch *channel) isInstance(v value, module, class string) bool {
 // wrapHandle encodes a message with its handle. One that is already closed is left out.
 func (ch *channel) wrapHandle(message, handle, options value) ([]byte, *sentHandle) {
 	r, fd := ch.r, socketDescriptor(handle)
-	envelope := r.VM.NewObject()
+	envelope := r.NewObject()
 	var kind string
 	switch {
 	case ch.isInstance(handle, "net", "Socket"):
@@ -85,7 +85,7 @@ func (ch *channel) connectionClosed(ticket int) {
 func (ch *channel) receiveHandle(envelope value) {
 	r := ch.r
 	reply := func(command string) {
-		message := r.VM.NewObject()
+		message := r.NewObject()
 		jsbind.Define(message, "cmd", r.String(command))
 		jsbind.Define(message, "ticket", jsbind.Get(envelope, "ticket"))
 		ch.write(outgoing{data: ch.codec.encode(message), quiet: true})
@@ -102,7 +102,7 @@ func (ch *channel) receiveHandle(envelope value) {
 	}
 	reply(ackCommand)
 
-	options := r.VM.NewObject()
+	options := r.NewObject()
 	jsbind.Define(options, "fd", r.Int(fd))
 	var handle *jsbind.Object
 	switch jsbind.Get(envelope, "type").String() {

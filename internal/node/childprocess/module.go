@@ -24,7 +24,7 @@ type module struct {
 
 // Module builds node:child_process.
 func Module(r *jsbind.Realm) jsbind.Value {
-	m := &module{r: r, exports: r.VM.NewObject()}
+	m := &module{r: r, exports: r.NewObject()}
 	r.Lazy(m.exports, "ChildProcess", func() value { return childClassOf(r).Constructor })
 	m.promisable(r.Method(m.exports, "exec", 3, m.exec))
 	m.promisable(r.Method(m.exports, "execFile", 4, m.execFile))

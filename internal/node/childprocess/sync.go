@@ -140,7 +140,7 @@ func (s *syncRun) cutShort(reason syscall.Errno) {
 }
 
 func (s *syncRun) result(r *jsbind.Realm, present func([]byte) value) *jsbind.Object {
-	result := r.VM.NewObject()
+	result := r.NewObject()
 	if s.errno != 0 {
 		jsbind.Define(result, "error", spawnError(r, "spawnSync", s.errno, &s.options))
 	}

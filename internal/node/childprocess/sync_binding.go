@@ -10,7 +10,7 @@ func SyncBinding(r *jsbind.Realm) jsbind.Value { return jsbind.Shared(r, (*syncB
 
 func (b *syncBinding) setup(r *jsbind.Realm) {
 	m := &module{r: r}
-	b.object = r.VM.NewObject()
+	b.object = r.NewObject()
 	r.Method(b.object, "spawn", 0, func(c call) value { return m.runSync(r.CheckObject(c.Argument(0), "options")) })
 }
 

@@ -70,16 +70,16 @@ func send(r *jsbind.Realm, process *jsbind.Object, m message, fd int) {
 	}
 	body, err := json.Marshal(m)
 	r.Check(err)
-	envelope, handle := r.VM.NewObject(), jsbind.Undefined
+	envelope, handle := r.NewObject(), jsbind.Undefined
 	jsbind.Define(envelope, "cmd", r.String(childprocess.ClusterCommand))
 	jsbind.Define(envelope, "act", r.String(string(m.Action)))
 	jsbind.Define(envelope, "body", r.String(string(body)))
 	if fd != noDescriptor {
-		holder := r.VM.NewObject()
+		holder := r.NewObject()
 		jsbind.Define(holder, "fd", r.Int(fd))
 		handle = holder
 	}
-	options := r.VM.NewObject()
+	options := r.NewObject()
 	jsbind.Define(options, "swallowErrors", r.Bool(true))
 	r.Invoke(process, "send", envelope, handle, options)
 }

@@ -29,8 +29,8 @@ func (p *primary) setup(r *jsbind.Realm) {
 	if r.Host.Env.Get("NODE_CLUSTER_SCHED_POLICY") == "none" {
 		policy = scheduleNone
 	}
-	jsbind.Define(p.Object, "workers", r.VM.NewObject())
-	jsbind.Define(p.Object, "settings", r.VM.NewObject())
+	jsbind.Define(p.Object, "workers", r.NewObject())
+	jsbind.Define(p.Object, "settings", r.NewObject())
 	jsbind.Define(p.Object, "SCHED_NONE", r.Int(scheduleNone))
 	jsbind.Define(p.Object, "SCHED_RR", r.Int(scheduleRoundRobin))
 	jsbind.Define(p.Object, "schedulingPolicy", r.Int(policy))
@@ -44,11 +44,11 @@ func (p *primary) setup(r *jsbind.Realm) {
 
 // merge is { ...first, ...second }.
 func merge(r *jsbind.Realm, sources ...jsbind.Value) *jsbind.Object {
-	return r.Invoke(r.Intrinsic("Object"), "assign", slices.Insert(sources, 0, jsbind.Value(r.VM.NewObject()))...).ToObject(r.VM)
+	return r.Invoke(r.Intrinsic("Object"), "assign", slices.Insert(sources, 0, jsbind.Value(r.NewObject()))...).ToObject(r.VM)
 }
 
 func (p *primary) configure(options jsbind.Value) *jsbind.Object {
-	r, defaults := p.Realm, p.Realm.VM.NewObject()
+	r, defaults := p.Realm, p.Realm.NewObject()
 	argv := jsbind.Get(process.Object(r), "argv").ToObject(r.VM)
 	jsbind.Define(defaults, "args", r.Invoke(argv, "slice", r.Int(2)))
 	jsbind.Define(defaults, "exec", jsbind.Get(argv, "1"))
@@ -66,7 +66,7 @@ func (p *primary) configure(options jsbind.Value) *jsbind.Object {
 func (p *primary) fork(env jsbind.Value) *worker {
 	r, settings := p.Realm, p.configure(jsbind.Undefined)
 	p.lastID++
-	id, options := p.lastID, r.VM.NewObject()
+	id, options := p.lastID, r.NewObject()
 	for _, name := range []string{"cwd", "execArgv", "gid", "serialization", "silent", "stdio", "uid", "windowsHide"} {
 		jsbind.Define(options, name, jsbind.Get(settings, name))
 	}
@@ -165,7 +165,7 @@ func describe(r *jsbind.Realm, m message) jsbind.Value {
 	case m.Place.Address.Is6():
 		kind = r.Int(6)
 	}
-	info := r.VM.NewObject()
+	info := r.NewObject()
 	jsbind.Define(info, "addressType", kind)
 	jsbind.Define(info, "address", address)
 	jsbind.Define(info, "port", r.Int(port))

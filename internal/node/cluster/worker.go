@@ -46,7 +46,7 @@ func (w *worker) setLeaving(leaving bool) {
 
 func (c *cluster) newWorker(id int, state string, process *jsbind.Object) *worker {
 	r := c.Realm
-	options := r.VM.NewObject()
+	options := r.NewObject()
 	jsbind.Define(options, "id", r.Int(id))
 	jsbind.Define(options, "state", r.String(state))
 	jsbind.Define(options, "process", process)

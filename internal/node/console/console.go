@@ -61,7 +61,7 @@ func methods() []method {
 
 // Module builds the global console.
 func Module(r *jsbind.Realm) jsbind.Value {
-	c := newConsole(r, r.VM.NewObject())
+	c := newConsole(r, r.NewObject())
 	c.out, c.err = output{fd: process.Stdout, ignoreErrors: true}, output{fd: process.Stderr, ignoreErrors: true}
 	for _, m := range methods() {
 		r.Method(c.object, m.name, 0, func(call jsbind.Call) jsbind.Value {
@@ -144,7 +144,7 @@ func (c *console) dir(call jsbind.Call) {
 }
 
 func (c *console) trace(call jsbind.Call) {
-	holder := c.VM.NewObject()
+	holder := c.NewObject()
 	jsbind.Define(holder, "name", c.String("Trace"))
 	jsbind.Define(holder, "message", c.String(c.format(&c.err, call.Arguments)))
 	c.Invoke(c.Intrinsic("Error"), "captureStackTrace", holder)
@@ -212,7 +212,7 @@ func (c *console) time(call jsbind.Call) {
 		c.Warn("Label '"+label+"' already exists for console.time()", "Warning", "")
 		return
 	}
-	started, start := c.VM.NewObject(), c.Now()
+	started, start := c.NewObject(), c.Now()
 	jsbind.Attach(started, &start)
 	c.Invoke(c.timers(), "set", c.String(label), started)
 }

@@ -89,7 +89,7 @@ func (c *console) objectColumns(data *jsbind.Object, wanted []jsbind.Value) []*c
 	read := brand.ReaderFor(c.Realm)
 	values := &column{heading: "Values"}
 	byName := map[string]*column{}
-	headings := c.VM.CreateObject(nil) // keeps them in JavaScript's order: integers first
+	headings := c.CreateObject(nil) // keeps them in JavaScript's order: integers first
 	rows := data.Keys()
 	for row, key := range rows {
 		item := jsbind.Get(data, key)

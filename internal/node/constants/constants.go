@@ -94,7 +94,7 @@ func Signal(name string) syscall.Signal {
 }
 
 func newTable(r *jsbind.Realm, list []constant) *jsbind.Object {
-	table := r.VM.CreateObject(nil)
+	table := r.CreateObject(nil)
 	for _, c := range list {
 		jsbind.DefineConstant(table, c.name, r.Int(c.value))
 	}

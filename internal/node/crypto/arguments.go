@@ -13,7 +13,7 @@ import (
 
 // record makes a plain object from alternating names and values.
 func (m *module) record(pairs ...any) *jsbind.Object {
-	object := m.VM.NewObject()
+	object := m.NewObject()
 	for i := 0; i < len(pairs); i += 2 {
 		jsbind.Define(object, pairs[i].(string), m.VM.ToValue(pairs[i+1]))
 	}

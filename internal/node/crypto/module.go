@@ -53,13 +53,13 @@ func parts() []part {
 
 func moduleOf(r *jsbind.Realm) *module {
 	return jsbind.Shared(r, func(m *module, r *jsbind.Realm) {
-		*m = module{Realm: r, built: r.VM.NewObject(), defined: map[string]bool{}}
+		*m = module{Realm: r, built: r.NewObject(), defined: map[string]bool{}}
 	})
 }
 
 // Module builds node:crypto.
 func Module(r *jsbind.Realm) jsbind.Value {
-	m, exports := moduleOf(r), r.VM.NewObject()
+	m, exports := moduleOf(r), r.NewObject()
 	for _, p := range parts() {
 		for name := range strings.FieldsSeq(p.names) {
 			r.Lazy(exports, name, func() jsbind.Value { return m.load(p).Get(name) })
@@ -110,7 +110,7 @@ func (m *module) exportClass(name string, length int, constructor *jsbind.Object
 }
 
 func (m *module) defineSettings() {
-	constants := m.VM.CreateObject(nil)
+	constants := m.CreateObject(nil)
 	for line := range strings.Lines(constantTable) {
 		name, text, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if strings.HasSuffix(name, "CipherList") {

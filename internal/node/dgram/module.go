@@ -26,7 +26,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	addOptions(r, class)
 	addMulticast(r, class)
 
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	jsbind.Define(exports, "Socket", class.Constructor)
 	r.Method(exports, "createSocket", 2, func(c jsbind.Call) jsbind.Value { return r.Construct(class.Constructor, c.Arguments...) })
 	return exports
@@ -82,7 +82,7 @@ func addLifeCycle(r *jsbind.Realm, class *jsbind.Class[socket]) {
 		if s.handle == nil {
 			return jsbind.Null
 		}
-		view := r.VM.NewObject()
+		view := r.NewObject()
 		jsbind.Define(view, "fd", r.Int(s.handle.Fd()))
 		return view
 	})

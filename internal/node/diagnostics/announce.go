@@ -14,7 +14,7 @@ func Announce(r *jsbind.Realm, name string, fields ...Field) {
 	if channel == nil {
 		return
 	}
-	message := r.VM.NewObject()
+	message := r.NewObject()
 	for _, field := range fields {
 		if field.Value != nil {
 			jsbind.Set(message, field.Name, field.Value)

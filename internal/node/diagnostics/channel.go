@@ -79,7 +79,7 @@ func (ch *Channel) guard(f func()) (completed bool) {
 
 // Module builds node:diagnostics_channel.
 func Module(r *jsbind.Realm) jsbind.Value {
-	known, exports := jsbind.Shared(r, (*registry).setup), r.VM.NewObject()
+	known, exports := jsbind.Shared(r, (*registry).setup), r.NewObject()
 	r.Method(exports, "channel", 1, func(c jsbind.Call) jsbind.Value { return known.channel(c.Argument(0)).object })
 	r.Method(exports, "hasSubscribers", 1, func(c jsbind.Call) jsbind.Value {
 		return r.Bool(known.channels[keyOf(c.Argument(0))].active())

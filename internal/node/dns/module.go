@@ -105,7 +105,7 @@ func (m *module) callbackForm(prepare func(jsbind.Call) operation) jsbind.Native
 			}
 			callback.Call(jsbind.Undefined, args...)
 		})
-		return m.realm.VM.NewObject()
+		return m.realm.NewObject()
 	}
 }
 
@@ -138,7 +138,7 @@ func addResolverMethods(r *jsbind.Realm, object *jsbind.Object, as form, of func
 }
 
 func (m *module) exports(as form) *jsbind.Object {
-	r, exports := m.realm, m.realm.VM.NewObject()
+	r, exports := m.realm, m.realm.NewObject()
 	r.Method(exports, "lookup", 3, as(m.lookup))
 	r.Method(exports, "lookupService", 3, as(m.lookupService))
 	addResolverMethods(r, exports, as, func(jsbind.Value) *resolver { return m.resolver })

@@ -36,7 +36,7 @@ func (t recordType) call() string { return "query" + t.name[:1] + strings.ToLowe
 
 // fields makes an object from a list of names, separated by spaces, and their values.
 func fields(r *jsbind.Realm, names string, values ...any) *jsbind.Object {
-	object := r.VM.NewObject()
+	object := r.NewObject()
 	for i, name := range strings.Fields(names) {
 		jsbind.Define(object, name, r.VM.ToValue(values[i]))
 	}

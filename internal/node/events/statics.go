@@ -51,7 +51,7 @@ func (m *module) addAbortListener(c jsbind.Call) jsbind.Value {
 		panic(r.InvalidArgType("signal", c.Argument(0), "AbortSignal"))
 	}
 	stop := onAbort(r, signal, &targetListener{identity: identity{callback: r.CheckFunc(c.Argument(1), "listener").Object}})
-	disposable := r.VM.CreateObject(nil)
+	disposable := r.CreateObject(nil)
 	r.Check(disposable.SetSymbol(r.WellKnownSymbol("dispose"), r.NewFunc(func(jsbind.Call) jsbind.Value {
 		stop()
 		return jsbind.Undefined

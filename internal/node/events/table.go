@@ -119,7 +119,7 @@ func (k key) rank() int {
 // expose moves the listeners into an own _events property.
 func (e *Emitter) expose() *jsbind.Object {
 	entries := e.entries
-	e.adopt(e.Realm.VM.CreateObject(nil))
+	e.adopt(e.Realm.CreateObject(nil))
 	for _, entry := range entries {
 		e.storeExposed(entry.key, entry.listeners)
 		if entry.warned {
@@ -137,7 +137,7 @@ func (e *Emitter) adopt(table jsbind.Value) {
 func (e *Emitter) table() *jsbind.Object {
 	table, ok := e.Lookup("_events").(*jsbind.Object)
 	if !ok {
-		table = e.Realm.VM.CreateObject(nil)
+		table = e.Realm.CreateObject(nil)
 		e.adopt(table)
 	}
 	return table

@@ -53,7 +53,7 @@ func newWebClass[T any](w *web, spec jsbind.ClassSpec) *jsbind.Class[T] {
 // inspectAs makes util.inspect show an instance as the named properties.
 func inspectAs[T any](w *web, class *jsbind.Class[T], names ...string) {
 	class.SymbolMethod(w.SymbolFor("nodejs.util.inspect.custom"), func(_ *T, c jsbind.Call) jsbind.Value {
-		fields := w.VM.NewObject()
+		fields := w.NewObject()
 		for _, name := range names {
 			jsbind.Define(fields, name, jsbind.Get(c.This, name))
 		}

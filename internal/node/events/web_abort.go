@@ -218,7 +218,7 @@ func onAbort(r *jsbind.Realm, signal *jsbind.Object, l *targetListener) (stop fu
 		r.QueueMicrotask(func() { callback.Call(jsbind.Undefined) })
 		return func() {}
 	}
-	options := r.VM.NewObject()
+	options := r.NewObject()
 	jsbind.Define(options, "once", r.Bool(true))
 	r.Invoke(signal, "addEventListener", r.String("abort"), callback.Object, options)
 	return func() { r.Invoke(signal, "removeEventListener", r.String("abort"), callback.Object) }

@@ -123,7 +123,7 @@ func (t *target) callbacks(kind string) (functions []jsbind.Value) {
 
 // scriptHelpers is what embedded scripts may do to a target that others may not.
 func (w *web) scriptHelpers() jsbind.Value {
-	helpers := w.VM.NewObject()
+	helpers := w.NewObject()
 	jsbind.Define(helpers, "Event", w.event.Constructor)
 	jsbind.Define(helpers, "EventTarget", w.target.Constructor)
 	w.Method(helpers, "defineHandler", 2, func(c jsbind.Call) jsbind.Value {

@@ -38,7 +38,7 @@ type asyncIterator struct {
 
 func (it *asyncIterator) object() *jsbind.Object {
 	r := it.r
-	object := r.VM.NewObject()
+	object := r.NewObject()
 	method := func(name string, step func(argument value, d *jsbind.Deferred)) {
 		jsbind.DefineHidden(object, name, r.NewFunction(name, 1, func(c call) value {
 			argument, d := c.Argument(0), r.NewDeferred()

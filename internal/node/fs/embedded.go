@@ -36,7 +36,7 @@ func (m *module) fileOf(fd int) uv.File {
 
 // NewStdinStream makes the ReadStream of a standard input that is a file.
 func NewStdinStream(r *jsbind.Realm) *jsbind.Object {
-	options := r.VM.NewObject()
+	options := r.NewObject()
 	jsbind.Define(options, "fd", r.Int(stdio.Stdin))
 	jsbind.Define(options, "autoClose", r.Bool(false))
 	return r.Construct(streamClassesOf(r).read.Constructor, jsbind.Null, options)

@@ -136,7 +136,7 @@ func (class *handleClass) setup(r *jsbind.Realm) {
 
 func (class *handleClass) callGlue(r *jsbind.Realm, name string, args ...value) value {
 	if class.glue == nil {
-		native := r.VM.NewObject()
+		native := r.NewObject()
 		r.Method(native, "isClosing", 1, func(c call) value { return r.Bool(class.Self(c.Argument(0)).closing != nil) })
 		r.Method(native, "checkOptions", 1, func(c call) value {
 			m := moduleOf(r)
@@ -203,7 +203,7 @@ func (h *fileHandle) perform(e entry, c call) value {
 		h.users++
 		h.m.r.Submit(j, func(failure, result value) {
 			if failure == nil && j.Echo != nil {
-				shape, shaped := shapeOf(e.name), r.VM.CreateObject(nil)
+				shape, shaped := shapeOf(e.name), r.CreateObject(nil)
 				jsbind.Define(shaped, shape.count, result)
 				jsbind.Define(shaped, shape.buffer, j.Echo)
 				result = shaped

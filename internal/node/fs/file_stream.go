@@ -121,7 +121,7 @@ func (f *fileStream) configure(this *jsbind.Object, path value, o *options, defa
 	jsbind.Define(this, "pos", start)
 
 	inherited, _ := o.object.(*jsbind.Object)
-	base := r.VM.CreateObject(inherited)
+	base := r.CreateObject(inherited)
 	// An aborted signal destroys at once, so it is applied when the stream is whole.
 	jsbind.Define(base, "signal", jsbind.Undefined)
 	autoClose := orDefault(o.get("autoClose"), r.Bool(true))

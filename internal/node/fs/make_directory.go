@@ -50,7 +50,7 @@ func (m *module) mkdtempDisposable(c call) job {
 
 func (m *module) makeDisposable(c call, symbol string, form func(jsbind.Operation) jsbind.Native) job {
 	return m.makeTemporary(c, func(name value, absolute string) value {
-		object := m.r.VM.NewObject()
+		object := m.r.NewObject()
 		jsbind.Define(object, "path", name)
 		remove := m.r.Method(object, "remove", 0, form(func(call) job {
 			files := m.files(writing)

@@ -91,7 +91,7 @@ func (m *module) descriptorOperations() []entry {
 
 // Module builds node:fs.
 func Module(r *jsbind.Realm) jsbind.Value {
-	m, exports := moduleOf(r), r.VM.NewObject()
+	m, exports := moduleOf(r), r.NewObject()
 	for _, e := range append(m.pathOperations(), m.descriptorOperations()...) {
 		m.addForms(exports, e)
 	}
@@ -141,7 +141,7 @@ func callbackName(operation string) string {
 
 // Promises builds node:fs/promises.
 func Promises(r *jsbind.Realm) jsbind.Value {
-	m, exports := moduleOf(r), r.VM.NewObject()
+	m, exports := moduleOf(r), r.NewObject()
 	for _, e := range append(m.pathOperations(),
 		entry{"open", 3, m.openHandle},
 		entry{"realpath", 2, m.nativeRealpath},

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -68,12 +68,12 @@ func (d *direntClass) setup(r *jsbind.Realm) {
 }
 
 func (d *direntClass) fill(dirent *jsbind.Object, name, kind, parentPath value) {
-	engine.Fill(dirent, []string{"name", "parentPath"}, name, parentPath)
+	objects.Fill(dirent, []string{"name", "parentPath"}, name, parentPath)
 	d.r.Check(dirent.SetSymbol(d.typeKey, kind))
 }
 
 func (d *direntClass) create(name value, mode iofs.FileMode, parentPath value) *jsbind.Object {
-	dirent := d.r.VM.CreateObject(d.prototype)
+	dirent := d.r.CreateObject(d.prototype)
 	d.fill(dirent, name, d.r.Int(direntType(mode)), parentPath)
 	return dirent
 }
@@ -111,7 +111,7 @@ func (m *module) readdir(c call) job {
 					items = m.appendNames(items, l, &options)
 				}
 			}
-			return engine.SetElements(m.r.NewArray(), items)
+			return m.r.Engine.NewArray(items)
 		},
 	}
 }

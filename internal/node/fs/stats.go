@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 	"golang.org/x/sys/unix"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -125,7 +125,7 @@ func newStats(r *jsbind.Realm, status *uv.Stat, bigint bool) *jsbind.Object {
 		values[len(counts)+i] = milliseconds
 	}
 
-	stats := engine.Fill(r.VM.CreateObject(prototype), statsFields[:], values[:]...)
+	stats := objects.Fill(r.CreateObject(prototype), statsFields[:], values[:]...)
 	if bigint {
 		for i, t := range times {
 			jsbind.Define(stats, timeNames[i]+"Ns", r.VM.ToValue(nanoseconds(t)))
@@ -145,7 +145,7 @@ func newStatFS(r *jsbind.Realm, status *uv.StatFS, bigint bool) *jsbind.Object {
 	class := jsbind.Shared(r, func(class *statFSClass, r *jsbind.Realm) {
 		class.prototype = jsbind.NewClass[struct{}](r, jsbind.ClassSpec{Name: "StatFs"}).Prototype
 	})
-	object := r.VM.CreateObject(class.prototype)
+	object := r.CreateObject(class.prototype)
 	for _, field := range []struct {
 		name  string
 		count uint64

@@ -23,7 +23,7 @@ func (e *refusal) Error() string {
 
 // JSValue implements jsbind.Throwable.
 func (e *refusal) JSValue(r *jsbind.Realm) jsbind.Value {
-	err, info := r.Error(e.code, "%s", e.Error()), r.VM.NewObject()
+	err, info := r.Error(e.code, "%s", e.Error()), r.NewObject()
 	jsbind.DefineHidden(err, "name", r.String("SystemError"))
 	jsbind.DefineHidden(err, "stack", r.String("System"+jsbind.Get(err, "stack").String()))
 	jsbind.Define(err, "info", info)

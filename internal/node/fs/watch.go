@@ -190,7 +190,7 @@ func (q *watchQueue) start() {
 	q.tree = q.m.startWatch(q.call.Argument(0), &options, func(eventType, name value) {
 		switch {
 		case len(q.events) < limit:
-			event := r.VM.CreateObject(nil)
+			event := r.CreateObject(nil)
 			jsbind.Define(event, "eventType", eventType)
 			jsbind.Define(event, "filename", name)
 			q.events = append(q.events, event)

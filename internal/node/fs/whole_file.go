@@ -112,7 +112,7 @@ func (m *module) openAsBlob(c call) value {
 	if !jsbind.IsUndefined(c.Argument(1)) {
 		r.CheckObject(c.Argument(1), "options")
 	}
-	blobOptions := r.VM.NewObject()
+	blobOptions := r.NewObject()
 	jsbind.Define(blobOptions, "type", r.String(r.StringOption(c.Argument(1), "type", "")))
 
 	files, path := m.path(c.Argument(0), "path", reading)

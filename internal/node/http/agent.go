@@ -18,7 +18,7 @@ var agentSource string
 var agentScript = jsbind.NewScript("node:_http_agent", agentSource)
 
 func (m *module) loadAgent() jsbind.Value {
-	r, helpers := m.realm, m.realm.VM.NewObject()
+	r, helpers := m.realm, m.realm.NewObject()
 	r.Method(helpers, "serverName", 2, func(c jsbind.Call) jsbind.Value {
 		name := c.Argument(1)
 		if header := c.Argument(0); header.ToBoolean() {

@@ -12,7 +12,7 @@ import (
 
 // Common builds _http_common, of which packages use the two checks and the parser.
 func Common(r *jsbind.Realm) jsbind.Value {
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	jsbind.Define(exports, "methods", r.Strings(httpparser.Methods))
 	jsbind.Define(exports, "HTTPParser", parserClass(r))
 	r.Method(exports, "_checkIsHttpToken", 1, func(c jsbind.Call) jsbind.Value {

@@ -31,9 +31,9 @@ func (o *outgoing) startTiming() {
 
 // record gives performance observers an exchange, as its two messages' first lines and headers.
 func (o *outgoing) record(name string, request, response [3]jsbind.Value) {
-	r, detail := o.Realm, o.Realm.VM.NewObject()
+	r, detail := o.Realm, o.Realm.NewObject()
 	describe := func(side string, names [3]string, values [3]jsbind.Value) {
-		message := r.VM.NewObject()
+		message := r.NewObject()
 		for i, name := range names {
 			jsbind.Set(message, name, values[i])
 		}

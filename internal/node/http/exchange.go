@@ -184,7 +184,7 @@ func (req *clientRequest) inform(in *incoming) {
 	if in.head.StatusCode == 100 {
 		req.Emit("continue")
 	}
-	summary := req.Realm.VM.NewObject()
+	summary := req.Realm.NewObject()
 	for _, name := range []string{
 		"statusCode", "statusMessage", "httpVersion", "httpVersionMajor", "httpVersionMinor", "headers", "rawHeaders",
 	} {

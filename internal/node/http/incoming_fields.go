@@ -3,7 +3,7 @@ package http
 import (
 	"strings"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -127,7 +127,7 @@ func mergedFields(r *jsbind.Realm, fields []httpparser.Field, joinAll bool) jsbi
 		}
 		names, values = append(names, g.name), append(values, value)
 	}
-	return engine.Fill(r.VM.NewObject(), names, values...)
+	return objects.Fill(r.NewObject(), names, values...)
 }
 
 // isSingleValued lists the fields whose repeats Node's documentation says are dropped.
@@ -142,7 +142,7 @@ func isSingleValued(name string) bool {
 }
 
 func distinctFields(r *jsbind.Realm, fields []httpparser.Field) jsbind.Value {
-	object := r.VM.CreateObject(nil)
+	object := r.CreateObject(nil)
 	for _, g := range groupFields(nil, fields) {
 		jsbind.Define(object, g.name, g.array(r))
 	}

@@ -43,7 +43,7 @@ func moduleOf(r *jsbind.Realm) *module { return jsbind.Shared(r, (*module).setup
 func Module(r *jsbind.Realm) jsbind.Value { return moduleOf(r).exports }
 
 func (m *module) setup(r *jsbind.Realm) {
-	m.realm, m.exports, m.maxHeadSize = r, r.VM.NewObject(), httpparser.DefaultMaxHeadSize
+	m.realm, m.exports, m.maxHeadSize = r, r.NewObject(), httpparser.DefaultMaxHeadSize
 	if flag, given := r.Host.Flag("max-http-header-size"); given {
 		m.maxHeadSize, _ = strconv.Atoi(flag)
 	}
@@ -103,7 +103,7 @@ func (m *module) addConstants() {
 	r := m.realm
 	r.Lazy(m.exports, "METHODS", func() jsbind.Value { return r.Strings(httpparser.Methods) })
 	r.Lazy(m.exports, "STATUS_CODES", func() jsbind.Value {
-		codes := r.VM.NewObject()
+		codes := r.NewObject()
 		for _, s := range statuses {
 			jsbind.Set(codes, strconv.Itoa(s.code), r.String(s.text))
 		}

@@ -84,7 +84,7 @@ type fieldTable struct{}
 
 // table gives the fields as Node passes them to _storeHeader: [name, value] by lower-case name.
 func (l *fieldList) table(r *jsbind.Realm) jsbind.Value {
-	table := r.VM.CreateObject(nil)
+	table := r.CreateObject(nil)
 	for _, f := range l.list() {
 		jsbind.Define(table, strings.ToLower(f.name), r.NewArray(r.String(f.name), f.value))
 	}
@@ -224,7 +224,7 @@ func (m *module) addOutgoingFields() {
 		return r.Bool(o.fields.find(r.CheckString(c.Argument(0), "name")) >= 0)
 	})
 	class.Method("getHeaders", 0, func(o *outgoing, _ jsbind.Call) jsbind.Value {
-		headers := r.VM.CreateObject(nil)
+		headers := r.CreateObject(nil)
 		for _, f := range o.fields.list() {
 			jsbind.Define(headers, strings.ToLower(f.name), f.value)
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/jsbind"
@@ -117,7 +117,7 @@ func eachField(r *jsbind.Realm, fields jsbind.Value, visit func(name, value jsbi
 		return
 	}
 	if !jsbind.IsArray(object) {
-		for _, name := range engine.Keys(object) {
+		for _, name := range objects.Keys(object) {
 			visit(r.String(name), jsbind.Get(object, name))
 		}
 		return

@@ -36,7 +36,7 @@ type clientRequest struct {
 // RequestOptions merges the forms that request takes, (url, [options]) and
 // (options), into a new object, and finds the callback.
 func RequestOptions(r *jsbind.Realm, c jsbind.Call) (options *jsbind.Object, callback jsbind.Func) {
-	sources := []jsbind.Value{r.VM.CreateObject(nil)}
+	sources := []jsbind.Value{r.CreateObject(nil)}
 	for i, arg := range c.Arguments {
 		if fn, ok := jsbind.AsFunc(arg); ok {
 			callback = fn

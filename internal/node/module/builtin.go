@@ -51,7 +51,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 
 // addInternals adds the undocumented members that tools have come to use.
 func (l *loader) addInternals() {
-	jsbind.Define(l.class, "_pathCache", l.VM.CreateObject(nil))
+	jsbind.Define(l.class, "_pathCache", l.CreateObject(nil))
 	jsbind.DefineHidden(l.class, "wrapper", l.Strings([]string{wrapperStart, wrapperEnd}))
 	jsbind.DefineHidden(l.class, "wrap", l.NewFunction("wrap", 1, func(c jsbind.Call) jsbind.Value {
 		wrapper := l.class.Get("wrapper")
@@ -154,7 +154,7 @@ func (l *loader) stripTypes(c jsbind.Call) jsbind.Value {
 
 // addCompileCache reports that there is no cache: goja's programs cannot be saved.
 func (l *loader) addCompileCache() {
-	statuses, constants := l.VM.CreateObject(nil), l.VM.CreateObject(nil)
+	statuses, constants := l.CreateObject(nil), l.CreateObject(nil)
 	for i, name := range []string{"FAILED", "ENABLED", "ALREADY_ENABLED", "DISABLED"} {
 		jsbind.DefineConstant(statuses, name, l.Int(i))
 	}
@@ -162,7 +162,7 @@ func (l *loader) addCompileCache() {
 	jsbind.Define(l.class, "constants", constants)
 
 	l.Method(l.class, "enableCompileCache", 1, func(jsbind.Call) jsbind.Value {
-		result := l.VM.NewObject()
+		result := l.NewObject()
 		jsbind.Define(result, "status", statuses.Get("FAILED"))
 		jsbind.Define(result, "message", l.String("gonode has no compile cache"))
 		return result

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -38,14 +38,14 @@ func (l *loader) defineClass() {
 	l.Method(l.prototype, "require", 1, l.requireFrom)
 	l.Method(l.prototype, "_compile", 3, l.compile)
 
-	extensions := l.VM.CreateObject(nil)
+	extensions := l.CreateObject(nil)
 	l.Method(extensions, ".js", 2, l.loadJavaScript)
 	l.Method(extensions, ".json", 2, l.loadJSON)
 	l.Method(extensions, ".node", 2, func(c jsbind.Call) jsbind.Value {
 		panic(l.Error("ERR_DLOPEN_FAILED", "Cannot load %s: gonode does not support native addons", c.Argument(1)))
 	})
 
-	jsbind.Define(l.class, "_cache", l.VM.CreateObject(nil))
+	jsbind.Define(l.class, "_cache", l.CreateObject(nil))
 	jsbind.Define(l.class, "_extensions", extensions)
 	l.Method(l.class, "_load", 3, l.loadRequest)
 	l.Method(l.class, "_resolveFilename", 4, l.resolveFilename)
@@ -76,7 +76,7 @@ func (l *loader) initModule(this *jsbind.Object, c jsbind.Call) {
 	jsbind.Attach(this, &moduleState{parent: c.Argument(1)})
 	jsbind.Define(this, "id", l.String(id))
 	jsbind.Define(this, "path", l.String(path.Dir(id)))
-	jsbind.Define(this, "exports", l.VM.NewObject())
+	jsbind.Define(this, "exports", l.NewObject())
 	jsbind.Define(this, "filename", jsbind.Null)
 	jsbind.Define(this, "loaded", l.Bool(false))
 	jsbind.Define(this, "children", l.NewArray())
@@ -91,7 +91,7 @@ func (l *loader) adopt(parent jsbind.Value, child *jsbind.Object) {
 	if !ok {
 		return
 	}
-	known, dense := engine.Elements(children)
+	known, dense := objects.Elements(children)
 	if !dense {
 		known = jsbind.Items(children)
 	}

@@ -3,7 +3,7 @@ package module
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -13,7 +13,7 @@ func (l *loader) watchCycle(module *jsbind.Object) {
 	state := jsbind.OwnStateOf[moduleState](module)
 	exports, ok := module.Get("exports").(*jsbind.Object)
 	plain := l.Intrinsic("Object.prototype")
-	if state == nil || !ok || engine.IsProxy(exports) || exports.Prototype() != plain || jsbind.Truthy(exports.Get("__esModule")) {
+	if state == nil || !ok || objects.IsProxy(exports) || exports.Prototype() != plain || jsbind.Truthy(exports.Get("__esModule")) {
 		return
 	}
 
@@ -23,7 +23,7 @@ func (l *loader) watchCycle(module *jsbind.Object) {
 		}
 		return jsbind.OrUndefined(value)
 	}
-	watcher := l.VM.NewProxy(l.VM.NewObject(), &goja.ProxyTrapConfig{
+	watcher := l.VM.NewProxy(l.NewObject(), &goja.ProxyTrapConfig{
 		Get: func(target *jsbind.Object, name string, _ jsbind.Value) jsbind.Value {
 			return warn(name, target.Get(name))
 		},

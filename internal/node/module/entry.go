@@ -149,7 +149,7 @@ func (l *loader) runSource(name, source string) jsbind.Value {
 	jsbind.Define(global, "__filename", l.String(name))
 	jsbind.Define(global, "__dirname", l.String("."))
 	l.offerImport(source)
-	return l.Engine.Run(script)
+	return l.Engine.RunScript(script)
 }
 
 // exposeBuiltins lets -e use fs and the other built-ins without requiring them.

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/stack"
 	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
@@ -66,12 +67,12 @@ func (l *loader) setup(r *jsbind.Realm) {
 	if r.Host.HasFlag("enable-source-maps") {
 		l.sourceMaps = sourceMapSupport{enabled: true, nodeModules: true, generatedCode: true}
 	}
-	r.Engine.MapPosition = l.followSourceMap
+	r.Engine.Stack.MapPosition = l.followSourceMap
 
 	l.defineClass()
 	l.initPaths()
 	r.Engine.OnNewFunction(func(expression string) jsbind.Value {
-		return r.Engine.Run(CompileScript(r, transform.File{Name: engine.EvalName, Text: expression}))
+		return r.Engine.RunScript(CompileScript(r, transform.File{Name: stack.EvalName, Text: expression}))
 	})
 }
 
@@ -114,7 +115,7 @@ func (l *loader) offerImport(code string) {
 	}
 	l.hasGlobalImport = true
 	l.Engine.DeclareGlobal(transform.ImportName, l.NewFunction("import", 1, func(c jsbind.Call) jsbind.Value {
-		for _, frame := range l.Engine.CallStack(4) {
+		for _, frame := range l.Engine.Stack.CallStack(4) {
 			if name := frame.SrcName(); path.IsAbs(name) {
 				return l.dynamicImport(c, resolve.FileURL(name))
 			} else if strings.HasPrefix(name, "file:") {
@@ -152,7 +153,7 @@ func (l *loader) check(err error) {
 		if failure.TooDeep {
 			panic(l.NewError("RangeError", failure.Message))
 		}
-		panic(l.Engine.SyntaxErrorAt(failure.Position, failure.Length, failure.Message))
+		panic(l.Engine.Stack.SyntaxErrorAt(failure.Position, failure.Length, failure.Message))
 	}
 	l.Check(err)
 }

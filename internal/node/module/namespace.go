@@ -37,7 +37,7 @@ func (l *loader) namespaceOf(m *record) *namespace {
 }
 
 func (l *loader) newNamespace() *namespace {
-	n := &namespace{realm: l.Realm, target: l.VM.CreateObject(nil), getters: make(map[string]jsbind.Func)}
+	n := &namespace{realm: l.Realm, target: l.CreateObject(nil), getters: make(map[string]jsbind.Func)}
 	n.object = l.VM.ToValue(l.VM.NewProxy(n.target, &goja.ProxyTrapConfig{
 		Get: func(_ *jsbind.Object, name string, _ jsbind.Value) jsbind.Value {
 			if getter, ok := n.getters[name]; ok {

@@ -115,7 +115,7 @@ func (l *loader) fetchData(location *url.URL) *record {
 func (l *loader) addModule(location *url.URL, compiled *transform.Module) *record {
 	m := &record{url: location, compiled: compiled, getters: make(map[string]jsbind.Func, len(compiled.Exports))}
 
-	start, _ := jsbind.AsFunc(l.Engine.Run(compiled.Script))
+	start, _ := jsbind.AsFunc(l.Engine.RunScript(compiled.Script))
 	m.generator = start.Call(jsbind.Undefined, l.importKeyword(m)).(*jsbind.Object)
 	getters := jsbind.Get(l.Invoke(m.generator, "next"), "value").(*jsbind.Object)
 	for i, getter := range jsbind.Items(getters) {
@@ -145,7 +145,7 @@ func (l *loader) checkAttributes(m *record, attributes map[string]string) {
 func (l *loader) importKeyword(m *record) *jsbind.Object {
 	keyword := l.NewFunction("import", 1, func(c jsbind.Call) jsbind.Value { return l.dynamicImport(c, m.url) })
 	l.HiddenLazy(keyword, "meta", func() jsbind.Value {
-		meta := l.VM.CreateObject(nil)
+		meta := l.CreateObject(nil)
 		if m.url.Scheme == "file" {
 			jsbind.Define(meta, "dirname", l.String(path.Dir(m.url.Path)))
 			jsbind.Define(meta, "filename", l.String(m.url.Path))

@@ -222,7 +222,7 @@ func (l *loader) loadJSON(c jsbind.Call) jsbind.Value {
 }
 
 func (l *loader) parseJSON(name, text string) (value jsbind.Value) {
-	thrown := l.Try(func() { value = l.Engine.ParseJSON(strings.TrimPrefix(text, "\uFEFF")) })
+	thrown := l.Try(func() { value = l.Engine.JSON.Parse(strings.TrimPrefix(text, "\uFEFF")) })
 	if failure, ok := thrown.(*jsbind.Object); ok {
 		jsbind.Set(failure, "message", l.String(name+": "+failure.Get("message").String()))
 		panic(failure)
@@ -254,7 +254,7 @@ func (l *loader) compile(c jsbind.Call) jsbind.Value {
 
 // instantiate makes the function that transform.Function compiled.
 func (l *loader) instantiate(script *engine.Script, filename string) jsbind.Func {
-	factory, _ := jsbind.AsFunc(l.Engine.Run(script))
+	factory, _ := jsbind.AsFunc(l.Engine.RunScript(script))
 	body, _ := jsbind.AsFunc(factory.Call(jsbind.Undefined, l.NewFunction("import", 1, func(c jsbind.Call) jsbind.Value {
 		return l.dynamicImport(c, resolve.FileURL(filename))
 	})))
@@ -267,5 +267,5 @@ func (l *loader) customWrapper(filename, code string) (jsbind.Func, bool) {
 		return jsbind.Func{}, false
 	}
 	wrapped := l.Invoke(l.class, "wrap", l.String(code)).String()
-	return l.CheckFunc(l.Engine.Run(CompileScript(l.Realm, transform.File{Name: filename, Text: wrapped})), "wrapper"), true
+	return l.CheckFunc(l.Engine.RunScript(CompileScript(l.Realm, transform.File{Name: filename, Text: wrapped})), "wrapper"), true
 }

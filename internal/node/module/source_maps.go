@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-sourcemap/sourcemap"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/stack"
 	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -17,7 +17,7 @@ type sourceMapSupport struct {
 	enabled, nodeModules, generatedCode bool
 
 	// maps holds the map of each file that has been in a trace, or nil.
-	maps map[*engine.Source]*sourcemap.Consumer
+	maps map[*stack.Source]*sourcemap.Consumer
 }
 
 func (l *loader) addSourceMapSupport() {
@@ -30,7 +30,7 @@ func (l *loader) addSourceMapSupport() {
 		return nil
 	})
 	l.Method(l.class, "getSourceMapsSupport", 0, func(jsbind.Call) jsbind.Value {
-		result := l.VM.CreateObject(nil)
+		result := l.CreateObject(nil)
 		jsbind.DefineConstant(result, "enabled", l.Bool(support.enabled))
 		jsbind.DefineConstant(result, "nodeModules", l.Bool(support.nodeModules))
 		jsbind.DefineConstant(result, "generatedCode", l.Bool(support.generatedCode))
@@ -39,7 +39,7 @@ func (l *loader) addSourceMapSupport() {
 }
 
 // followSourceMap returns the place that a position in a generated file came from.
-func (l *loader) followSourceMap(source *engine.Source, at engine.Position) engine.Position {
+func (l *loader) followSourceMap(source *stack.Source, at stack.Position) stack.Position {
 	support := &l.sourceMaps
 	if !support.enabled || !support.nodeModules && strings.Contains(source.Name, "/node_modules/") {
 		return at
@@ -49,7 +49,7 @@ func (l *loader) followSourceMap(source *engine.Source, at engine.Position) engi
 	if !known {
 		positions = l.readSourceMap(source)
 		if support.maps == nil {
-			support.maps = make(map[*engine.Source]*sourcemap.Consumer)
+			support.maps = make(map[*stack.Source]*sourcemap.Consumer)
 		}
 		support.maps[source] = positions
 	}
@@ -61,7 +61,7 @@ func (l *loader) followSourceMap(source *engine.Source, at engine.Position) engi
 	if !ok {
 		return at
 	}
-	original := engine.Source{Name: file, Text: positions.SourceContent(file)}
+	original := stack.Source{Name: file, Text: positions.SourceContent(file)}
 	if strings.HasPrefix(file, "file:") {
 		original.Name = resolve.ParseURL(file).Path
 	}
@@ -71,7 +71,7 @@ func (l *loader) followSourceMap(source *engine.Source, at engine.Position) engi
 }
 
 // readSourceMap returns nil if a file has no usable map, which is no error.
-func (l *loader) readSourceMap(source *engine.Source) *sourcemap.Consumer {
+func (l *loader) readSourceMap(source *stack.Source) *sourcemap.Consumer {
 	const marker = "//# sourceMappingURL="
 	start := strings.LastIndex(source.Text, marker)
 	if start < 0 {

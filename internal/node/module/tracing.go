@@ -12,7 +12,7 @@ func (l *loader) traced(channel, method string, keys [2]string, parent, request 
 		return load()
 	}
 	tracer := l.Invoke(l.Realm.Require("diagnostics_channel").(*jsbind.Object), "tracingChannel", l.String(channel)).(*jsbind.Object)
-	context := l.VM.NewObject()
+	context := l.NewObject()
 	jsbind.Set(context, keys[0], parent)
 	jsbind.Set(context, keys[1], request)
 	return l.Invoke(tracer, method, l.NewFunc(func(jsbind.Call) jsbind.Value { return load() }).Object, context)

@@ -37,7 +37,7 @@ func familyName(address netip.Addr) string { return "IPv" + strconv.Itoa(Family(
 
 // AddressValue makes the { address, family, port } that address() returns.
 func AddressValue(r *jsbind.Realm, address netip.AddrPort) *jsbind.Object {
-	object := r.VM.NewObject()
+	object := r.NewObject()
 	if address.IsValid() {
 		jsbind.Set(object, "address", r.String(address.Addr().String()))
 		jsbind.Set(object, "family", r.String(familyName(address.Addr())))

@@ -152,7 +152,7 @@ func blockListClass(r *jsbind.Realm) jsbind.Value {
 	class.Method("fromJSON", 1, func(b *blockList, c jsbind.Call) jsbind.Value {
 		data := c.Argument(0)
 		if goja.IsString(data) {
-			data = r.Engine.ParseJSON(data.String())
+			data = r.Engine.JSON.Parse(data.String())
 		}
 		for _, rule := range r.CheckArray(data, "data") {
 			b.addText(r.CheckString(rule, "data"))
@@ -198,7 +198,7 @@ func socketAddressClass(r *jsbind.Realm) jsbind.Value {
 	class.Getter("family", func(a *socketAddress) jsbind.Value { return r.String(strings.ToLower(familyName(a.address))) })
 	class.Getter("flowlabel", func(a *socketAddress) jsbind.Value { return r.Int(a.flowLabel) })
 	class.Method("toJSON", 0, func(_ *socketAddress, c jsbind.Call) jsbind.Value {
-		fields := r.VM.NewObject()
+		fields := r.NewObject()
 		for _, name := range []string{"address", "port", "family", "flowlabel"} {
 			jsbind.Set(fields, name, jsbind.Get(c.This, name))
 		}

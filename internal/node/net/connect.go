@@ -21,7 +21,7 @@ import (
 // (path) and (port, host), into options and an optional callback.
 func normalizeArguments(r *jsbind.Realm, args []jsbind.Value) (options *jsbind.Object, callback jsbind.Func) {
 	if len(args) == 0 {
-		return r.VM.NewObject(), callback
+		return r.NewObject(), callback
 	}
 	if jsbind.IsArray(args[0]) { // as net.connect passes them on
 		args = jsbind.Items(args[0].(*jsbind.Object))
@@ -32,7 +32,7 @@ func normalizeArguments(r *jsbind.Realm, args []jsbind.Value) (options *jsbind.O
 	if object, ok := first.(*jsbind.Object); ok && !jsbind.IsFunction(first) {
 		return object, callback
 	}
-	options = r.VM.NewObject()
+	options = r.NewObject()
 	if isPath(first) {
 		jsbind.Set(options, "path", first)
 		return options, callback
@@ -217,7 +217,7 @@ func (d *dial) lookUp(host string, options *jsbind.Object, all bool) {
 		lookup = jsbind.Export("dns", "lookup")(r)
 	}
 	fn := r.CheckFunc(lookup, "options.lookup")
-	query := r.VM.NewObject()
+	query := r.NewObject()
 	jsbind.Set(query, "family", jsbind.Get(options, "family"))
 	jsbind.Set(query, "hints", r.Int(int(jsbind.Get(options, "hints").ToInteger())))
 	if all {

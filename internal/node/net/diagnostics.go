@@ -19,7 +19,7 @@ func (s *Server) publish(step, key string, detail jsbind.Value) {
 // recordTiming tells performance observers how long a TCP connect took.
 func (d *dial) recordTiming() {
 	if r := d.socket.Realm; perf.Observed(r, "net") && d.socket.PeerAddr().IsValid() {
-		detail, peer := r.VM.NewObject(), d.socket.PeerAddr()
+		detail, peer := r.NewObject(), d.socket.PeerAddr()
 		jsbind.Set(detail, "host", r.String(peer.Addr().String()))
 		jsbind.Set(detail, "port", r.Int(int(peer.Port())))
 		perf.Record(r, "connect", "net", d.began, detail)

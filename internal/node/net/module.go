@@ -38,7 +38,7 @@ func ServerClass(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).server.Con
 
 // Module builds node:net.
 func Module(r *jsbind.Realm) jsbind.Value {
-	m, exports := moduleOf(r), r.VM.NewObject()
+	m, exports := moduleOf(r), r.NewObject()
 	jsbind.Define(exports, "Server", m.server.Constructor)
 	jsbind.Define(exports, "Socket", m.socket.Constructor)
 	jsbind.Define(exports, "Stream", m.socket.Constructor)

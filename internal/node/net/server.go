@@ -104,7 +104,7 @@ func (s *Server) announceDrop(tcp *uv.TCP) {
 	}
 	local, _ := tcp.LocalAddr()
 	peer, _ := tcp.PeerAddr()
-	data := s.Realm.VM.CreateObject(nil)
+	data := s.Realm.CreateObject(nil)
 	for i, address := range []*jsbind.Object{AddressValue(s.Realm, local), AddressValue(s.Realm, peer)} {
 		side := [...]string{"local", "remote"}[i]
 		jsbind.Set(data, side+"Address", jsbind.Get(address, "address"))

@@ -12,7 +12,7 @@ func networkInterfaces(r *jsbind.Realm) jsbind.Value {
 	devices, err := net.Interfaces()
 	check(r, "uv_interface_addresses", err)
 
-	result := r.VM.NewObject()
+	result := r.NewObject()
 	for _, device := range devices {
 		if device.Flags&net.FlagUp == 0 || device.Flags&net.FlagRunning == 0 {
 			continue

@@ -19,7 +19,7 @@ import (
 
 // Module builds node:os.
 func Module(r *jsbind.Realm) jsbind.Value {
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	// Each of these functions converts to its result, so `${os.type}` works.
 	fact := func(name string, get func() jsbind.Value) {
 		native := func(jsbind.Call) jsbind.Value { return get() }
@@ -109,7 +109,7 @@ type field struct {
 }
 
 func record(r *jsbind.Realm, fields ...field) *jsbind.Object {
-	object := r.VM.NewObject()
+	object := r.NewObject()
 	for _, f := range fields {
 		jsbind.Define(object, f.name, f.value)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/glob"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -52,7 +52,7 @@ func (b *binding) absolute(p string) string {
 func (b *binding) path(c jsbind.Call) string { return b.CheckString(c.Argument(0), "path") }
 
 func (b *binding) exports() *jsbind.Object {
-	s, exports := b.syntax, b.VM.NewObject()
+	s, exports := b.syntax, b.NewObject()
 	add := func(name string, length int, function func(c jsbind.Call) string) {
 		b.Method(exports, name, length, func(c jsbind.Call) jsbind.Value { return b.String(function(c)) })
 	}
@@ -110,7 +110,7 @@ func (b *binding) join(c jsbind.Call) string {
 func (b *binding) parse(c jsbind.Call) jsbind.Value {
 	root, dir, base := split(b.syntax, b.path(c))
 	ext := extension(base)
-	return engine.Fill(b.VM.NewObject(), []string{"root", "dir", "base", "ext", "name"},
+	return objects.Fill(b.NewObject(), []string{"root", "dir", "base", "ext", "name"},
 		b.String(root), b.String(dir), b.String(base), b.String(ext), b.String(strings.TrimSuffix(base, ext)))
 }
 

@@ -45,7 +45,7 @@ func (t *timeline) setup(r *jsbind.Realm) {
 		t.origin = r.Now().Add(-uptime)
 	}
 
-	native := r.VM.NewObject()
+	native := r.NewObject()
 	jsbind.Define(native, "timeOrigin", r.Number(float64(t.origin.UnixMicro())/1000))
 	r.Method(native, "now", 0, func(jsbind.Call) jsbind.Value { return r.Number(t.now()) })
 	r.Method(native, "idleTime", 0, func(jsbind.Call) jsbind.Value { return r.Number(milliseconds(r.Loop.IdleTime())) })

@@ -16,7 +16,7 @@ import (
 func (p *process) addEnvironment() {
 	r := p.Realm
 	// Packages tell by its constructor that it is not a plain object.
-	env, prototype := r.VM.NewDynamicObject(environment{r}), r.VM.NewObject()
+	env, prototype := r.VM.NewDynamicObject(environment{r}), r.NewObject()
 	jsbind.DefineHidden(prototype, "constructor", r.NewFunc(func(jsbind.Call) jsbind.Value { return nil }).Object)
 	r.Check(env.SetPrototype(prototype))
 	p.define("env", env)

@@ -13,7 +13,7 @@ func fatalReport(r *jsbind.Realm, thrown jsbind.Value) string {
 	if r.Try(func() { description = describeFatal(r, thrown) }) != nil {
 		r.Try(func() { description = thrown.String() })
 	}
-	if at, known := r.Engine.ThrowSite(thrown); known {
+	if at, known := r.Engine.Stack.ThrowSite(thrown); known {
 		description = at.Excerpt(1) + "\n" + description
 	}
 	return description + "\n\nNode.js v" + version.Node + " (gonode " + version.Gonode() + ")\n"

@@ -12,7 +12,7 @@ func (p *process) addPermission() {
 		"fs": {jsbind.ReadFiles, jsbind.WriteFiles}, "fs.read": {jsbind.ReadFiles}, "fs.write": {jsbind.WriteFiles},
 		"child": {jsbind.Spawn}, "worker": {jsbind.StartWorkers},
 	}
-	permission := r.VM.NewObject()
+	permission := r.NewObject()
 	r.Method(permission, "has", 2, func(c jsbind.Call) jsbind.Value {
 		needed, path := scopes[r.CheckString(c.Argument(0), "scope")], "/"
 		if !jsbind.IsNullish(c.Argument(1)) {

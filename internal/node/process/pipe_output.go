@@ -25,7 +25,7 @@ func newPipeOutput(r *jsbind.Realm, standard int) jsbind.Value {
 		return nil
 	}
 	fd, _ := stdio.Descriptor(r, standard)
-	options := r.VM.NewObject()
+	options := r.NewObject()
 	jsbind.Define(options, "readable", r.Bool(false))
 	socket := net.NewSocket(r, &pipeOutput{r, pipe, standard, fd}, options)
 	jsbind.Define(socket.Object, "_type", r.String("pipe"))

@@ -46,7 +46,7 @@ func (p *process) setup(r *jsbind.Realm) {
 		Init: func(*jsbind.Object, jsbind.Call) {}, // Test runners call it on their copy of the object.
 	})
 	r.Check(class.Prototype.SetPrototype(events.Constructor(r).Get("prototype").(*jsbind.Object)))
-	object := r.VM.CreateObject(class.Prototype)
+	object := r.CreateObject(class.Prototype)
 	jsbind.DefineSymbol(object, goja.SymToStringTag, r.String("process"))
 	p.Init(r, object)
 	p.Watcher, p.exitCode = p, jsbind.Undefined

@@ -40,7 +40,7 @@ func newInput(r *jsbind.Realm) *jsbind.Object {
 	case uv.KindPipe, uv.KindTCP:
 		// This fails if the descriptor is the channel to a parent.
 		if handle, err := openInput(r, fd); err == nil {
-			options := r.VM.NewObject()
+			options := r.NewObject()
 			jsbind.Define(options, "writable", r.Bool(false))
 			jsbind.Define(options, "manualStart", r.Bool(true))
 			return readOnDemand(net.NewSocket(r, handle, options))
@@ -82,10 +82,10 @@ type readerInput struct {
 }
 
 func newReaderInput(r *jsbind.Realm, reader io.Reader) *jsbind.Object {
-	prototype := r.VM.CreateObject(stream.Class(r, "Readable").Get("prototype").ToObject(r.VM))
+	prototype := r.CreateObject(stream.Class(r, "Readable").Get("prototype").ToObject(r.VM))
 	stream.Implement[*readerInput](r, prototype)
 	in := &readerInput{reader: reader}
-	in.Stream = stream.NewReadable(r, r.VM.CreateObject(prototype), nil, in)
+	in.Stream = stream.NewReadable(r, r.CreateObject(prototype), nil, in)
 
 	for _, event := range []string{"resume", "pause", "close"} {
 		events.On(r, in.Object, event, func([]jsbind.Value) { in.setPaused(event != "resume") })

@@ -48,7 +48,7 @@ type output struct {
 func newOutput(r *jsbind.Realm, fd int) *jsbind.Object {
 	class := jsbind.NewClass[output](r, jsbind.ClassSpec{Name: "SyncWriteStream", Parent: stream.Class(r, "Writable")})
 	stream.Implement[*output](r, class.Prototype)
-	object := r.VM.CreateObject(class.Prototype)
+	object := r.CreateObject(class.Prototype)
 	o := &output{fd: fd}
 	o.Stream = stream.NewWritable(r, object, nil, o)
 	jsbind.Define(object, "fd", r.Int(fd))

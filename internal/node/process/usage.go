@@ -56,7 +56,7 @@ type counter struct {
 }
 
 func (p *process) counters(counters []counter) jsbind.Value {
-	object := p.Realm.VM.NewObject()
+	object := p.Realm.NewObject()
 	for _, c := range counters {
 		jsbind.Set(object, c.name, p.Realm.Int(int(c.value)))
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/encoding"
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/weburl"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/jsbind"
@@ -24,7 +24,7 @@ type module struct {
 
 // Module builds node:querystring.
 func Module(r *jsbind.Realm) jsbind.Value {
-	m := &module{Realm: r, exports: r.VM.NewObject()}
+	m := &module{Realm: r, exports: r.NewObject()}
 	decode := func(c jsbind.Call) []byte {
 		text := r.ToString(c.Argument(0)).String()
 		if c.Argument(1).ToBoolean() {
@@ -103,7 +103,7 @@ func (m *module) stringify(c jsbind.Call) jsbind.Value {
 
 	separator, equals := textOr(c.Argument(1), "&"), textOr(c.Argument(2), "=")
 	query, before := make([]byte, 0, 128), ""
-	for _, key := range engine.Keys(source) {
+	for _, key := range objects.Keys(source) {
 		name, values := encode(m.String(key)), []jsbind.Value{jsbind.Get(source, key)}
 		if jsbind.IsArray(values[0]) {
 			values = jsbind.Items(values[0].(*jsbind.Object))
@@ -119,7 +119,7 @@ func (m *module) stringify(c jsbind.Call) jsbind.Value {
 }
 
 func (m *module) parse(c jsbind.Call) jsbind.Value {
-	result := m.VM.CreateObject(nil)
+	result := m.CreateObject(nil)
 	if !goja.IsString(c.Argument(0)) {
 		return result
 	}

@@ -3,7 +3,6 @@ package readline
 import (
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -17,33 +16,33 @@ type lineIterator struct {
 	source    *jsbind.Object
 	listeners events.Group
 	lines     []jsbind.Value
-	readers   []*engine.Promise
+	readers   []*jsbind.Promise
 	failure   jsbind.Value
 	paused    bool
 	closed    bool
 }
 
 func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
-	it, object := &lineIterator{Realm: r, source: source}, r.VM.NewObject()
+	it, object := &lineIterator{Realm: r, source: source}, r.NewObject()
 	it.listeners = events.Group{
 		events.On(r, source, "line", func(args []jsbind.Value) { it.add(events.Arg(args, 0)) }),
 		events.On(r, source, "error", func(args []jsbind.Value) { it.close(events.Arg(args, 0)) }),
 		events.On(r, source, "close", func([]jsbind.Value) { it.close(nil) }),
 	}
 	r.Method(object, "next", 0, func(jsbind.Call) jsbind.Value {
-		reader := engine.NewPromise(r.VM)
+		reader := r.NewPromise()
 		if len(it.lines) > 0 {
 			reader.Fulfil(it.result(it.take()))
 		} else if it.readers = append(it.readers, reader); it.closed {
 			it.settleReaders()
 		}
-		return reader.Object()
+		return reader.Value()
 	})
 	r.Method(object, "return", 0, func(jsbind.Call) jsbind.Value {
 		it.close(nil)
-		ended := engine.NewPromise(r.VM)
+		ended := r.NewPromise()
 		ended.Fulfil(it.result(nil))
-		return ended.Object()
+		return ended.Value()
 	})
 	jsbind.DefineSymbol(object, goja.SymAsyncIterator, r.NewFunction("", 0, func(jsbind.Call) jsbind.Value { return object }))
 	jsbind.DefineSymbol(object, r.SymbolFor("nodejs.watermarkData"), it.watermarks())
@@ -52,7 +51,7 @@ func iterateLines(r *jsbind.Realm, source *jsbind.Object) jsbind.Value {
 
 // watermarks shows the state of the queue, as the iterators of events.on do.
 func (it *lineIterator) watermarks() jsbind.Value {
-	view := it.VM.NewObject()
+	view := it.NewObject()
 	jsbind.DefineConstant(view, "low", it.Int(1))
 	jsbind.DefineConstant(view, "high", it.Int(highWaterMark))
 	it.Accessor(view, "size", func(jsbind.Value) jsbind.Value { return it.Int(len(it.lines)) }, nil)

@@ -26,7 +26,7 @@ var (
 
 // Module builds node:readline. Its promises property is node:readline/promises.
 func Module(r *jsbind.Realm) jsbind.Value {
-	native := r.VM.NewObject()
+	native := r.NewObject()
 	r.Method(native, "splitLines", 2, func(c jsbind.Call) jsbind.Value {
 		return newSplitter(r, c.Argument(0).ToObject(r.VM), c.Argument(1).ToFloat())
 	})
@@ -50,7 +50,7 @@ func readKeys(r *jsbind.Realm, input string, timedOut bool) jsbind.Value {
 			break
 		}
 		input = strings.TrimPrefix(input, key.Sequence)
-		described, name := r.VM.NewObject(), jsbind.Undefined
+		described, name := r.NewObject(), jsbind.Undefined
 		if key.Name != "" {
 			name = r.String(key.Name)
 		}
@@ -64,7 +64,7 @@ func readKeys(r *jsbind.Realm, input string, timedOut bool) jsbind.Value {
 		}
 		keys = append(keys, described)
 	}
-	result := r.VM.NewObject()
+	result := r.NewObject()
 	jsbind.Define(result, "keys", r.NewArray(keys...))
 	jsbind.Define(result, "rest", r.String(input))
 	return result

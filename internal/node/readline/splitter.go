@@ -27,7 +27,7 @@ type splitter struct {
 
 // newSplitter returns {write(chunk), end(), intercept(fn)}. End returns the unfinished line.
 func newSplitter(r *jsbind.Realm, target *jsbind.Object, crlfDelay float64) jsbind.Value {
-	s, object := &splitter{Realm: r, target: target, crlfDelay: crlfDelay}, r.VM.NewObject()
+	s, object := &splitter{Realm: r, target: target, crlfDelay: crlfDelay}, r.NewObject()
 	r.Method(object, "write", 1, func(c jsbind.Call) jsbind.Value {
 		if text, ok := c.Argument(0).(goja.String); ok {
 			s.write(encoding.UTF8.View(text))

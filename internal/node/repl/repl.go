@@ -26,7 +26,7 @@ var (
 type parts struct{ *jsbind.Object }
 
 func (p *parts) setup(r *jsbind.Realm) {
-	native := r.VM.NewObject()
+	native := r.NewObject()
 	r.Method(native, "wrapAwait", 1, func(c jsbind.Call) jsbind.Value {
 		if wrapped, ok := transform.WrapAwait(c.Argument(0).String()); ok {
 			return r.String(wrapped)

@@ -103,7 +103,7 @@ func (it *iterator) fail(err jsbind.Value) {
 func (it *iterator) listen() {
 	r := it.realm
 	if !jsbind.IsFunction(it.stream.Get("read")) {
-		settings := r.VM.NewObject()
+		settings := r.NewObject()
 		jsbind.Set(settings, "objectMode", r.Bool(true))
 		it.stream = r.Invoke(Class(r, "Readable"), "wrap", it.stream, settings).(*jsbind.Object)
 	}

@@ -123,7 +123,7 @@ func (m *module) lazy(object *jsbind.Object, name string, script *jsbind.Script,
 // scriptHelpers is what this package's scripts get from Go.
 func (m *module) scriptHelpers() jsbind.Value {
 	r := m.realm
-	helpers := r.VM.NewObject()
+	helpers := r.NewObject()
 	r.Method(helpers, "destroy", 2, func(c jsbind.Call) jsbind.Value {
 		destroyAny(r, c.Argument(0), AsError(c.Argument(1)))
 		return jsbind.Undefined

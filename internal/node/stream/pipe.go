@@ -160,7 +160,7 @@ func (r *Readable) unpipe(destination *jsbind.Object) {
 	}
 	realm := r.stream.Realm
 	for _, p := range removed {
-		info := realm.VM.NewObject()
+		info := realm.NewObject()
 		jsbind.Set(info, "hasUnpiped", realm.Bool(false))
 		events.Emit(realm, p.destination, "unpipe", r.stream.Object, info)
 	}

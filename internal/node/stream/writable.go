@@ -259,7 +259,7 @@ func (m *module) chunkList(chunks []Chunk) jsbind.Value {
 	items := make([]jsbind.Value, len(chunks))
 	for i, chunk := range chunks {
 		value, encodingName := m.scriptForm(chunk)
-		item := m.realm.VM.NewObject()
+		item := m.realm.NewObject()
 		jsbind.Set(item, "chunk", value)
 		jsbind.Set(item, "encoding", encodingName)
 		items[i] = item

@@ -54,7 +54,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		return r.Int(size)
 	})
 
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	jsbind.Define(exports, "StringDecoder", class.Constructor)
 	return exports
 }

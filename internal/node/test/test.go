@@ -42,7 +42,7 @@ func RunFiles(r *jsbind.Realm, patterns []string) {
 
 // newParts makes the object through which the scripts reach each other.
 func newParts(r *jsbind.Realm) *jsbind.Object {
-	parts := r.VM.NewObject()
+	parts := r.NewObject()
 	r.Method(parts, "flag", 1, func(c jsbind.Call) jsbind.Value { return r.Strings(r.Host.Flags[c.Argument(0).String()]) })
 	r.Lazy(parts, "MockTimers", func() jsbind.Value { return timersScript.Run(r, nil) })
 	r.Lazy(parts, "reporter", func() jsbind.Value { return reporterScript.Run(r, parts) })

@@ -30,7 +30,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	m.defineTimeout()
 	m.defineImmediate()
 
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	r.Method(exports, "setTimeout", 2, func(c jsbind.Call) jsbind.Value { return m.setTimeout(c, false) })
 	r.Method(exports, "clearTimeout", 1, m.clearTimeout)
 	r.Method(exports, "setImmediate", 1, m.setImmediate)

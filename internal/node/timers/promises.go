@@ -20,7 +20,7 @@ type handle interface {
 
 // Promises builds node:timers/promises.
 func Promises(r *jsbind.Realm) jsbind.Value {
-	m, natives := moduleOf(r), r.VM.NewObject()
+	m, natives := moduleOf(r), r.NewObject()
 	r.Method(natives, "setTimeout", 2, func(c jsbind.Call) jsbind.Value {
 		return m.promise(c.Argument(2), func(result *jsbind.Deferred) handle {
 			if !jsbind.IsUndefined(c.Argument(0)) {

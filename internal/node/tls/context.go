@@ -124,7 +124,7 @@ func (m *module) readKey(text, passphrase jsbind.Value) any {
 	r := m.realm
 	blocks := pemBlocks(m.bytesOf(text), "PRIVATE KEY")
 	if len(blocks) > 0 && (strings.HasPrefix(blocks[0].Type, "ENCRYPTED") || blocks[0].Headers["DEK-Info"] != "") {
-		input, form := r.VM.NewObject(), r.VM.NewObject()
+		input, form := r.NewObject(), r.NewObject()
 		jsbind.Set(input, "key", text)
 		jsbind.Set(input, "passphrase", passphrase)
 		jsbind.Set(form, "type", r.String("pkcs8"))

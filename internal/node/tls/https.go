@@ -15,7 +15,7 @@ var httpsScript = jsbind.NewScript("node:https", httpsSource)
 
 // HTTPS builds node:https.
 func HTTPS(r *jsbind.Realm) jsbind.Value {
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	http.AddClientFunctions(r, exports, true)
 	client := httpsScript.Run(r, exports)
 	for _, name := range []string{"request", "get"} {
@@ -33,7 +33,7 @@ func httpsServer(r *jsbind.Realm) jsbind.Value {
 		Name: "Server", Length: 2, Parent: parent.Object,
 		Init: func(this *jsbind.Object, c jsbind.Call) {
 			given, listener := http.ServerArguments(r, c)
-			options := r.Invoke(r.Intrinsic("Object"), "assign", r.VM.NewObject(), given).(*jsbind.Object)
+			options := r.Invoke(r.Intrinsic("Object"), "assign", r.NewObject(), given).(*jsbind.Object)
 			if options.Get("ALPNProtocols") == nil && options.Get("ALPNCallback") == nil {
 				jsbind.Set(options, "ALPNProtocols", r.Strings([]string{"http/1.1"}))
 			}

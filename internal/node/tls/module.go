@@ -47,7 +47,7 @@ func (m *module) takeScratch() []byte {
 
 // Module builds node:tls.
 func Module(r *jsbind.Realm) jsbind.Value {
-	m, exports := &module{realm: r}, r.VM.NewObject()
+	m, exports := &module{realm: r}, r.NewObject()
 	m.extra = sync.OnceValue(m.readExtraRoots)
 	m.defineContext()
 	m.addDefaults(exports)
@@ -56,7 +56,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		return checkServerIdentity(r, c.Argument(0), c.Argument(1))
 	})
 
-	shared := r.VM.NewObject()
+	shared := r.NewObject()
 	jsbind.Set(shared, "tls", exports)
 	jsbind.Set(shared, "Context", m.contexts.Constructor)
 	jsbind.Set(shared, "Session", m.sessionClass())

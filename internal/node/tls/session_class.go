@@ -107,7 +107,7 @@ func (m *module) addSessionFacts(class *jsbind.Class[session]) {
 // chainObject describes a chain's first certificate, linked to the rest if asked.
 func chainObject(r *jsbind.Realm, chain []*x509.Certificate, linked bool) *jsbind.Object {
 	if len(chain) == 0 {
-		return r.VM.NewObject()
+		return r.NewObject()
 	}
 	object := certificate.LegacyObject(r, chain[0])
 	if linked && certificate.SelfSigned(chain[0]) {

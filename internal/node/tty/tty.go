@@ -27,7 +27,7 @@ func moduleOf(r *jsbind.Realm) *module {
 
 // Module builds node:tty.
 func Module(r *jsbind.Realm) jsbind.Value {
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	r.Method(exports, "isatty", 1, func(c jsbind.Call) jsbind.Value {
 		fd := c.Argument(0)
 		return r.Bool(isDescriptor(fd) && uv.KindOf(int(fd.ToInteger())) == uv.KindTTY)
@@ -59,7 +59,7 @@ func (m *module) open(this *jsbind.Object, fd, given jsbind.Value) (*net.Socket,
 	}
 	r.Check(r.Host.Permit(jsbind.Descriptors, fd.String()))
 	inherited, _ := given.(*jsbind.Object)
-	options := r.VM.CreateObject(inherited)
+	options := r.CreateObject(inherited)
 	// Reading ahead would take keys that are meant for whatever runs next.
 	if jsbind.IsUndefined(jsbind.Get(options, "readableHighWaterMark")) {
 		jsbind.Define(options, "readableHighWaterMark", r.Int(0))

@@ -17,7 +17,7 @@ var http2Constants string
 
 // HTTP2 builds node:http2, of which only the constants work.
 func HTTP2(r *jsbind.Realm) jsbind.Value {
-	exports, constants := r.VM.NewObject(), r.VM.NewObject()
+	exports, constants := r.NewObject(), r.NewObject()
 	Add(r, exports, "http2", `connect createServer createSecureServer getDefaultSettings getPackedSettings
 		getUnpackedSettings performServerHandshake Http2ServerRequest Http2ServerResponse`)
 	for line := range strings.Lines(http2Constants) {
@@ -35,7 +35,7 @@ func HTTP2(r *jsbind.Realm) jsbind.Value {
 
 // Inspector builds node:inspector, as it is when no debugger is listening.
 func Inspector(r *jsbind.Realm) jsbind.Value {
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	Add(r, exports, "inspector", "Session open waitForDebugger")
 	for _, name := range []string{"url", "close"} {
 		r.Method(exports, name, 0, func(jsbind.Call) jsbind.Value { return jsbind.Undefined })
@@ -45,7 +45,7 @@ func Inspector(r *jsbind.Realm) jsbind.Value {
 
 // SEA builds node:sea, as it is outside a single executable application.
 func SEA(r *jsbind.Realm) jsbind.Value {
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	Add(r, exports, "sea", "getAsset getAssetAsBlob getAssetKeys getRawAsset")
 	r.Method(exports, "isSea", 0, func(jsbind.Call) jsbind.Value { return r.Bool(false) })
 	return exports

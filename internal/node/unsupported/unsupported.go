@@ -13,7 +13,7 @@ import (
 // Module makes a module with the given functions and classes, separated by spaces.
 func Module(name, exports string) jsbind.Module {
 	return func(r *jsbind.Realm) jsbind.Value {
-		object := r.VM.NewObject()
+		object := r.NewObject()
 		Add(r, object, name, exports)
 		return object
 	}

@@ -8,7 +8,7 @@ import (
 
 // toHTTPOptions is url.urlToHttpOptions.
 func toHTTPOptions(r *jsbind.Realm, v jsbind.Value) *jsbind.Object {
-	source, options := r.CheckObject(v, "url"), r.VM.CreateObject(nil)
+	source, options := r.CheckObject(v, "url"), r.CreateObject(nil)
 	for _, key := range source.Keys() {
 		jsbind.Define(options, key, jsbind.Get(source, key))
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/weburl"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -63,7 +63,7 @@ func clearFields(url *jsbind.Object) *jsbind.Object {
 	for i := range nulls {
 		nulls[i] = jsbind.Null
 	}
-	return engine.Fill(url, names[:], nulls[:]...)
+	return objects.Fill(url, names[:], nulls[:]...)
 }
 
 func (l *legacy) parseFunction(c jsbind.Call) jsbind.Value {
@@ -79,7 +79,7 @@ func (l *legacy) parse(v jsbind.Value, parseQuery, slashesDenoteHost bool) *jsbi
 	if parsed, ok := v.(*jsbind.Object); ok && l.VM.InstanceOf(v, l.class.Constructor) {
 		return parsed
 	}
-	return l.parseInto(clearFields(l.VM.CreateObject(l.class.Prototype)), v, parseQuery, slashesDenoteHost)
+	return l.parseInto(clearFields(l.CreateObject(l.class.Prototype)), v, parseQuery, slashesDenoteHost)
 }
 
 func (l *legacy) resolve(from, to jsbind.Value) *jsbind.Object {

@@ -75,7 +75,7 @@ func Is(v jsbind.Value) bool {
 
 // Module builds node:url.
 func Module(r *jsbind.Realm) jsbind.Value {
-	u, exports := classesOf(r), r.VM.NewObject()
+	u, exports := classesOf(r), r.NewObject()
 	addLegacy(r, exports)
 	jsbind.Define(exports, "URL", u.url.Constructor)
 	jsbind.Define(exports, "URLSearchParams", u.params.Constructor)

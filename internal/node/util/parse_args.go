@@ -56,7 +56,7 @@ func (m *module) parseArgs(c jsbind.Call) value {
 		args = m.scriptArgs()
 	}
 	list := m.CheckArray(args, "args")
-	p := &argsParser{module: m, strict: setting("strict", true), values: m.VM.CreateObject(nil)}
+	p := &argsParser{module: m, strict: setting("strict", true), values: m.CreateObject(nil)}
 	p.allowPositionals, p.allowNegative = setting("allowPositionals", !p.strict), setting("allowNegative", false)
 	wantsTokens := setting("tokens", false)
 	if options := m.own(config, "options"); !jsbind.IsNullish(options) {
@@ -85,7 +85,7 @@ func (m *module) parseArgs(c jsbind.Call) value {
 		}
 	}
 
-	result := m.VM.NewObject()
+	result := m.NewObject()
 	jsbind.Define(result, "values", p.values)
 	jsbind.Define(result, "positionals", m.NewArray(positionals...))
 	if wantsTokens {
@@ -257,7 +257,7 @@ func (p *argsParser) check(t *token, positive string, negated bool) {
 }
 
 func (p *argsParser) describe(t token) *object {
-	described := p.VM.NewObject()
+	described := p.NewObject()
 	jsbind.Define(described, "kind", p.String(t.kind))
 	if t.kind == "option" {
 		jsbind.Define(described, "name", p.String(t.name))

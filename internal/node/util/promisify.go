@@ -36,7 +36,7 @@ func (m *module) namedResults(names value, callback jsbind.Call) value {
 	if !named || len(callback.Arguments) <= 2 {
 		return callback.Argument(1)
 	}
-	results := m.VM.NewObject()
+	results := m.NewObject()
 	for i, name := range jsbind.Items(list) {
 		jsbind.Define(results, name.String(), callback.Argument(i+1))
 	}

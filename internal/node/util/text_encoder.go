@@ -42,7 +42,7 @@ func (class *textEncoderClass) setup(r *jsbind.Realm) {
 		for _, character := range text[:written] {
 			read += utf16.RuneLen(character)
 		}
-		result := r.VM.NewObject()
+		result := r.NewObject()
 		jsbind.Define(result, "read", r.Int(read))
 		jsbind.Define(result, "written", r.Int(written))
 		return result

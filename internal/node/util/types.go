@@ -9,7 +9,7 @@ import (
 
 // Types builds node:util/types.
 func Types(r *jsbind.Realm) value {
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	add := func(name string, test func(value) bool) {
 		r.Method(exports, name, 1, func(c jsbind.Call) value { return r.Bool(test(c.Argument(0))) })
 	}

@@ -35,7 +35,7 @@ type module struct {
 
 // Module builds node:util.
 func Module(r *jsbind.Realm) value {
-	m := &module{Realm: r, exports: r.VM.NewObject()}
+	m := &module{Realm: r, exports: r.NewObject()}
 	jsbind.Define(m.exports, "inspect", inspect.Function(r))
 	m.add("format", 0, func(c jsbind.Call) value { return r.String(inspect.Format(r, c.Arguments)) })
 	m.add("formatWithOptions", 1, m.formatWithOptions)
@@ -151,11 +151,11 @@ func (m *module) getCallSites(c jsbind.Call) value {
 			panic(m.OutOfRange("frameCount", ">= 1 && <= 200", count))
 		}
 	}
-	return m.Engine.CallSites(int(limit))
+	return m.Engine.Stack.CallSites(int(limit))
 }
 
 func (m *module) parseEnv(c jsbind.Call) value {
-	variables, result := dotenv.Parse(m.CheckString(c.Argument(0), "content")), m.VM.NewObject()
+	variables, result := dotenv.Parse(m.CheckString(c.Argument(0), "content")), m.NewObject()
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		jsbind.Define(result, name, m.String(variables[name]))
 	}

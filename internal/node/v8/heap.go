@@ -18,7 +18,7 @@ func heapStatistics(r *jsbind.Realm) jsbind.Value {
 		limit = max(usualLimit, 2*stats.HeapAlloc)
 	}
 
-	result := r.VM.NewObject()
+	result := r.NewObject()
 	add := func(name string, bytes uint64) { jsbind.Define(result, name, r.Number(float64(bytes))) }
 	add("total_heap_size", stats.HeapSys-stats.HeapReleased)
 	add("total_heap_size_executable", 0)
@@ -33,12 +33,12 @@ func heapStatistics(r *jsbind.Realm) jsbind.Value {
 // heapSpaceStatistics presents Go's heap, which has no generations, as one space.
 // prom-client's default metrics read it.
 func heapSpaceStatistics(r *jsbind.Realm) jsbind.Value {
-	heap, space := heapStatistics(r), r.VM.NewObject()
+	heap, space := heapStatistics(r), r.NewObject()
 	size, used := jsbind.Get(heap, "total_heap_size"), jsbind.Get(heap, "used_heap_size")
 	jsbind.Define(space, "space_name", r.String("old_space"))
 	jsbind.Define(space, "space_size", size)
 	jsbind.Define(space, "space_used_size", used)
 	jsbind.Define(space, "space_available_size", r.Number(size.ToFloat()-used.ToFloat()))
 	jsbind.Define(space, "physical_space_size", jsbind.Get(heap, "total_physical_size"))
-	return r.VM.NewArray(space)
+	return r.NewArray(space)
 }

@@ -11,7 +11,7 @@ import (
 
 // Module builds node:v8.
 func Module(r *jsbind.Realm) jsbind.Value {
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	r.Method(exports, "serialize", 1, func(c jsbind.Call) jsbind.Value {
 		return buffer.New(r, clone.Serialize(r, c.Argument(0), clone.Stored))
 	})
@@ -24,7 +24,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		cachedDataVersionTag getHeapSnapshot getHeapCodeStatistics
 		queryObjects setFlagsFromString setHeapSnapshotNearHeapLimit stopCoverage takeCoverage writeHeapSnapshot`)
 
-	snapshot, hooks := r.VM.NewObject(), r.VM.NewObject()
+	snapshot, hooks := r.NewObject(), r.NewObject()
 	unsupported.Add(r, snapshot, "v8.startupSnapshot", "addSerializeCallback addDeserializeCallback setDeserializeMainFunction")
 	r.Method(snapshot, "isBuildingSnapshot", 0, func(jsbind.Call) jsbind.Value { return r.Bool(false) })
 	jsbind.Define(exports, "startupSnapshot", snapshot)

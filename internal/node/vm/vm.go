@@ -24,7 +24,7 @@ var (
 
 // Module builds node:vm.
 func Module(r *jsbind.Realm) jsbind.Value {
-	native := r.VM.NewObject()
+	native := r.NewObject()
 	jsbind.Define(native, "contextName", r.String(transform.ContextName))
 	jsbind.Define(native, "engineNames", r.Strings([]string{engine.SupportName, transform.ImportName}))
 
@@ -37,7 +37,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	})
 	r.Method(native, "compileForContext", 2, func(c jsbind.Call) jsbind.Value {
 		script := module.CompileWith(r, fileOf(c), transform.InContext)
-		result := r.VM.NewObject()
+		result := r.NewObject()
 		jsbind.Define(result, "run", runner(r, script.Script))
 		jsbind.Define(result, "strict", r.Bool(script.Strict))
 		jsbind.Define(result, "variables", r.Strings(script.Variables))
@@ -58,8 +58,8 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		return withBreakOnSigint(r, r.CheckFunc(c.Argument(0), "run"))
 	})
 	r.Method(native, "showThrowSite", 1, func(c jsbind.Call) jsbind.Value {
-		if at, known := r.Engine.ThrowSite(c.Argument(0)); known {
-			r.Engine.PrependExcerpt(c.Argument(0).(*jsbind.Object), at.Excerpt(1))
+		if at, known := r.Engine.Stack.ThrowSite(c.Argument(0)); known {
+			r.Engine.Stack.PrependExcerpt(c.Argument(0).(*jsbind.Object), at.Excerpt(1))
 		}
 		return nil
 	})
@@ -79,5 +79,5 @@ func fileOf(c jsbind.Call) transform.File {
 }
 
 func runner(r *jsbind.Realm, script *engine.Script) jsbind.Value {
-	return r.NewFunction("", 0, func(jsbind.Call) jsbind.Value { return r.Engine.Run(script) })
+	return r.NewFunction("", 0, func(jsbind.Call) jsbind.Value { return r.Engine.RunScript(script) })
 }

@@ -42,14 +42,14 @@ func (m *module) setup(r *jsbind.Realm, f *family, id int) {
 // Module builds node:worker_threads. Much code loads it just to read isMainThread,
 // so the classes wait until they are used.
 func Module(r *jsbind.Realm) jsbind.Value {
-	m, exports := moduleOf(r), r.VM.NewObject()
+	m, exports := moduleOf(r), r.NewObject()
 	jsbind.Define(exports, "isInternalThread", r.Bool(false))
 	jsbind.Define(exports, "isMainThread", r.Bool(m.birth == nil))
 	jsbind.Define(exports, "threadId", r.Int(m.id))
 	jsbind.Define(exports, "SHARE_ENV", shareEnv(r))
 	if m.birth == nil {
 		jsbind.Define(exports, "threadName", r.String(""))
-		jsbind.Define(exports, "resourceLimits", r.VM.NewObject())
+		jsbind.Define(exports, "resourceLimits", r.NewObject())
 		jsbind.Define(exports, "parentPort", jsbind.Null)
 		jsbind.Define(exports, "workerData", jsbind.Null)
 	} else {

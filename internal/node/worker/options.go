@@ -55,6 +55,7 @@ func readEntry(r *jsbind.Realm, filename, options jsbind.Value) entry {
 func readHost(r *jsbind.Realm, main entry, options jsbind.Value) *jsbind.Host {
 	parent := r.Host
 	host := &jsbind.Host{
+		Optimize: parent.Optimize,
 		ExecPath: parent.ExecPath, ExecArgs: parent.ExecArgs, Flags: maps.Clone(parent.Flags),
 		ParseFlags: parent.ParseFlags, AllowedFlags: parent.AllowedFlags,
 		Dir: parent.Dir, Guard: parent.Guard, InCommand: parent.OwnsProcess || parent.InCommand,
@@ -151,7 +152,7 @@ func readLimits(option jsbind.Value) limits {
 }
 
 func (l limits) value(r *jsbind.Realm) jsbind.Value {
-	object := r.VM.NewObject()
+	object := r.NewObject()
 	for _, name := range slices.Sorted(maps.Keys(l)) {
 		jsbind.Define(object, name, r.Number(l[name]))
 	}

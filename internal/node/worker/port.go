@@ -79,7 +79,7 @@ func (p *port) Transfer() clone.Builder {
 
 func (classes *portClasses) setup(r *jsbind.Realm) {
 	m := moduleOf(r)
-	native := r.VM.NewObject()
+	native := r.NewObject()
 	r.Method(native, "subscribe", 2, m.subscribe)
 	r.Method(native, "entangle", 1, func(c jsbind.Call) jsbind.Value {
 		first, second := newPair()
@@ -124,7 +124,7 @@ func (classes *portClasses) definePort(r *jsbind.Realm) {
 	class.Method("hasRef", 0, func(p *port, _ jsbind.Call) jsbind.Value { return r.Bool(p.hasRef()) })
 
 	r.Invoke(classes.script, "defineMembers", class.Prototype, r.NewFunc(func(c jsbind.Call) jsbind.Value {
-		p, fields := class.Self(c.Argument(0)), r.VM.NewObject()
+		p, fields := class.Self(c.Argument(0)), r.NewObject()
 		jsbind.Define(fields, "active", r.Bool(p.isOpen()))
 		jsbind.Define(fields, "refed", r.Bool(p.hasRef()))
 		return fields
@@ -146,7 +146,7 @@ func (m *module) subscribe(c jsbind.Call) jsbind.Value {
 	s.setListening(true)
 	jsbind.Attach(target, s)
 
-	link := r.VM.NewObject()
+	link := r.NewObject()
 	r.Method(link, "isOpen", 0, func(jsbind.Call) jsbind.Value { return r.Bool(s.isOpen()) })
 	r.Method(link, "post", 1, func(c jsbind.Call) jsbind.Value {
 		s.post(c.Argument(0), nil)
@@ -198,7 +198,7 @@ func (m *module) receiveMessageOnPort(c jsbind.Call) jsbind.Value {
 	}
 	box.end.watch(box) // That may have been the last before a hang-up.
 	data, _ := m.unseal(message)
-	result := m.r.VM.NewObject()
+	result := m.r.NewObject()
 	jsbind.Define(result, "message", data)
 	return result
 }

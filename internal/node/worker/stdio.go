@@ -54,9 +54,9 @@ func (o *output) end() {
 }
 
 func newStreamObject[I any](r *jsbind.Realm, class string) *jsbind.Object {
-	prototype := r.VM.CreateObject(stream.Class(r, class).Get("prototype").ToObject(r.VM))
+	prototype := r.CreateObject(stream.Class(r, class).Get("prototype").ToObject(r.VM))
 	stream.Implement[I](r, prototype)
-	return r.VM.CreateObject(prototype)
+	return r.CreateObject(prototype)
 }
 
 // An input is worker.stdin.

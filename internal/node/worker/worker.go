@@ -216,7 +216,7 @@ func (m *module) defineWorker() jsbind.Value {
 	}
 	whileRunning("threadId", func(w *worker) jsbind.Value { return r.Int(w.id) }, func() jsbind.Value { return r.Int(-1) })
 	whileRunning("threadName", func(w *worker) jsbind.Value { return r.String(w.birth.name) }, func() jsbind.Value { return jsbind.Null })
-	whileRunning("resourceLimits", func(w *worker) jsbind.Value { return w.birth.limits.value(r) }, func() jsbind.Value { return r.VM.NewObject() })
+	whileRunning("resourceLimits", func(w *worker) jsbind.Value { return w.birth.limits.value(r) }, func() jsbind.Value { return r.NewObject() })
 	class.Getter("stdout", func(w *worker) jsbind.Value { return w.stdout.stream().Object })
 	class.Getter("stderr", func(w *worker) jsbind.Value { return w.stderr.stream().Object })
 	class.Getter("stdin", func(w *worker) jsbind.Value {

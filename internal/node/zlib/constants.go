@@ -13,7 +13,7 @@ import (
 var constantTable string
 
 func addConstants(r *jsbind.Realm, exports *jsbind.Object) {
-	constants := r.VM.CreateObject(nil)
+	constants := r.CreateObject(nil)
 	for line := range strings.Lines(constantTable) {
 		name, number, _ := strings.Cut(strings.TrimSpace(line), " ")
 		value := r.String(number).ToNumber()
@@ -24,7 +24,7 @@ func addConstants(r *jsbind.Realm, exports *jsbind.Object) {
 	}
 	jsbind.DefineConstant(exports, "constants", constants)
 
-	codes := r.VM.NewObject()
+	codes := r.NewObject()
 	for name := range strings.FieldsSeq("Z_OK Z_STREAM_END Z_NEED_DICT Z_ERRNO Z_STREAM_ERROR Z_DATA_ERROR Z_MEM_ERROR Z_BUF_ERROR Z_VERSION_ERROR") {
 		jsbind.Define(codes, name, constants.Get(name))
 		jsbind.Define(codes, constants.Get(name).String(), r.String(name))

@@ -51,7 +51,7 @@ func (m *module) streamOptions(v jsbind.Value) jsbind.Value {
 	if !ok {
 		return nil
 	}
-	options := m.VM.CreateObject(given)
+	options := m.CreateObject(given)
 	for _, name := range [...]string{"encoding", "objectMode", "writableObjectMode", "flush"} {
 		jsbind.Define(options, name, jsbind.Undefined)
 	}

@@ -46,7 +46,7 @@ type module struct {
 
 // Module builds node:zlib.
 func Module(r *jsbind.Realm) jsbind.Value {
-	m, exports := &module{Realm: r}, r.VM.NewObject()
+	m, exports := &module{Realm: r}, r.NewObject()
 	m.maxLength = int(jsbind.Get(r.Require("buffer"), "kMaxLength").ToInteger())
 	r.Method(exports, "crc32", 1, m.crc32)
 	for _, mode := range modes() {
@@ -97,7 +97,7 @@ func (m *module) oneShot(mode mode, class func() jsbind.Value) jsbind.Operation 
 				if !jsbind.Get(options, "info").ToBoolean() {
 					return buffer.New(m.Realm, step.Output)
 				}
-				info, stream := m.VM.NewObject(), m.Construct(class(), options)
+				info, stream := m.NewObject(), m.Construct(class(), options)
 				jsbind.StateOf[engine](stream).consumed = step.Consumed
 				jsbind.Define(info, "buffer", buffer.New(m.Realm, step.Output))
 				jsbind.Define(info, "engine", stream)

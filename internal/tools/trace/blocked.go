@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/stack"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -25,7 +25,8 @@ type watchdog struct {
 	limit   time.Duration
 	report  func(string)
 	dir     string
-	sampler *engine.Sampler
+	sampler *stack.Sampler
+	samples chan []stack.Frame
 	timer   *time.Timer
 	armed   bool
 	// The loop sends on ended to a report in progress, which receives when it is done.
@@ -42,7 +43,13 @@ type progress struct {
 }
 
 func newWatchdog(r *jsbind.Realm, limit time.Duration, report func(string)) *watchdog {
-	w := &watchdog{limit: limit, report: report, dir: r.Host.Dir, sampler: r.Engine.NewSampler(), ended: make(chan struct{})}
+	w := &watchdog{limit: limit, report: report, dir: r.Host.Dir, samples: make(chan []stack.Frame, 1), ended: make(chan struct{})}
+	w.sampler = r.Engine.Stack.NewSampler(func(frames []stack.Frame) {
+		select {
+		case w.samples <- frames:
+		default:
+		}
+	})
 	w.timer = time.AfterFunc(time.Hour, w.investigate)
 	w.timer.Stop()
 	return w
@@ -93,30 +100,35 @@ func (w *watchdog) end() {
 
 func (w *watchdog) investigate() {
 	defer func() { w.ended <- struct{}{} }()
+	w.lateSample()
 	w.sampler.Request()
 	w.mu.Lock()
 	headline := w.progress.describe(w.limit)
 	w.mu.Unlock()
 
-	poll := time.NewTicker(time.Millisecond)
-	defer poll.Stop()
-	patience := time.After(nativePatience)
-	for over := false; ; {
-		if stack, ready := w.sampler.Take(); ready || over {
-			w.report(headline + w.format(stack))
-			if !over {
-				<-w.ended
-			}
-			return
-		}
+	for patience := time.After(nativePatience); ; {
 		select {
-		case <-poll.C:
+		case frames := <-w.samples:
+			w.report(headline + w.format(frames))
+			<-w.ended
+			return
 		case <-w.ended:
-			over = true
+			w.report(headline + w.format(w.lateSample()))
+			return
 		case <-patience:
 			w.report(headline + "    inside a native function; the stack follows when that returns\n")
 			headline = "gonode: the native function that blocked the loop was called\n"
 		}
+	}
+}
+
+// lateSample takes one that nobody was waiting for, if there is any.
+func (w *watchdog) lateSample() []stack.Frame {
+	select {
+	case frames := <-w.samples:
+		return frames
+	default:
+		return nil
 	}
 }
 
@@ -148,9 +160,9 @@ func describeStep(s *step) string {
 	return fmt.Sprintf("the %s callback scheduled at %s", kind, s.site())
 }
 
-func (w *watchdog) format(stack []engine.Frame) string {
+func (w *watchdog) format(frames []stack.Frame) string {
 	var text strings.Builder
-	for _, frame := range stack[:min(len(stack), maxFrames)] {
+	for _, frame := range frames[:min(len(frames), maxFrames)] {
 		name := printable(cmp.Or(frame.Function, "<anonymous>"))
 		fmt.Fprintf(&text, "    at %s (%s:%d:%d)\n", name, shortPath(w.dir, frame.File), frame.Line, frame.Column)
 	}

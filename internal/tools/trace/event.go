@@ -120,8 +120,8 @@ const maxSites = 1 << 14
 
 // callerSite returns where the script's own code is running, or nil.
 func (t *Tracer) callerSite() *site {
-	engine := t.realm.Engine
-	frame, found := engine.Caller()
+	traces := &t.realm.Engine.Stack
+	frame, found := traces.Caller()
 	if !found {
 		return nil
 	}
@@ -133,7 +133,7 @@ func (t *Tracer) callerSite() *site {
 		clear(t.sitesByPlace)
 	}
 	// The engine rewrites hot code, so one place can have several frames.
-	at := engine.CallerPosition(frame)
+	at := traces.CallerPosition(frame)
 	key := place{at.File, at.Line, at.Column, excerpt(at.Text)}
 	if t.sitesByPlace[key] == nil {
 		t.sitesByPlace[key] = &site{
@@ -141,7 +141,7 @@ func (t *Tracer) callerSite() *site {
 			line:   at.Line,
 			code:   key.code,
 			callee: at.Callee(),
-			source: engine.SourceText(at.File),
+			source: traces.SourceText(at.File),
 		}
 	}
 	t.sites[frame] = t.sitesByPlace[key]

@@ -143,7 +143,7 @@ func (l *loop) runIdleCallback(now time.Duration) {
 
 func (l *loop) idleDeadline(end time.Duration, didTimeout bool) jsbind.Value {
 	r := l.realm
-	deadline := r.VM.NewObject()
+	deadline := r.NewObject()
 	jsbind.DefineConstant(deadline, "didTimeout", r.Bool(didTimeout))
 	r.Method(deadline, "timeRemaining", 0, func(jsbind.Call) jsbind.Value {
 		return r.Number(milliseconds(max(min(end, l.nextDeadline())-r.Uptime(), 0)))

@@ -60,7 +60,7 @@ func hideNextTick(r *jsbind.Realm) {
 	object := process.Object(r)
 	nextTick := object.Get("nextTick")
 	r.HiddenAccessor(object, "nextTick", func(jsbind.Value) jsbind.Value {
-		if frames := r.Engine.CallStack(1); len(frames) > 0 && strings.HasPrefix(frames[0].SrcName(), "node:") {
+		if frames := r.Engine.Stack.CallStack(1); len(frames) > 0 && strings.HasPrefix(frames[0].SrcName(), "node:") {
 			return nextTick
 		}
 		return jsbind.Undefined
@@ -81,7 +81,7 @@ func reportThrough(r *jsbind.Realm, window *jsbind.Object) {
 // natives are what the scripts build on.
 func (l *loop) natives() *jsbind.Object {
 	r := l.realm
-	native := r.VM.NewObject()
+	native := r.NewObject()
 	method := func(name string, body func(jsbind.Call)) {
 		r.Method(native, name, 0, func(c jsbind.Call) jsbind.Value {
 			body(c)
@@ -91,7 +91,7 @@ func (l *loop) natives() *jsbind.Object {
 
 	// queueTask(kind, callback, priority?, delay?) returns a handle.
 	r.Method(native, "queueTask", 2, func(c jsbind.Call) jsbind.Value {
-		callback, handle := r.CheckFunc(c.Argument(1), "callback"), r.VM.NewObject()
+		callback, handle := r.CheckFunc(c.Argument(1), "callback"), r.NewObject()
 		t := &task{context: r.Capture(c.Argument(0).String()), priority: normalPriority}
 		t.run = func() { callback.Call(jsbind.Undefined) }
 		if !jsbind.IsUndefined(c.Argument(2)) {
@@ -107,7 +107,7 @@ func (l *loop) natives() *jsbind.Object {
 	method("bequeath", func(c jsbind.Call) { r.SetContext(r.Context().With(l.inherited, c.Argument(0))) })
 	r.Method(native, "inherited", 0, func(jsbind.Call) jsbind.Value { return jsbind.OrUndefined(r.Context().Get(l.inherited)) })
 	r.Method(native, "throwSite", 1, func(c jsbind.Call) jsbind.Value {
-		at, _ := r.Engine.ThrowSite(c.Argument(0))
+		at, _ := r.Engine.Stack.ThrowSite(c.Argument(0))
 		return r.NewArray(r.String(at.File), r.Int(at.Line), r.Int(at.Column))
 	})
 	return native

@@ -31,7 +31,7 @@ type loop struct {
 }
 
 func (l *loop) setup(r *jsbind.Realm) {
-	l.realm, l.inherited = r, r.VM.NewObject()
+	l.realm, l.inherited = r, r.NewObject()
 	l.awake, l.alarm = r.Loop.NewIdle(func() {}), r.Loop.NewTimer(l.plan)
 	l.awake.Unlist()
 	l.alarm.Unlist()

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/gonode/gonode/internal/js/brand"
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -76,13 +76,13 @@ func (o opener) create(n *node) *jsbind.Object {
 	case brand.TypedArray, brand.DataView:
 		return o.Construct(o.Intrinsic(n.class), o.value(n.elements[0]), o.Int(n.offset), o.Int(n.length))
 	}
-	return o.VM.NewObject()
+	return o.NewObject()
 }
 
 func (o opener) fill(object *jsbind.Object, n *node) {
 	switch n.kind {
 	case brand.Array:
-		engine.SetElements(object, o.appendValues(nil, n.elements))
+		objects.SetElements(object, o.appendValues(nil, n.elements))
 		if n.value.ToInteger() != int64(len(n.elements)) {
 			jsbind.Set(object, "length", n.value)
 		}
@@ -100,5 +100,5 @@ func (o opener) fill(object *jsbind.Object, n *node) {
 		}
 		return
 	}
-	engine.Fill(object, n.keys, o.appendValues(make([]jsbind.Value, 0, 8), n.properties)...)
+	objects.Fill(object, n.keys, o.appendValues(make([]jsbind.Value, 0, 8), n.properties)...)
 }

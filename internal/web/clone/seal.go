@@ -7,7 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/brand"
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/js/sharedmemory"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
@@ -161,7 +161,7 @@ func (s *sealer) fill(n *node, object *jsbind.Object) {
 	case brand.Array:
 		s.array(n, object)
 	case brand.Ordinary, brand.Arguments:
-		s.properties(n, object, engine.Keys(object))
+		s.properties(n, object, objects.Keys(object))
 	case brand.Boolean, brand.Number, brand.String, brand.BigInt:
 		n.value = s.read.Unbox(object)
 	case brand.Date:
@@ -197,7 +197,7 @@ func (s *sealer) fill(n *node, object *jsbind.Object) {
 
 func (s *sealer) array(n *node, array *jsbind.Object) {
 	n.value = array.Get("length")
-	elements, dense := engine.Elements(array)
+	elements, dense := objects.Elements(array)
 	if !dense {
 		s.properties(n, array, array.Keys())
 		return
@@ -206,7 +206,7 @@ func (s *sealer) array(n *node, array *jsbind.Object) {
 	for i := range n.elements {
 		n.elements[i] = s.value(array.GetIdx(int64(i))) // A getter may have changed the array.
 	}
-	s.properties(n, array, engine.NamedKeys(array, false))
+	s.properties(n, array, objects.NamedKeys(array, false))
 }
 
 func (s *sealer) properties(n *node, object *jsbind.Object, keys []string) {

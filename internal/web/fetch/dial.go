@@ -46,7 +46,7 @@ func (c *connection) dial(url *weburl.URL, via *proxy.Server, ready func()) {
 
 // connect opens a socket to a URL's host, on top of tunnel if that is not nil.
 func (m *module) connect(url *weburl.URL, tunnel *net.Socket) *net.Socket {
-	host, options := strings.Trim(url.Host, "[]"), m.VM.NewObject()
+	host, options := strings.Trim(url.Host, "[]"), m.NewObject()
 	transport, port := "net", 80
 	if url.Scheme == "https" {
 		transport, port = "tls", 443

@@ -39,7 +39,7 @@ func Function(r *jsbind.Realm) jsbind.Value {
 }
 
 func (m *module) setup(r *jsbind.Realm) {
-	m.Realm, m.exports, m.idle = r, r.VM.NewObject(), map[route][]*connection{}
+	m.Realm, m.exports, m.idle = r, r.NewObject(), map[route][]*connection{}
 	m.defineHeaders()
 	m.defineFormData()
 	m.defineRequest()
@@ -136,7 +136,7 @@ func definePairs[T any](m *module, class *jsbind.Class[T], name string, at func(
 	})
 	class.SymbolMethod(inspect.Custom(m.Realm), func(self *T, c jsbind.Call) jsbind.Value {
 		var keys []string
-		values, shown := map[string][]jsbind.Value{}, m.VM.NewObject()
+		values, shown := map[string][]jsbind.Value{}, m.NewObject()
 		each(self, func(p pair) {
 			keys = append(keys, p[0].String())
 			values[p[0].String()] = append(values[p[0].String()], p[1])

@@ -23,7 +23,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	constant("userAgent", r.String("Node.js/"+strings.TrimPrefix(major, "v")))
 	constant("platform", r.String(platform()))
 
-	exports := r.VM.NewObject()
+	exports := r.NewObject()
 	jsbind.Define(exports, "Navigator", class.Constructor)
 	jsbind.Define(exports, "navigator", class.Wrap(new(navigator)))
 	return exports

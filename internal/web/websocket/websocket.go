@@ -26,7 +26,7 @@ var (
 
 // Module builds the WebSocket class.
 func Module(r *jsbind.Realm) jsbind.Value {
-	native := r.VM.NewObject()
+	native := r.NewObject()
 	r.Method(native, "newHandshake", 0, func(jsbind.Call) jsbind.Value {
 		var nonce [16]byte
 		rand.Read(nonce[:])

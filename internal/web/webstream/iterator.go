@@ -114,7 +114,7 @@ func From(r *jsbind.Realm, iterable jsbind.Value) *Readable {
 	cancel := func(reason jsbind.Value) *Promise {
 		return step(func() jsbind.Value {
 			if jsbind.IsNullish(jsbind.Get(steps, "return")) {
-				return m.VM.NewObject()
+				return m.NewObject()
 			}
 			return m.Invoke(steps, "return", reason)
 		}, func(_ jsbind.Value, done *Promise) { done.Fulfil(nil) })

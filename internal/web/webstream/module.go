@@ -49,7 +49,7 @@ func Module(r *jsbind.Realm) jsbind.Value { return moduleOf(r).exports }
 func Adapters(r *jsbind.Realm) jsbind.Value { return adaptersScript.Run(r, nil) }
 
 func (m *module) setup(r *jsbind.Realm) {
-	m.Realm, m.exports = r, r.VM.NewObject()
+	m.Realm, m.exports = r, r.NewObject()
 	m.defineReadable()
 	m.defineReaders()
 	m.defineReadableControllers()
@@ -86,7 +86,7 @@ func exportClass[T any](m *module, spec jsbind.ClassSpec, shown ...string) *jsbi
 
 // inspectAs shows an object by properties that it does not really have.
 func (m *module) inspectAs(c jsbind.Call, name string, keys []string, values ...jsbind.Value) jsbind.Value {
-	shown := m.VM.NewObject()
+	shown := m.NewObject()
 	for i, key := range keys {
 		jsbind.Define(shown, key, values[i])
 	}
@@ -121,13 +121,13 @@ func statusGetter[T any](m *module, class *jsbind.Class[T], name string, get fun
 		}
 		return jsbind.Undefined
 	})
-	descriptor := m.VM.NewObject()
+	descriptor := m.NewObject()
 	jsbind.Define(descriptor, "get", getter)
 	m.Invoke(m.Intrinsic("Object"), "defineProperty", class.Prototype, m.SymbolFor("nodejs."+name), descriptor)
 }
 
 func (m *module) promiseHolder(p *Promise) jsbind.Value {
-	holder := m.VM.NewObject()
+	holder := m.NewObject()
 	jsbind.Define(holder, "promise", p.Value())
 	return holder
 }

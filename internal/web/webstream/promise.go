@@ -1,9 +1,6 @@
 package webstream
 
-import (
-	"github.com/gonode/gonode/internal/js/engine"
-	"github.com/gonode/gonode/jsbind"
-)
+import "github.com/gonode/gonode/jsbind"
 
 type promiseState uint8
 
@@ -22,7 +19,7 @@ type Promise struct {
 	value     jsbind.Value
 	explain   func() jsbind.Value // makes the reason of a rejection, when that is first wanted
 	reactions []reaction
-	exposed   *engine.Promise
+	exposed   *jsbind.Promise
 }
 
 type reaction struct {
@@ -138,10 +135,10 @@ func (p *Promise) outcome() jsbind.Value {
 // Value returns the promise as scripts see it.
 func (p *Promise) Value() jsbind.Value {
 	if p.exposed == nil {
-		p.exposed = engine.NewPromise(p.realm.VM)
+		p.exposed = p.realm.NewPromise()
 		p.publish()
 	}
-	return p.exposed.Object()
+	return p.exposed.Value()
 }
 
 func (p *Promise) publish() {
@@ -151,7 +148,7 @@ func (p *Promise) publish() {
 	case rejected:
 		if p.handled {
 			ignore := func(jsbind.Value) {}
-			p.realm.Await(p.exposed.Object(), ignore, ignore)
+			p.realm.Await(p.exposed.Value(), ignore, ignore)
 		}
 		p.exposed.Reject(p.outcome())
 	}

@@ -12,7 +12,7 @@ func (m *module) newRelay() *transform {
 		relay.enqueue(clone.Seal(m.Realm, c.Argument(0), nil).Open(m.Realm))
 		return jsbind.Undefined
 	})
-	relay.transformer, relay.controller = jsbind.Undefined, m.VM.NewObject()
+	relay.transformer, relay.controller = jsbind.Undefined, m.NewObject()
 	return relay
 }
 
@@ -46,7 +46,7 @@ func (t *transform) Transfer() clone.Builder {
 	input, output := t.input.Transfer(), t.output.Transfer()
 	return func(r *jsbind.Realm) *jsbind.Object {
 		m := moduleOf(r)
-		object := r.VM.CreateObject(jsbind.Get(m.exports.Get("TransformStream"), "prototype").ToObject(r.VM))
+		object := r.CreateObject(jsbind.Get(m.exports.Get("TransformStream"), "prototype").ToObject(r.VM))
 		jsbind.Attach(object, &transform{module: m, input: jsbind.StateOf[writable](input(r)), output: ReadableOf(output(r))})
 		return object
 	}

@@ -58,7 +58,7 @@ func (m *module) initTransform(this *jsbind.Object, c jsbind.Call) {
 // newTransform makes a transform that passes its chunks on as they are.
 func (m *module) newTransform(input, output strategy, started *Promise) *transform {
 	t := &transform{module: m, backpressure: true, change: m.pending()}
-	t.input = m.newWritable(m.VM.CreateObject(m.writable.Prototype), input)
+	t.input = m.newWritable(m.CreateObject(m.writable.Prototype), input)
 	t.input.sink = sink{t.write, t.flush, t.abort}
 	t.input.startAfter(started)
 	t.output = m.newReadable(Source{t.pull, t.cancel}, output, started)

@@ -37,7 +37,7 @@ func SelfSigned(cert *x509.Certificate) bool { return bytes.Equal(cert.RawSubjec
 
 // LegacyObject makes the plain object that getPeerCertificate returns.
 func LegacyObject(r *jsbind.Realm, cert *x509.Certificate) *jsbind.Object {
-	object := r.VM.NewObject()
+	object := r.NewObject()
 	set := func(name string, value jsbind.Value) { jsbind.Set(object, name, value) }
 	set("subject", group(r, Attributes(cert.Subject), false))
 	set("issuer", group(r, Attributes(cert.Issuer), false))
@@ -65,7 +65,7 @@ func LegacyObject(r *jsbind.Realm, cert *x509.Certificate) *jsbind.Object {
 
 // group makes an object of attributes. A repeated one is an array, or all are.
 func group(r *jsbind.Realm, attributes []Attribute, alwaysArrays bool) *jsbind.Object {
-	object, values := r.VM.CreateObject(nil), map[string][]string{}
+	object, values := r.CreateObject(nil), map[string][]string{}
 	for _, a := range attributes {
 		values[a.Name] = append(values[a.Name], a.Value)
 	}

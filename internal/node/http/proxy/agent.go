@@ -61,7 +61,7 @@ func (m *module) configure(agent *jsbind.Object, settings *Settings) {
 	server, err := parseServer(text)
 	m.r.Check(err)
 
-	holder := m.r.VM.NewObject()
+	holder := m.r.NewObject()
 	jsbind.Attach(holder, &route{settings, server, tunnels})
 	jsbind.DefineSymbol(agent, m.routeKey, holder)
 }

@@ -97,7 +97,7 @@ func (s *Server) describe(r *jsbind.Realm, keepAlive bool) *jsbind.Object {
 	secure := s.url.Scheme == "https"
 	port, _ := strconv.Atoi(cmp.Or(s.url.Port, defaultPort(secure)))
 
-	object := r.VM.NewObject()
+	object := r.NewObject()
 	jsbind.Define(object, "origin", r.String(s.url.Origin()))
 	jsbind.Define(object, "host", r.String(strings.Trim(s.url.Host, "[]")))
 	jsbind.Define(object, "port", r.Int(port))

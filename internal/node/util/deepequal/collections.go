@@ -6,13 +6,13 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/brand"
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
 // elements returns the values of an array and, if it has holes, their indexes.
 func (c *comparison) elements(array *goja.Object, length int64) (values []goja.Value, indexes []int64) {
-	if stored, dense := engine.Elements(array); dense {
+	if stored, dense := objects.Elements(array); dense {
 		return slices.Clone(stored), nil
 	}
 	for i := range length {

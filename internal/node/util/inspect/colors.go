@@ -31,7 +31,7 @@ func (p *printer) style(text, kind string) string {
 
 // newStyles makes util.inspect.styles.
 func newStyles(r *jsbind.Realm) *goja.Object {
-	styles := r.VM.CreateObject(nil)
+	styles := r.CreateObject(nil)
 	for _, style := range [...][2]string{
 		{"special", "cyan"}, {"number", "yellow"}, {"bigint", "yellow"}, {"boolean", "yellow"},
 		{"undefined", "grey"}, {"null", "bold"}, {"string", "green"}, {"symbol", "green"},
@@ -44,7 +44,7 @@ func newStyles(r *jsbind.Realm) *goja.Object {
 
 // newColors makes util.inspect.colors: the codes that turn each effect on and off.
 func newColors(r *jsbind.Realm) *goja.Object {
-	colors := r.VM.CreateObject(nil)
+	colors := r.CreateObject(nil)
 	add := func(name string, on, off int) { jsbind.Define(colors, name, r.NewArray(r.Int(on), r.Int(off))) }
 	palette := func(background bool, suffix string, first, off int) {
 		for i, name := range strings.Fields("black red green yellow blue magenta cyan white") {

@@ -10,7 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/brand"
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/builtins"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -102,7 +102,7 @@ func (p *printer) proxy(proxy goja.Proxy, depth int) string {
 	if p.tooDeep(depth) {
 		return p.style("Proxy [Array]", "special")
 	}
-	entries := []string{p.nested(proxy.Target(), depth+1, 2), p.nested(engine.HandlerOf(proxy), depth+1, 2)}
+	entries := []string{p.nested(proxy.Target(), depth+1, 2), p.nested(builtins.HandlerOf(proxy), depth+1, 2)}
 	return p.arrange(&outline{open: "Proxy [", close: "]"}, entries, depth+1)
 }
 

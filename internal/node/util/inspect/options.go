@@ -160,7 +160,7 @@ func (o *Options) define(r *jsbind.Realm, target *goja.Object, depth goja.Value)
 
 // optionsObject makes the second argument of a custom inspect method.
 func (p *printer) optionsObject(depth goja.Value) *goja.Object {
-	r, object := p.realm, p.realm.VM.NewObject()
+	r, object := p.realm, p.realm.NewObject()
 	if p.stylizeFunction == nil {
 		styler := newPrinter(r, p.Options)
 		p.stylizeFunction = r.NewFunction("stylize", 2, func(c jsbind.Call) goja.Value {
@@ -203,7 +203,7 @@ func Function(r *jsbind.Realm) *goja.Object {
 
 	current := func(goja.Value) goja.Value {
 		if s.scriptDefaults == nil {
-			defaults := r.VM.NewObject()
+			defaults := r.NewObject()
 			s.defaults.define(r, defaults, r.Number(s.defaults.Depth))
 			s.read.Call("Object.seal", jsbind.Undefined, defaults)
 			s.scriptDefaults = defaults

@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/brand"
+	"github.com/gonode/gonode/internal/js/promise"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -163,14 +164,14 @@ func (p *printer) outlineBox(s *outline, o *goja.Object, id identity) {
 }
 
 func (p *printer) promiseState(o *goja.Object, depth int) string {
-	promise := o.Export().(*goja.Promise)
-	switch promise.State() {
+	state, result, _ := promise.Inspect(o)
+	switch state {
 	case goja.PromiseStatePending:
 		return p.style("<pending>", "special")
 	case goja.PromiseStateRejected:
-		return p.style("<rejected>", "special") + " " + p.nested(promise.Result(), depth, 2)
+		return p.style("<rejected>", "special") + " " + p.nested(result, depth, 2)
 	}
-	return p.nested(promise.Result(), depth, 2)
+	return p.nested(result, depth, 2)
 }
 
 // slots lists the values behind a built-in prototype's accessors.

@@ -14,7 +14,7 @@ func Properties(r *jsbind.Realm, c jsbind.Call, name string, keys ...string) goj
 	if c.Argument(0).ToFloat() < 0 {
 		return r.String("[" + name + "]")
 	}
-	shown := r.VM.NewObject()
+	shown := r.NewObject()
 	for _, key := range keys {
 		jsbind.Define(shown, key, jsbind.Get(c.This, key))
 	}

@@ -1,0 +1,93 @@
+package builtins
+
+import (
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/objects"
+)
+
+// goja lists and copies properties through a chain of iterators, and makes objects of its own kind.
+
+func (r *Realm) replaceObjectMethods() {
+	class := r.Adopt(r.GlobalObject("Object"))
+	class.Shortcut("keys", r.keys)
+	class.Replace("values", r.lister(func(_, value Value) Value { return value }))
+	class.Replace("entries", r.lister(func(key, value Value) Value { return r.ArrayFrom(key, value) }))
+	class.Replace("assign", r.assign)
+	class.Shortcut("create", r.create)
+	class.Shortcut("freeze", r.restricter(true))
+	class.Shortcut("seal", r.restricter(false))
+	class.Shortcut("defineProperty", r.adoptFirstArgument)
+	class.Shortcut("defineProperties", r.adoptFirstArgument)
+	class.Shortcut("hasOwn", func(call Call) Value { return hasOwn(call.Argument(0), call.Argument(1)) })
+	r.ObjectPrototype.Shortcut("hasOwnProperty", func(call Call) Value { return hasOwn(call.This, call.Argument(0)) })
+
+	r.Global.Amend(objects.NameKey("Reflect"), func(namespace Value) {
+		reflect := r.Adopt(namespace.(*goja.Object))
+		for _, name := range [...]string{"set", "defineProperty", "deleteProperty"} {
+			reflect.Shortcut(name, r.adoptFirstArgument)
+		}
+	})
+}
+
+// adoptFirstArgument comes before the functions that could make one of goja's arrays miscount its holes.
+func (r *Realm) adoptFirstArgument(call Call) Value {
+	if object, ok := call.Argument(0).(*goja.Object); ok {
+		r.Adopt(object)
+	}
+	return nil
+}
+
+func (r *Realm) keys(call Call) Value {
+	if object, ok := call.Argument(0).(*goja.Object); ok && objects.Of(object) != nil {
+		return r.NewArray(objects.Of(object).StringKeys(false, nil))
+	}
+	return nil
+}
+
+func (r *Realm) lister(item func(key, value Value) Value) gojaabi.Native {
+	return func(call Call) Value {
+		entries := objects.EntriesOf(call.Argument(0).ToObject(r.VM), false)
+		list := r.NewBlankArray(0, entries.Size())
+		for key, entry := entries.Next(); key != nil; key, entry = entries.Next() {
+			list.Append(item(key, entries.Value(key, entry)))
+		}
+		return list.Value()
+	}
+}
+
+func (r *Realm) assign(call Call) Value {
+	target := call.Argument(0).ToObject(r.VM)
+	r.Adopt(target)
+	for i := 1; i < len(call.Arguments); i++ {
+		r.Assign(target, call.Argument(i))
+	}
+	return target
+}
+
+func (r *Realm) create(call Call) Value {
+	prototype, isObject := call.Argument(0).(*goja.Object)
+	if !isObject && !gojaabi.IsNull(call.Argument(0)) || !gojaabi.IsUndefined(call.Argument(1)) {
+		return nil
+	}
+	return r.NewInstance(prototype, objects.DefaultRoom).Value()
+}
+
+func (r *Realm) restricter(readOnly bool) gojaabi.Native {
+	return func(call Call) Value {
+		object, ok := call.Argument(0).(*goja.Object)
+		if !ok || r.Adopt(object) == nil {
+			return nil
+		}
+		objects.Of(object).Restrict(readOnly)
+		return object
+	}
+}
+
+func hasOwn(holder, key Value) Value {
+	if object, ok := holder.(*goja.Object); ok {
+		return gojaabi.Boolean(objects.KeyOf(key).IsOwn(object))
+	}
+	return nil
+}

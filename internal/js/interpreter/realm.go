@@ -1,0 +1,163 @@
+// Package interpreter runs goja's bytecode. It implements what goja does slowly or wrongly:
+// functions, classes, generators and calls, and the instructions that make and use objects.
+// Every other instruction is goja's own. Once a function is hot, an optimiser may take over.
+//
+// A [Template] is a compiled function that runtimes share. Everything else belongs to the
+// goroutine that runs its runtime.
+package interpreter
+
+import (
+	"sync"
+
+	"github.com/dop251/goja"
+	"github.com/dop251/goja/parser"
+
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/objects"
+	"github.com/gonode/gonode/internal/js/promise"
+)
+
+// Short names for what every file mentions.
+type (
+	// Value is any JavaScript value.
+	Value = goja.Value
+	// Machine is the stacks and registers of a runtime.
+	Machine = gojaabi.Machine
+)
+
+// MaxDepth is close to the number of calls that V8 nests with small frames.
+const MaxDepth = 10_000
+
+// An Optimizer compiles hot code. It may return nil, which leaves the code to the interpreter.
+type Optimizer struct {
+	Compile func(*Code) Optimized
+	// Always makes all code hot from its first run.
+	Always bool
+}
+
+// Optimized is code that an optimiser has compiled. Its frames are as the interpreter's would be
+// wherever it can start: at the top of the function, of a loop, of a catch or finally block,
+// and after an instruction that it leaves to [Realm.Step] because that may halt.
+type Optimized interface {
+	// FrameSize is how many slots the frame must have when Run is called.
+	FrameSize() int
+	// Run runs the current frame from its top, and returns its result.
+	Run(*Machine) Value
+	// Resume runs it from the machine's position, or gives nil if it cannot start there.
+	Resume(*Machine) Value
+}
+
+// A Realm is the interpreter of one runtime.
+type Realm struct {
+	objects.Realm
+	Promises  promise.Realm
+	Optimizer Optimizer
+
+	onFunctionClass func(class *goja.Object, keyword string)
+
+	// outcome is what the instruction that has just halted the machine leaves for its frame's caller.
+	outcome    Value
+	suspension suspension
+	running    *asyncCall // The innermost.
+	resumed    *asyncCall // The one that the present job has resumed.
+
+	delegations int // The yield* expressions that are waiting for their operands.
+
+	eval            *goja.Object // Nil until the global is first read.
+	asyncFunctions  *goja.Object // Their prototype, found on first use.
+	generators      *generatorIntrinsics
+	restrictedEntry Value // That of callee in strict code's arguments, made on first use.
+}
+
+func realmOf(m *Machine) *Realm { return m.Owner.(*Realm) }
+
+// Init is for a runtime that has run nothing yet.
+func (r *Realm) Init(vm *goja.Runtime) {
+	vm.SetParserOptions(parser.WithDisableSourceMaps) // Or a comment in evaluated code would make goja read a file.
+	vm.SetMaxCallStackSize(2 * MaxDepth)              // For code that a host runs through goja itself.
+
+	r.Realm.Init(vm, r)
+	r.Promises.Init(&r.Realm)
+	r.Global.Amend(objects.NameKey("eval"), func(eval Value) {
+		r.eval = eval.(*goja.Object)
+		objects.BehaviourOf(r.eval).Call = func(call goja.FunctionCall) Value { return r.evaluate(call.Argument(0), nil) }
+	})
+}
+
+// Run runs a script, and returns its completion value.
+func (r *Realm) Run(script *Template) Value {
+	return r.runScript(script, gojaabi.Undefined, r.Machine.GlobalScope(), nil, nil)
+}
+
+func (r *Realm) runScript(script *Template, callee Value, scope *gojaabi.Scope, private *gojaabi.PrivateScope, newTarget Value) Value {
+	m := r.Machine
+	code := &Code{Template: script, realm: r, script: new(scriptState), knownScope: scope}
+	code.warm()
+
+	base := m.Reserve(2)
+	m.SetAt(base, callee)
+	m.SetAt(base+1, nil)
+	r.checkDepth()
+	m.Enter(code.program, base, scope, private, newTarget)
+	m.SetArgumentCount(0)
+	m.SetResult(gojaabi.Undefined)
+	result := r.executeFrame(code)
+	m.Leave()
+	return result
+}
+
+// evaluate is eval. call is the instruction if that is a direct one, and else nil.
+func (r *Realm) evaluate(source Value, call *gojaabi.Operation) Value {
+	if !gojaabi.IsString(source) {
+		return source
+	}
+	m, direct := r.Machine, call != nil
+	script := &Template{bytecode: m.CompileEval(r.eval, source, direct, direct && call.Is(gojaabi.Strict)), isDynamic: true}
+	if !direct {
+		return r.Run(script)
+	}
+	return r.runScript(script, m.Callee(), m.Scope(), m.PrivateScope(), m.NewTarget())
+}
+
+func (r *Realm) checkDepth() {
+	if r.Machine.Depth() > MaxDepth {
+		panic(r.StackOverflow())
+	}
+}
+
+// A sample is a small program that goja runs itself, to show one of its built-ins that no global leads to.
+type sample func() *goja.Program
+
+func sampleOf(source string) sample {
+	return sync.OnceValue(func() *goja.Program { return goja.MustCompile("", source, true) })
+}
+
+func (r *Realm) runSample(program sample) *goja.Object {
+	value, err := r.VM.RunProgram(program())
+	if err != nil {
+		panic(err)
+	}
+	return value.(*goja.Object)
+}
+
+// OnFunctionClass tells visit of each constructor that compiles a function, such as
+// GeneratorFunction, now or before a script can reach it.
+func (r *Realm) OnFunctionClass(visit func(class *goja.Object, keyword string)) {
+	r.onFunctionClass = visit
+	visit(objects.Member(r.FunctionPrototype.Value(), "constructor"), "function")
+	if r.asyncFunctions != nil {
+		visit(objects.Member(r.asyncFunctions, "constructor"), "async function")
+	}
+	if r.generators != nil {
+		visit(objects.Member(r.generators.functions, "constructor"), "function*")
+	}
+}
+
+// prototypeOfFunctions returns that of the functions that are like a sample.
+func (r *Realm) prototypeOfFunctions(like sample, keyword string) *goja.Object {
+	prototype := r.runSample(like).Prototype()
+	if r.onFunctionClass != nil {
+		r.onFunctionClass(objects.Member(prototype, "constructor"), keyword)
+	}
+	return prototype
+}

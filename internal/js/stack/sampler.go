@@ -1,0 +1,50 @@
+package stack
+
+import (
+	"sync/atomic"
+
+	"github.com/gonode/gonode/internal/js/gojaabi"
+)
+
+// A Sampler lets other goroutines see the stack of a running script.
+type Sampler struct {
+	realm   *Realm
+	receive func([]Frame)
+	wanted  atomic.Bool
+}
+
+// A Frame is one call on a stack.
+type Frame struct {
+	Function     string
+	FunctionLine int // Where the function starts.
+	Position
+}
+
+// NewSampler takes a function for the script's own frames, innermost first. That runs on the
+// runtime's goroutine, and must not use the runtime.
+func (r *Realm) NewSampler(receive func([]Frame)) *Sampler {
+	s := &Sampler{realm: r, receive: receive}
+	r.samplers, r.Machine.OnSample = append(r.samplers, s), r.takeSamples
+	return s
+}
+
+// Request asks for the stack at the next call, turn of a loop or return of a native function.
+// Any goroutine may call it.
+func (s *Sampler) Request() {
+	s.wanted.Store(true)
+	s.realm.Machine.RequestSample()
+}
+
+func (r *Realm) takeSamples() {
+	const maxFrames = 64
+
+	var stack []Frame
+	for _, frame := range ownFrames(r.VM.CaptureCallStack(maxFrames, nil)) {
+		stack = append(stack, Frame{frame.FuncName(), r.unmappedPosition(gojaabi.AtStart(frame)).Line, r.unmappedPosition(frame)})
+	}
+	for _, sampler := range r.samplers {
+		if sampler.wanted.Swap(false) {
+			sampler.receive(stack)
+		}
+	}
+}
