@@ -9,7 +9,7 @@ require (
 	github.com/andybalholm/brotli v1.3.0
 	github.com/cloudflare/circl v1.6.5
 	github.com/decred/dcrd/dcrec/secp256k1/v4 v4.4.1
-	github.com/dlclark/regexp2/v2 v2.11.0
+	github.com/dlclark/regexp2/v2 v2.11.0 // indirect
 	github.com/dop251/goja v0.0.0-20261203221755-2444fb574d84
 	github.com/dop251/goja_nodejs v0.0.0-20260212111938-1f56ff5bcf14
 	github.com/evanw/esbuild v0.28.2
@@ -25,6 +25,6 @@ require (
 	software.sslmate.com/src/go-pkcs12 v0.8.0
 )
 
-require github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8
+require github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8 // indirect
 
 require github.com/segmentio/asm v1.2.1

@@ -4,12 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/dlclark/regexp2/v2"
 
 	"github.com/gonode/gonode/internal/host/convert"
 	"github.com/gonode/gonode/internal/host/permission"
@@ -74,7 +70,7 @@ func newRuntime(config Config, instrument func(*uv.Options)) (*Runtime, error) {
 		rt.realm.Provide(name, func(*jsbind.Realm) jsbind.Value { return provided.exports(rt) })
 	}
 	if config.Command == nil {
-		limitMatches()
+		rt.realm.Engine.RegExps.MatchLimit = matchLimit
 	}
 	if config.CallbackTimeout > 0 {
 		own.LimitCallbacks(config.CallbackTimeout, ErrTimeout)
@@ -84,14 +80,6 @@ func newRuntime(config Config, instrument func(*uv.Options)) (*Runtime, error) {
 
 // matchLimit is how long one match of a backtracking regular expression may take.
 const matchLimit = 2 * time.Second
-
-// limitMatches makes a runaway match throw, since nothing can interrupt one. The
-// setting belongs to the whole process, so one that the host has made stands.
-var limitMatches = sync.OnceFunc(func() {
-	if regexp2.DefaultMatchTimeout == math.MaxInt64 {
-		regexp2.DefaultMatchTimeout = matchLimit
-	}
-})
 
 // Run runs a file as the main module, until the program exits as it would on Node.
 // The result is nil for exit code 0, and else usually an [*ExitError]. Cancelling

@@ -12,6 +12,7 @@ import (
 	"github.com/gonode/gonode/internal/js/interpreter"
 	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/js/promise"
+	"github.com/gonode/gonode/internal/js/regexp"
 )
 
 // Kind is the built-in type of an object.
@@ -86,6 +87,8 @@ func Of(v goja.Value) Kind {
 	switch self := gojaabi.ImplementationOf(o).(type) {
 	case *objects.Array:
 		return Array
+	case *regexp.Instance:
+		return RegExp
 	case *promise.Promise:
 		return Promise
 	case *interpreter.Generator:
@@ -118,8 +121,6 @@ func Of(v goja.Value) Kind {
 		return Promise
 	case "proxyObject":
 		return Proxy
-	case "regexpObject":
-		return RegExp
 	case "stringObject":
 		return String
 	case "primitiveValueObject":

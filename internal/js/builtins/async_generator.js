@@ -119,10 +119,11 @@ class Iteration {
 
   constructor(iterable) {
     const method = iterable[Symbol.asyncIterator];
-    if (method == null && iterable[Symbol.iterator] == null) {
+    const syncMethod = method == null ? iterable[Symbol.iterator] : undefined;
+    if (method == null && syncMethod == null) {
       throw new TypeError(`${typeof iterable} is not async iterable`);
     }
-    this.iterator = method == null ? adaptIterator(iterable[Symbol.iterator]()) : method.call(iterable);
+    this.iterator = method == null ? adaptIterator(syncMethod.call(iterable)) : method.call(iterable);
     this.nextMethod = this.iterator.next;
   }
 
@@ -173,8 +174,9 @@ support.delegate = function* (iterable) {
     }
 
     const result = checkResult(yield signal(AWAIT, method.call(iterator, value)));
-    if (result.done && kind === 'return') yield signal(RETURN, result.value);
-    if (result.done) return result.value;
+    const { done } = result;
+    if (done && kind === 'return') yield signal(RETURN, result.value);
+    if (done) return result.value;
 
     [kind, value] = yield signal(FORWARD, result.value);
     if (kind === 'return') {

@@ -7,10 +7,12 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/builtins"
+	"github.com/gonode/gonode/internal/js/date"
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/interpreter"
 	"github.com/gonode/gonode/internal/js/json"
 	"github.com/gonode/gonode/internal/js/limits"
+	"github.com/gonode/gonode/internal/js/number"
 	"github.com/gonode/gonode/internal/js/optimize"
 	"github.com/gonode/gonode/internal/js/stack"
 )
@@ -40,6 +42,8 @@ func New(vm *goja.Runtime, mode optimize.Mode) *Realm {
 	r.JSON.Init(r.Objects())
 	r.Builtins.Init(&r.Realm)
 	r.limits.Init(r.Objects())
+	date.Repair(r.Objects())
+	number.Repair(r.Objects())
 	optimize.Attach(&r.Realm, mode)
 	return r
 }

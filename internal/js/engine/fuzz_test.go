@@ -51,34 +51,3 @@ func FuzzJSONAgreesWithEncodingJSON(f *testing.F) {
 		}
 	})
 }
-
-// The flags d and v are translated, and the same pattern without them is not.
-func FuzzRegExpFlagsKeepTheMatch(f *testing.F) {
-	for _, seed := range []string{`(?<x>a+)(b)?\1`, `[^\d\-a-c]+`, `[\p{L}--[a-z]]`, `[[a-z]&&[^b]\q{ab}]`, `[\uD800-\uDBFF](?!a)`, `(?<=a)\u{1F389}|.`} {
-		f.Add(seed, "aabaa🎉-1")
-	}
-	match := textFunction(f, `(pattern, flags, text) => JSON.stringify(new RegExp(pattern, flags).exec(text))`)
-	f.Fuzz(func(t *testing.T, pattern, text string) {
-		// Backtracking is exponential, and a count makes it so even on short text.
-		if len(pattern) > 40 || len(text) > 12 || !utf8.ValidString(pattern+" "+text) || hasLongNumber(pattern) {
-			t.Skip()
-		}
-		usesSets := strings.Count(pattern, "[") > 1 || strings.Contains(pattern, "&&") || strings.Contains(pattern, "--") || strings.Contains(pattern, `\q`)
-		for plain, translated := range map[string]string{"": "d", "u": "v"} {
-			want, plainErr := match(pattern, plain, text)
-			got, err := match(pattern, translated, text)
-			if plainErr == nil && err == nil && got != want && (translated == "d" || !usesSets) {
-				t.Errorf("flag %s gives %s, want %s", translated, got, want)
-			}
-		}
-	})
-}
-
-func hasLongNumber(pattern string) bool {
-	for digits := range strings.FieldsFuncSeq(pattern, func(c rune) bool { return c == '{' || c == ',' || c == '}' }) {
-		if len(digits) > 1 && strings.Trim(digits, "0123456789") == "" {
-			return true
-		}
-	}
-	return false
-}

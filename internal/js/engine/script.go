@@ -23,12 +23,6 @@ const (
 	// AsyncGenerators is the functions of async_generator.js.
 	AsyncGenerators Support = 1 << iota
 
-	// RegExpLiterals is regExp(pattern, flags), which stands for a literal.
-	RegExpLiterals
-
-	// LastMatch is RegExp.$1 and its kin.
-	LastMatch
-
 	// Calls is call(function, this, ...arguments).
 	Calls
 )
@@ -73,11 +67,6 @@ func (r *Realm) install(needs Support) {
 	if missing&AsyncGenerators != 0 {
 		r.Builtins.AddAsyncGeneratorSupport(state.functions.Value())
 	}
-	if missing&RegExpLiterals != 0 {
-		state.functions.Method("regExp", 2, func(call goja.FunctionCall) goja.Value {
-			return r.Construct(r.GlobalObject("RegExp"), call.Arguments, nil)
-		})
-	}
 	if missing&Calls != 0 {
 		state.functions.Method("call", 2, func(call goja.FunctionCall) goja.Value {
 			return r.CallMethod(call.Arguments[0], call.Arguments[1], call.Arguments[2:]...)
@@ -91,6 +80,15 @@ func (r *Realm) install(needs Support) {
 func (r *Realm) Drive(generator *goja.Object) *goja.Object {
 	r.install(AsyncGenerators)
 	return objects.Invoke(objects.Member(r.support.functions.Value(), "drive"), goja.Undefined(), generator).(*goja.Object)
+}
+
+// OnEval has compile make the code of each eval, so that it gets the same repairs as a file.
+func (r *Realm) OnEval(compile func(code string, site gojaabi.EvalSite) *Script) {
+	r.CompileEval = func(code string, site gojaabi.EvalSite) *interpreter.Template {
+		script := compile(code, site)
+		r.install(script.Needs)
+		return script.Program
+	}
 }
 
 // OnNewFunction has compile make the functions of `new Function` and its async and generator

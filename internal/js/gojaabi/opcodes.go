@@ -86,7 +86,7 @@ const (
 	NewArray
 	AppendElement
 	AppendSpread
-	NewRegExp
+	NewRegExp // Name is the whole literal.
 	NewTemplateObject
 	NewFunction
 	NewArguments
@@ -356,7 +356,7 @@ func instructionTypes() map[string]instructionType {
 		"newArray":             {NewArray, 0, pushes, unsigned},
 		"_pushArrayItem":       {AppendElement, 0, binary, nil},
 		"_pushArraySpread":     {AppendSpread, 0, binary, nil},
-		"newRegexp":            {NewRegExp, 0, pushes, nil},
+		"newRegexp":            {NewRegExp, 0, pushes, reflect.TypeFor[regExpOperands]()},
 		"getTaggedTmplObject":  {NewTemplateObject, 0, pushes, reflect.TypeFor[TemplateOperands]()},
 		"createArgsMapped":     {NewArguments, Mapped, pushes, unsigned},
 		"createArgsUnmapped":   {NewArguments, 0, pushes, unsigned},

@@ -92,7 +92,8 @@ func (o *Operation) Effect() Effect {
 	return effect
 }
 
-// OpcodeAt is a quick look at an instruction. It is Yield for YieldDelegate and Await too.
+// OpcodeAt is a quick look at an instruction. It is Yield for YieldDelegate and Await too,
+// and may be LoadGlobal for NewRegExp.
 func (p *program) OpcodeAt(pc int) Opcode { return typeOfInstruction(p.code[pc]).opcode }
 
 // At decodes an instruction.
@@ -130,6 +131,11 @@ func (o *Operation) readOperands() {
 		o.splitLevel()
 	case LoadGlobal:
 		o.Name = operandsOf[globalOperands](o).name
+		if isLiteralText(o.Name) {
+			o.Opcode, o.Flags = NewRegExp, 0
+		}
+	case NewRegExp:
+		o.Name = operandsOf[regExpOperands](o).literalText()
 	case DefineMethod:
 		method := operandsOf[keyedMethodOperands](o)
 		o.Name = method.key

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/objects"
+	"github.com/gonode/gonode/internal/lib/floats"
 )
 
 // keepWhole follows an instruction that can leave a whole number as a float, as ++ does with "1".
@@ -15,6 +16,28 @@ func (r *Realm) keepWhole(o *gojaabi.Operation) {
 	if _, isInteger := gojaabi.AsInteger(m.Peek(0)); !isInteger && gojaabi.IsNumber(m.Peek(0)) {
 		m.Replace(1, m.Number(m.Peek(0).ToFloat()))
 	}
+}
+
+// power leaves BigInts to goja.
+func (r *Realm) power(o *gojaabi.Operation) {
+	m := r.Machine
+	base := toNumeric(m.Peek(1))
+	exponent := toNumeric(m.Peek(0))
+	if goja.IsBigInt(base) || goja.IsBigInt(exponent) {
+		m.Replace(2, o.Evaluate(m, base, exponent))
+	} else {
+		m.Replace(2, m.Number(floats.Pow(base.ToFloat(), exponent.ToFloat())))
+	}
+}
+
+func toNumeric(value Value) Value {
+	if object, ok := value.(*goja.Object); ok {
+		value = objects.ToPrimitive(object, "number")
+	}
+	if goja.IsBigInt(value) {
+		return value
+	}
+	return value.ToNumber()
 }
 
 func (r *Realm) concatenate(count int) {

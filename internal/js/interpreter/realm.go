@@ -15,6 +15,7 @@ import (
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/js/promise"
+	"github.com/gonode/gonode/internal/js/regexp"
 )
 
 // Short names for what every file mentions.
@@ -51,7 +52,11 @@ type Optimized interface {
 type Realm struct {
 	objects.Realm
 	Promises  promise.Realm
+	RegExps   regexp.Realm
 	Optimizer Optimizer
+
+	// CompileEval, if set, compiles the code of an eval in goja's place.
+	CompileEval func(code string, site gojaabi.EvalSite) *Template
 
 	onFunctionClass func(class *goja.Object, keyword string)
 
@@ -78,6 +83,7 @@ func (r *Realm) Init(vm *goja.Runtime) {
 
 	r.Realm.Init(vm, r)
 	r.Promises.Init(&r.Realm)
+	r.RegExps.Init(&r.Realm)
 	r.Global.Amend(objects.NameKey("eval"), func(eval Value) {
 		r.eval = eval.(*goja.Object)
 		objects.BehaviourOf(r.eval).Call = func(call goja.FunctionCall) Value { return r.evaluate(call.Argument(0), nil) }
@@ -112,11 +118,20 @@ func (r *Realm) evaluate(source Value, call *gojaabi.Operation) Value {
 		return source
 	}
 	m, direct := r.Machine, call != nil
-	script := &Template{bytecode: m.CompileEval(r.eval, source, direct, direct && call.Is(gojaabi.Strict)), isDynamic: true}
+	script := r.compileEval(source, direct, direct && call.Is(gojaabi.Strict))
 	if !direct {
 		return r.Run(script)
 	}
 	return r.runScript(script, m.Callee(), m.Scope(), m.PrivateScope(), m.NewTarget())
+}
+
+func (r *Realm) compileEval(source Value, direct, strict bool) *Template {
+	if r.CompileEval == nil {
+		return &Template{bytecode: r.Machine.CompileEval(r.eval, source, direct, strict), isDynamic: true}
+	}
+	script := r.CompileEval(gojaabi.SourceText(source), r.Machine.EvalSite(direct, strict))
+	script.isDynamic = true
+	return script
 }
 
 func (r *Realm) checkDepth() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/objects"
+	"github.com/gonode/gonode/internal/js/regexp"
 )
 
 // A handler does what an operation does to the stack.
@@ -35,6 +36,7 @@ func init() {
 		gojaabi.Negate:                 (*Realm).keepWhole,
 		gojaabi.Increment:              (*Realm).keepWhole,
 		gojaabi.Decrement:              (*Realm).keepWhole,
+		gojaabi.Power:                  (*Realm).power,
 		gojaabi.Concatenate:            func(r *Realm, o *gojaabi.Operation) { r.concatenate(o.N) },
 		gojaabi.InstanceOf:             (*Realm).instanceOf,
 		gojaabi.In:                     (*Realm).in,
@@ -100,6 +102,8 @@ func (t *Template) replace(pc int) gojaabi.Instruction {
 		}
 	case gojaabi.Add:
 		return add{t.instructions[pc]}
+	case gojaabi.NewRegExp:
+		return &NewRegExp{regexp.NewLiteral(o.Name.String())}
 	case gojaabi.NewObject:
 		return newObject{}
 	case gojaabi.NewArray:

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
-	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/lib/timezone"
 )
 
 // readTimeZone returns the zone that the options ask for, or the local one.
@@ -64,7 +64,7 @@ func localZoneName() string {
 // zoneName writes the zone of t in one of the styles of timeZoneName.
 func (f *dateFormat) zoneName(t time.Time) string {
 	abbreviation, seconds := t.Zone()
-	long, minutes := engine.LongZoneName(abbreviation, seconds/60), seconds/60
+	long, minutes := timezone.LongName(abbreviation, seconds/60), seconds/60
 
 	switch {
 	case f.zone == "long":

@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/limits"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -56,6 +57,9 @@ func SharedArrayBuffer(r *jsbind.Realm) jsbind.Value {
 func (b *bufferClass) setup(r *jsbind.Realm) {
 	b.realm = r
 	b.Constructor = r.VM.ToValue(b.construct).(*jsbind.Object)
+	objects.BehaviourOf(b.Constructor).Call = func(goja.FunctionCall) goja.Value {
+		panic(r.NewError("TypeError", "Constructor SharedArrayBuffer requires 'new'"))
+	}
 	b.Prototype = b.Constructor.Get("prototype").(*jsbind.Object)
 	r.Check(b.Constructor.DefineDataProperty("name", r.String("SharedArrayBuffer"), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	r.Check(b.Constructor.DefineDataProperty("length", r.Int(1), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))

@@ -112,5 +112,10 @@ func (c cell) notify(count jsbind.Value) jsbind.Value {
 	if c.memory == nil {
 		return c.realm.Int(0)
 	}
-	return c.realm.Int(int(c.memory.release(limit, "ok", func(w *waiter) bool { return w.address == &c.bytes[0] })))
+	woken := c.memory.release(limit, "ok", func(w *waiter) bool { return w.address == &c.bytes[0] })
+	if woken > 0 {
+		// A waiter may be on this loop, which must then stay alive to hear of it.
+		c.realm.Loop.Post(c.realm.Loop.Hold())
+	}
+	return c.realm.Int(int(woken))
 }

@@ -41,7 +41,7 @@ func (w *walker) declares(name *ast.Identifier) (found bool) {
 	for _, names := range w.current.scopes {
 		names(func(other *ast.Identifier) { found = found || other.Name == name.Name })
 	}
-	return found || w.current.kind == evalBody && w.declaredOutside(name.Name.String())
+	return found || w.current.kind == evalBody && w.unit.site.ForbidsVar(name.Name)
 }
 
 // hoist declares the variable and returns a statement that sets it. The block's

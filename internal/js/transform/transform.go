@@ -19,6 +19,7 @@ import (
 	"github.com/dop251/goja/parser"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/interpreter"
 	"github.com/gonode/gonode/internal/js/stack"
 )
@@ -111,6 +112,9 @@ type unit struct {
 	// originalName is set if code came from esbuild.
 	originalName func(string) string
 
+	// site is set for the code of an eval.
+	site *gojaabi.EvalSite
+
 	// renamedImport is set once ImportName stands for the keyword.
 	renamedImport bool
 
@@ -177,7 +181,11 @@ func (u *unit) compile(tree *ast.Program, w *walker) (*engine.Script, error) {
 	if w.failure != nil {
 		return nil, w.failure
 	}
-	program, err := goja.CompileAST(tree, false)
+	compile := func(tree *ast.Program) (*goja.Program, error) { return goja.CompileAST(tree, false) }
+	if u.site != nil {
+		compile = u.site.Compile
+	}
+	program, err := compile(tree)
 	if err != nil {
 		return nil, u.explain(err)
 	}

@@ -18,12 +18,10 @@ func (w *walker) visit(slot *ast.Expression) {
 			*slot = w.importReference(e)
 		}
 	case *ast.DotExpression:
-		w.noteLegacyRegExp(e.Left, string(e.Identifier.Name))
 		w.visit(&e.Left)
 	case *ast.PrivateDotExpression:
 		w.visit(&e.Left)
 	case *ast.BracketExpression:
-		w.noteLegacyRegExp(e.Left, "$")
 		w.visit(&e.Left)
 		w.visit(&e.Member)
 	case *ast.CallExpression:
@@ -278,23 +276,5 @@ func (w *walker) field(field *ast.FieldDefinition) {
 	w.current.inBody = inBody
 	if w.current.superUses != uses {
 		field.Initializer = builder{field.Idx}.inArrow(field.Initializer)
-	}
-}
-
-// regExp leaves a literal that goja would get wrong to the repaired constructor.
-func (w *walker) regExp(literal *ast.RegExpLiteral) ast.Expression {
-	if !engine.RegExpNeedsRepair(literal.Pattern, literal.Flags) {
-		return literal
-	}
-	w.needs |= engine.RegExpLiterals
-	b := builder{literal.Idx}
-	return b.support("regExp", b.text(literal.Pattern), b.text(literal.Flags))
-}
-
-// noteLegacyRegExp looks for RegExp.$1 and its kin, which slow down every match
-// and so are turned on only by code that reads them.
-func (w *walker) noteLegacyRegExp(object ast.Expression, property string) {
-	if name, ok := object.(*ast.Identifier); ok && name.Name == "RegExp" && engine.IsLastMatchProperty(property) {
-		w.needs |= engine.LastMatch
 	}
 }

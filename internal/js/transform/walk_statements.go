@@ -31,9 +31,6 @@ type walker struct {
 	// inContext is set for a script that runs in a vm context.
 	inContext bool
 
-	// declaredOutside is set for eval code. See Surroundings.
-	declaredOutside func(name string) bool
-
 	// temporaries counts the variables that repairs have made up.
 	temporaries int
 }

@@ -8,15 +8,15 @@ func (c *compiler) repetition(tree *repetition, next *instruction) *instruction 
 		return c.run(tree, newCharClass(set, c.codePoints), next)
 	}
 
-	switch nullable := tree.body.nullable(); {
+	switch {
 	case tree.min == 1 && tree.max == 1:
 		return c.node(tree.body, next)
-	case !nullable && tree.max == 1:
+	case !tree.nullableBody && tree.max == 1:
 		return c.emit(choose(c.node(tree.body, next), next, tree.lazy))
-	case !nullable && tree.min <= 1 && tree.max == unbounded:
+	case !tree.nullableBody && tree.min <= 1 && tree.max == unbounded:
 		return c.plainLoop(tree, next)
 	default:
-		return c.countedLoop(tree, nullable, next)
+		return c.countedLoop(tree, next)
 	}
 }
 
@@ -79,18 +79,18 @@ func (c *compiler) plainLoop(tree *repetition, next *instruction) *instruction {
 }
 
 // countedLoop keeps the number of turns in one register, and where the turn began in the next.
-func (c *compiler) countedLoop(tree *repetition, nullable bool, next *instruction) *instruction {
+func (c *compiler) countedLoop(tree *repetition, next *instruction) *instruction {
 	counter := c.newRegisters()
 	head := c.loopHead(tree, next)
 	head.op, head.register, head.lazy = opLoop, counter, tree.lazy
 	head.min, head.max = int32(tree.min), int32(tree.max)
 
 	end := c.before(head, instruction{op: opCount, register: counter})
-	if nullable {
+	if tree.nullableBody {
 		end = c.before(end, instruction{op: opProgress, register: counter, min: head.min})
 	}
 	body := c.turn(tree, end)
-	if nullable {
+	if tree.nullableBody {
 		body = c.before(body, instruction{op: opSave, register: counter + 1})
 	}
 	head.next, head.other = body, next

@@ -175,6 +175,7 @@ func (p *parser) alternative() node {
 				term = p.literal(char)
 			}
 			repeat.body, repeat.groups = term, groupRange{firstGroup, p.groups}
+			repeat.nullableBody = term.nullable()
 			term = repeat
 		}
 

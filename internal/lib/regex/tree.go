@@ -39,6 +39,9 @@ type (
 		min, max int
 		lazy     bool
 		groups   groupRange
+
+		// nullableBody is kept because each enclosing loop asks again.
+		nullableBody bool
 	}
 
 	lookaround struct {
@@ -67,7 +70,7 @@ func (*literal) nullable() bool       { return false }
 func (anyOf) nullable() bool          { return false }
 func (a alternation) nullable() bool  { return slices.ContainsFunc(a, node.nullable) }
 func (c *capture) nullable() bool     { return c.body.nullable() }
-func (r *repetition) nullable() bool  { return r.min == 0 || r.body.nullable() }
+func (r *repetition) nullable() bool  { return r.min == 0 || r.nullableBody }
 func (*lookaround) nullable() bool    { return true }
 func (*backreference) nullable() bool { return true }
 func (assertion) nullable() bool      { return true }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/stack"
 	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/internal/lib/resolve"
@@ -71,6 +72,11 @@ func (l *loader) setup(r *jsbind.Realm) {
 
 	l.defineClass()
 	l.initPaths()
+	r.Engine.OnEval(func(code string, site gojaabi.EvalSite) *engine.Script {
+		return CompileWith(r, transform.File{Name: stack.EvalName, Text: code}, func(file transform.File) (*engine.Script, error) {
+			return transform.Eval(file, site)
+		})
+	})
 	r.Engine.OnNewFunction(func(expression string) jsbind.Value {
 		return r.Engine.RunScript(CompileScript(r, transform.File{Name: stack.EvalName, Text: expression}))
 	})

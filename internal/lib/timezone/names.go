@@ -1,10 +1,10 @@
-package engine
+package timezone
 
 import "fmt"
 
-// LongZoneName finds English names by abbreviation and offset in minutes, since
+// LongName finds English names by abbreviation and offset in minutes, since
 // abbreviations are not unique.
-func LongZoneName(abbreviation string, minutes int) string {
+func LongName(abbreviation string, minutes int) string {
 	return map[string]string{
 		"UTC 0": "Coordinated Universal Time", "GMT 0": "Greenwich Mean Time", "BST 60": "British Summer Time",
 		"AST -240": "Atlantic Standard Time", "ADT -180": "Atlantic Daylight Time",
