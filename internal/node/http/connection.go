@@ -184,7 +184,7 @@ func (c *connection) startRequest(rest []byte) {
 	res.startTiming()
 	s.module.publish("http.server.request.start", res)
 	if len(c.responses) == 1 {
-		res.takeTurn(c.wire)
+		res.takeFirstTurn(c.wire)
 	}
 	c.congested = c.isCongested()
 	if c.congested {

@@ -32,7 +32,7 @@ type module struct {
 // builtins are the methods that messages call on themselves, to tell when a script
 // has replaced one.
 type builtins struct {
-	write, uncork, send, writeRaw, flush, finish    jsbind.Value
+	write, send, writeRaw, flush, finish            jsbind.Value
 	writeHead, setHeader, implicitHeader, storeHead jsbind.Value
 	assignSocket, detachSocket, dump                jsbind.Value
 }

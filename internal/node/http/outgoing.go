@@ -363,12 +363,12 @@ func (o *outgoing) sendLast(data []byte) {
 	} else {
 		o.sendBody(data, tail, stream.Callback{Done: o.finish})
 	}
+	if o.corked > 0 {
+		o.Realm.Invoke(o.Object, "uncork")
+	}
 	o.corked = 0
 	for range w.corked() {
 		w.uncork()
-	}
-	if o.Overrides("uncork", o.module.builtin.uncork) {
-		o.Realm.Invoke(o.Object, "uncork")
 	}
 }
 

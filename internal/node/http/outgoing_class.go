@@ -54,7 +54,7 @@ func (m *module) defineOutgoing() {
 		o.corked++
 		o.wire.cork()
 	})
-	m.builtin.uncork = action(class, "uncork", 0, func(o *outgoing, _ jsbind.Call) {
+	action(class, "uncork", 0, func(o *outgoing, _ jsbind.Call) {
 		o.corked = max(o.corked-1, 0)
 		o.wire.uncork()
 	})

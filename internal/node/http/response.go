@@ -182,6 +182,17 @@ func (res *response) takeTurn(w wire) {
 	}
 }
 
+// takeFirstTurn is takeTurn for a response that is new. Unless a subclass's constructor
+// has run, it has no listener to tell and nothing to flush.
+func (res *response) takeFirstTurn(w wire) {
+	m := res.module
+	if res.Object.Prototype() != m.response.Prototype || res.Overrides("assignSocket", m.builtin.assignSocket) {
+		res.takeTurn(w)
+	} else {
+		res.attach(w)
+	}
+}
+
 // endTurn calls detachSocket.
 func (res *response) endTurn(w wire) {
 	if res.Overrides("detachSocket", res.module.builtin.detachSocket) {

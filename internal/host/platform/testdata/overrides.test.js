@@ -135,6 +135,9 @@ function fetchBody(start) {
 // Node corks a socket round a message's head and body. gonode joins them in one write.
 const BATCHING = ['cork', 'uncork', '_write', '_writev'];
 
+// Node's end() uncorks a message even if nothing has corked it.
+const isIdleUncork = (Base, method) => method === 'uncork' && Base.prototype instanceof http.OutgoingMessage;
+
 const key = Buffer.alloc(16);
 const scenarios = {
   Readable: {
@@ -313,7 +316,8 @@ const scenarios = {
 
 async function main() {
   for (const [name, scenario] of Object.entries(scenarios)) {
-    const methods = METHODS.filter((method) => method in scenario.Base.prototype && !scenario.except?.includes(method));
+    const { Base, except = [] } = scenario;
+    const methods = METHODS.filter((method) => method in Base.prototype && !except.includes(method) && !isIdleUncork(Base, method));
     const placesByCalls = new Map();
     for (const [placeName, place] of Object.entries(places)) {
       const seen = [];
