@@ -24,6 +24,9 @@ func (r *Realm) callSites(frames []goja.StackFrame) []callSite {
 		site := &sites[i]
 		site.Position = r.Position(frame)
 		site.awaiting = gojaabi.IsAwaiting(&frame)
+		if site.awaiting {
+			site.Position = site.atKeyword("await")
+		}
 
 		if at := frame.Position(); r.sources[at.Filename] != nil {
 			site.Function = r.sources[at.Filename].functionAt(at.Line, at.Column-1)

@@ -88,6 +88,15 @@ func (r *Realm) unmappedPosition(frame goja.StackFrame) Position {
 	return Position{File: at.Filename, Line: at.Line, Column: at.Column}
 }
 
+// atKeyword moves a position back to the nearest keyword on its line, if there is one.
+func (p Position) atKeyword(keyword string) Position {
+	if start := strings.LastIndex(p.before, keyword); start >= 0 {
+		p.Column -= len(utf16.Encode([]rune(p.before[start:])))
+		p.before, p.rest = p.Text[:start], p.Text[start:]
+	}
+	return p
+}
+
 // Excerpt shows a position as Node does above an error: the file and line, the
 // line's text, and width carets. A very long line is cut down.
 func (p Position) Excerpt(width int) string {
