@@ -28,6 +28,8 @@ type reading struct {
 // result is its wall-clock time as if in UTC. The result may be out of a Date's range.
 func Parse(text string) (milliseconds float64, local, ok bool) {
 	r := reading{scanner: scanner{rest: text}, meridiem: none, zoneHours: none, zoneMinutes: none}
+	numbers := make([]int, 8)
+	r.date, r.clock = numbers[:0:4], numbers[4:4]
 	r.take()
 	if !r.read() {
 		return 0, false, false

@@ -10,13 +10,13 @@ func (r *reading) isoDate() bool {
 			return false
 		}
 		// There is no year minus zero.
-		if year := r.take(); sign > 0 || year.value() != 0 {
-			r.date = append(r.date, sign*year.value())
+		if year := r.take(); sign > 0 || year.value != 0 {
+			r.date = append(r.date, sign*year.value)
 		} else {
 			return false
 		}
 	case r.next.hasDigits(4):
-		r.date = append(r.date, r.take().value())
+		r.date = append(r.date, r.take().value)
 	default:
 		return false
 	}
@@ -48,7 +48,7 @@ func (r *reading) isoTime() bool {
 
 	if r.accept(".") {
 		fraction := r.take()
-		if fraction.kind != number || r.clock[0] == 24 && fraction.value() > 0 {
+		if fraction.kind != number || r.clock[0] == 24 && fraction.value > 0 {
 			return false
 		}
 		r.clock = append(r.clock, fraction.milliseconds())
@@ -67,7 +67,7 @@ func (r *reading) isoZone() bool {
 
 	r.zoneSign = r.take().sign()
 	if r.next.hasDigits(4) {
-		both := r.take().value()
+		both := r.take().value
 		r.zoneHours, r.zoneMinutes = both/100, both%100
 		return r.zoneHours < 24 && r.zoneMinutes < 60
 	}

@@ -23,7 +23,7 @@ func (r *reading) loosely() bool {
 		switch t := r.take(); {
 		case t.kind == number:
 			started = true
-			ok = r.looseNumber(t.value())
+			ok = r.looseNumber(t.value)
 		case t.kind == word:
 			ok = r.looseWord(t, started)
 		case t.sign() != 0 && (r.inUTC() || len(r.clock) > 0):
@@ -91,7 +91,7 @@ func (r *reading) looseWord(t token, started bool) bool {
 		return true
 	}
 
-	beginning := token{word, t.text[:min(len(t.text), 3)]}
+	beginning := token{text: t.text[:min(len(t.text), 3)]}
 	for month := time.January; month <= time.December; month++ {
 		if beginning.is(month.String()[:3]) {
 			r.month = int(month)
@@ -117,7 +117,7 @@ func (r *reading) looseOffset(sign int) bool {
 	}
 
 	r.zoneSign = sign
-	switch n := digits.value(); {
+	switch n := digits.value; {
 	case r.next.is(":"):
 		r.zoneHours, r.zoneMinutes = n, none
 	case digits.hasDigits(1) || digits.hasDigits(2):

@@ -17,24 +17,20 @@ const (
 )
 
 type token struct {
-	kind tokenKind
-	text string
+	kind  tokenKind
+	text  string
+	value int // Of a number.
 }
 
-// maxDigits is how many significant digits of a number count.
-const maxDigits = 9
-
-func (t token) value() (value int) {
-	digits := strings.TrimLeft(t.text, "0")
-	for _, digit := range digits[:min(len(digits), maxDigits)] {
-		value = value*10 + int(digit-'0')
-	}
-	return value
-}
+const (
+	// maxDigits is how many significant digits of a number count.
+	maxDigits  = 9
+	fullNumber = 1e8
+)
 
 // milliseconds reads a number as the digits after a decimal point.
 func (t token) milliseconds() int {
-	value := t.value()
+	value := t.value
 	for length := min(len(t.text), maxDigits); length > 3; length-- {
 		value /= 10
 	}
@@ -70,9 +66,22 @@ type scanner struct {
 
 func (s *scanner) take() token {
 	taken := s.next
-	kind, length := measure(s.rest)
-	s.next, s.rest = token{kind, s.rest[:length]}, s.rest[length:]
+	kind := number
+	value, length := leadingNumber(s.rest)
+	if length == 0 {
+		kind, length = measure(s.rest)
+	}
+	s.next, s.rest = token{kind, s.rest[:length], value}, s.rest[length:]
 	return taken
+}
+
+func leadingNumber(text string) (value, length int) {
+	for ; length < len(text) && '0' <= text[length] && text[length] <= '9'; length++ {
+		if value < fullNumber {
+			value = value*10 + int(text[length]-'0')
+		}
+	}
+	return value, length
 }
 
 func (s *scanner) accept(text string) bool {
@@ -85,20 +94,18 @@ func (s *scanner) accept(text string) bool {
 
 // field takes a number of exactly two digits, if it is within bounds.
 func (s *scanner) field(least, most int) (int, bool) {
-	if !s.next.hasDigits(2) || s.next.value() < least || s.next.value() > most {
+	if !s.next.hasDigits(2) || s.next.value < least || s.next.value > most {
 		return 0, false
 	}
-	return s.take().value(), true
+	return s.take().value, true
 }
 
-// measure finds the first token of a text.
+// measure finds the first token of a text that does not start with a digit.
 func measure(text string) (tokenKind, int) {
 	char, size := utf8.DecodeRuneInString(text)
 	switch {
 	case text == "" || char == 0:
 		return end, 0
-	case isDigit(char):
-		return number, len(text) - len(strings.TrimLeftFunc(text, isDigit))
 	case isWordCharacter(char):
 		return word, len(text) - len(strings.TrimLeftFunc(text, isWordCharacter))
 	case isSpace(char) || char == '\n' || char == '\r':
@@ -127,10 +134,11 @@ func commentLength(text string) int {
 	return len(text)
 }
 
-func isDigit(char rune) bool { return '0' <= char && char <= '9' }
-
 func isWordCharacter(char rune) bool { return char >= 'A' && !isSpace(char) }
 
 func isSpace(char rune) bool {
-	return char == '\t' || char == '\v' || char == '\f' || char == '\uFEFF' || unicode.Is(unicode.Zs, char)
+	if char < utf8.RuneSelf {
+		return char == ' ' || char == '\t' || char == '\v' || char == '\f'
+	}
+	return char == '\uFEFF' || unicode.Is(unicode.Zs, char)
 }

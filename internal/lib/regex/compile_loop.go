@@ -1,7 +1,8 @@
 package regex
 
 func (c *compiler) repetition(tree *repetition, next *instruction) *instruction {
-	if tree.max == 0 {
+	items, isSequence := tree.body.(sequence)
+	if tree.max == 0 || isSequence && len(items) == 0 {
 		return next
 	}
 	if set, ok := c.charactersOf(tree.body); ok && !c.backward {
