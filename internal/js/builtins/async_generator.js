@@ -101,11 +101,14 @@ function adaptIterator(iterator) {
 
   return {
     next: (...args) => forward(() => next.apply(iterator, args), true),
-    return: (...args) => (iterator.return == null
-      ? promiseResolve({ value: args[0], done: true })
-      : forward(() => iterator.return(...args), false)),
+    return: (...args) => {
+      const method = iterator.return;
+      if (method == null) return promiseResolve({ value: args[0], done: true });
+      return forward(() => method.apply(iterator, args), false);
+    },
     throw: (error) => forward(() => {
-      if (iterator.throw != null) return iterator.throw(error);
+      const method = iterator.throw;
+      if (method != null) return method.call(iterator, error);
       iterator.return?.();
       throw new TypeError('The iterator does not provide a \'throw\' method');
     }, true),

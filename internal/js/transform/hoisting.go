@@ -14,7 +14,7 @@ func (w *walker) ifBranch(branch ast.Statement) ast.Statement {
 	if declaration, ok := branch.(*ast.FunctionDeclaration); ok && !w.current.strict && isHoistable(declaration) {
 		branch = builder{declaration.Idx0()}.block(declaration)
 	}
-	return w.statement(branch)
+	return w.substatement(branch)
 }
 
 func isHoistable(declaration *ast.FunctionDeclaration) bool {

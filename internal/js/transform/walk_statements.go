@@ -181,13 +181,13 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 		w.switchStatement(s)
 	case *ast.WhileStatement:
 		w.visit(&s.Test)
-		s.Body = w.statement(s.Body)
+		s.Body = w.substatement(s.Body)
 	case *ast.DoWhileStatement:
-		s.Body = w.statement(s.Body)
+		s.Body = w.substatement(s.Body)
 		w.visit(&s.Test)
 	case *ast.WithStatement:
 		w.visit(&s.Object)
-		s.Body = w.statement(s.Body)
+		s.Body = w.substatement(s.Body)
 	case *ast.ForStatement:
 		w.forStatement(s)
 	case *ast.ForInStatement:
@@ -205,6 +205,18 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 		}
 	}
 	return statement
+}
+
+// substatement walks the body of a loop, branch or label. An import or export cannot be
+// one, and by now shows only as an empty statement where the source has no semicolon.
+func (w *walker) substatement(body ast.Statement) ast.Statement {
+	if empty, ok := body.(*ast.EmptyStatement); ok {
+		offset := min(int(empty.Semicolon)-1-w.unit.source.Prefix, len(w.unit.code))
+		if word := firstToken(w.unit.code[offset:]); word == "import" || word == "export" {
+			w.fail(empty.Semicolon, "Unexpected token '"+word+"'")
+		}
+	}
+	return w.statement(body)
 }
 
 func (w *walker) catch(clause *ast.CatchStatement) {
@@ -262,7 +274,7 @@ func (w *walker) forStatement(s *ast.ForStatement) {
 		w.bindings(lexical)
 		w.visit(&s.Test)
 		w.visit(&s.Update)
-		s.Body = w.statement(s.Body)
+		s.Body = w.substatement(s.Body)
 	})
 }
 
@@ -280,7 +292,7 @@ func (w *walker) forEach(into ast.ForInto, source *ast.Expression, body *ast.Sta
 	w.within(patternScope(lexical), func() {
 		w.target(lexical)
 		w.visit(source)
-		*body = w.statement(*body)
+		*body = w.substatement(*body)
 	})
 }
 
@@ -312,6 +324,6 @@ func (w *walker) labelled(outermost *ast.LabelledStatement) ast.Statement {
 			return outermost
 		})
 	}
-	innermost.Statement = w.statement(innermost.Statement)
+	innermost.Statement = w.substatement(innermost.Statement)
 	return outermost
 }

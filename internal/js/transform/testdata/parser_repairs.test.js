@@ -48,3 +48,8 @@ assert.strictEqual(run('try { throw 0 } catch (g) { { function g() { return 3 } 
 // Powers of constants are as exact as any others.
 assert.strictEqual(100 ** 1.5, 1000);
 assert.strictEqual(10 ** 308, 1e308);
+
+// A module's imports and exports stand only at its top level.
+for (const code of ['if (false) export default 1;', 'while (false) import "node:fs";', 'label: export let a;']) {
+  assert.rejects(import(`data:text/javascript,${code}`), SyntaxError, code);
+}
