@@ -52,7 +52,8 @@ test('a copy that fails leaves no part behind', async () => {
 
 test('standard output reports it, and the console ignores it', { skip: !fs.existsSync('/dev/full') }, () => {
   const run = (script) => spawnSync(process.execPath, ['-e', script], { stdio: ['ignore', fs.openSync('/dev/full', 'w'), 'pipe'] });
-  assert.strictEqual(`${run('process.stdout.on("error", (e) => console.error(e.code)).write("a")').stderr}`, 'ENOSPC\n');
+  // A build that records coverage goes on to complain of the limit.
+  assert.match(`${run('process.stdout.on("error", (e) => console.error(e.code)).write("a")').stderr}`, /^ENOSPC\n/);
   assert.strictEqual(run('process.stdout.write("a")').status, 1);
   assert.strictEqual(run('console.log("a")').status, 0);
 });

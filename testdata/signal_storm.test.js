@@ -6,6 +6,7 @@ const fs = require('node:fs');
 const net = require('node:net');
 const { buffer } = require('node:stream/consumers');
 const { setImmediate, setTimeout } = require('node:timers/promises');
+const { mustCall } = require('./must_call.js');
 
 let signals = 0;
 process.on('SIGUSR2', () => signals++);
@@ -31,4 +32,4 @@ async function work() {
   await once(storm, 'exit');
 }
 
-work();
+work().then(mustCall());

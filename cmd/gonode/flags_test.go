@@ -114,7 +114,10 @@ func TestCPUProfileNamesTheBusyFunction(t *testing.T) {
 	dir := project(t, map[string]string{"a.js": "function busy() { for (const t = Date.now(); Date.now() < t + 300;); }\nbusy()"})
 	checkUses(t, dir, []use{{args: "--cpu-prof --cpu-prof-dir=out --cpu-prof-name=p a.js"}})
 	content, err := os.ReadFile(filepath.Join(dir, "out/p"))
-	var got devToolsProfile
+	var got struct {
+		Nodes   []struct{ CallFrame struct{ FunctionName string } }
+		Samples []int
+	}
 	if err == nil {
 		err = json.Unmarshal(content, &got)
 	}

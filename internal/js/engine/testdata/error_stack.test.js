@@ -1,5 +1,5 @@
 const assert = require('assert');
-
+const { mustCall } = require('../../../../testdata/must_call.js');
 const frames = (error) => error.stack.split('\n').slice(1);
 
 function make() { return new Error('made'); }
@@ -59,4 +59,4 @@ assert.deepStrictEqual(labels(new Parser().failure).slice(0, 4), ['Object.report
 
 async function failLater() { await null; throw new Error(); }
 async function waitFor() { await failLater(); }
-waitFor().catch((error) => assert.strictEqual(labels(error).at(-1), 'async waitFor'));
+waitFor().catch(mustCall((error) => assert.strictEqual(labels(error).at(-1), 'async waitFor')));

@@ -1,6 +1,7 @@
 /* eslint-disable no-undef, no-unused-vars, no-unassigned-vars, no-dupe-keys, constructor-super, no-this-before-super -- Odd code is the subject. */
 // Each function must give, once it has been folded, what it gave while it was cold.
 const assert = require('node:assert');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 function outcome(f, args) {
   try {
@@ -98,11 +99,9 @@ const turns = [];
 async function count(name) {
   for (let i = 0; i < 150; i++) turns.push(await name + await i);
 }
-process.exitCode = 1;
-Promise.all([count('a'), count('b')]).then(() => {
+Promise.all([count('a'), count('b')]).then(mustCall(() => {
   assert.deepStrictEqual(turns, Array.from({ length: 300 }, (_, i) => 'ab'[i % 2] + (i >> 1)));
-  process.exitCode = 0;
-});
+}));
 
 // Loops, patterns and spreads follow an array that changes, and a changed iterator.
 function iterate(list) {

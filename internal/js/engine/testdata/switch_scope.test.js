@@ -1,5 +1,6 @@
 /* eslint-disable no-case-declarations, no-unused-vars -- eval reads the declarations. */
 const assert = require('node:assert');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 // A switch that declares variables, and that calls eval.
 function choose(value) {
@@ -31,4 +32,4 @@ assert.throws(() => eval(`${code} )`), SyntaxError);
 // And in the bodies given to the constructors of async functions and generators.
 const body = `${code.replace('eval', 'return eval')}`;
 assert.strictEqual(new (function* () {}).constructor(body)().next().value, 'one');
-new (async () => {}).constructor(body)().then((result) => assert.strictEqual(result, 'one'));
+new (async () => {}).constructor(body)().then(mustCall((result) => assert.strictEqual(result, 'one')));

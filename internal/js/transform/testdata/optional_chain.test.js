@@ -1,4 +1,5 @@
 const assert = require('node:assert');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 const none = null;
 const list = (...values) => values;
@@ -58,8 +59,6 @@ assert.deepStrictEqual([1, delete none?.(...[]).a, delete list?.(...[]).length, 
 assert.deepStrictEqual(((value = none?.(...[])) => [1, value])(), [1, undefined]);
 assert.throws(() => object?.absent.list?.(...[]), TypeError);
 
-process.exitCode = 1;
-(async () => [1, (await none)?.(...[2]), list?.(...(await [3]))])().then((values) => {
+(async () => [1, (await none)?.(...[2]), list?.(...(await [3]))])().then(mustCall((values) => {
   assert.deepStrictEqual(values, [1, undefined, [3]]);
-  process.exitCode = 0;
-});
+}));

@@ -4,6 +4,7 @@ const { fork } = require('node:child_process');
 const { once } = require('node:events');
 const net = require('node:net');
 const { text } = require('node:stream/consumers');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 async function echoed(child, message) {
   child.send(message);
@@ -36,13 +37,11 @@ async function parent() {
   rich.self = rich;
   assert.deepStrictEqual(await echoed(advanced, rich), rich);
   advanced.disconnect();
-  process.exitCode = 0;
 }
 
 if (process.send) {
   assert.strictEqual(process.env.NODE_CHANNEL_FD, undefined);
   process.on('message', (message, socket) => (socket ? socket.end(message) : process.send(message)));
 } else {
-  process.exitCode = 1;
-  parent();
+  parent().then(mustCall());
 }

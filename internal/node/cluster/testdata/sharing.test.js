@@ -5,6 +5,7 @@ const dgram = require('node:dgram');
 const { once } = require('node:events');
 const net = require('node:net');
 const { text } = require('node:stream/consumers');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 const host = '127.0.0.1';
 
@@ -62,7 +63,7 @@ async function lead(policy) {
 if (cluster.isWorker) {
   serve();
 } else if (process.env.NODE_CLUSTER_SCHED_POLICY) {
-  lead(process.env.NODE_CLUSTER_SCHED_POLICY);
+  lead(process.env.NODE_CLUSTER_SCHED_POLICY).then(mustCall());
 } else {
   for (const policy of ['rr', 'none']) {
     const env = { ...process.env, NODE_CLUSTER_SCHED_POLICY: policy };

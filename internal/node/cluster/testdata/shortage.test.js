@@ -6,6 +6,7 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const net = require('node:net');
 const { text } = require('node:stream/consumers');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 const taken = [];
 function takeAll() {
@@ -43,7 +44,7 @@ if (cluster.isWorker) {
     process.once('internalMessage', () => release()).send('short');
   });
 } else if (process.argv[2] === 'limited') {
-  lead();
+  lead().then(mustCall());
 } else if (process.versions.gonode) {
   const limited = ['-c', 'ulimit -n 64 && exec "$@"', 'sh', process.execPath, __filename, 'limited'];
   process.exitCode = spawnSync('sh', limited, { stdio: 'inherit' }).status ?? 1;

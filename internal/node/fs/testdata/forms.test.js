@@ -2,6 +2,7 @@
 const assert = require('node:assert');
 const fs = require('node:fs');
 const { promisify } = require('node:util');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 const forms = {
   sync: async (name, ...args) => fs[`${name}Sync`](...args),
@@ -55,5 +56,4 @@ async function exercise(root, call) {
   assert.strictEqual(fs.existsSync(root), false);
 }
 
-process.exitCode = 1;
-Promise.all(Object.entries(forms).map(([name, call]) => exercise(name, call))).then(() => { process.exitCode = 0; });
+Promise.all(Object.entries(forms).map(([name, call]) => exercise(name, call))).then(mustCall());

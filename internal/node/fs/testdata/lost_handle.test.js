@@ -2,6 +2,7 @@
 const assert = require('node:assert');
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 async function closeByNumber() {
   const handle = await fs.promises.open(__filename);
@@ -20,5 +21,5 @@ async function loseHandles() {
   assert.ok(fs.fstatSync(number).isFile());
 }
 
-if (globalThis.gc) loseHandles();
+if (globalThis.gc) loseHandles().then(mustCall());
 else if (process.versions.gonode) execFileSync(process.execPath, ['--expose-gc', '--no-warnings', __filename]); // Node closes it.

@@ -4,6 +4,7 @@ const { once } = require('node:events');
 const http = require('node:http');
 const { Duplex } = require('node:stream');
 const { setImmediate } = require('node:timers/promises');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 async function pipeline(count, body) {
   const request = `POST / HTTP/1.1\r\nHost: a\r\nContent-Length: ${body.length}\r\n\r\n${body}`;
@@ -23,11 +24,9 @@ async function pipeline(count, body) {
   return taken;
 }
 
-process.exitCode = 1;
 (async () => {
   // Node has neither limit.
   const limited = Boolean(process.versions.gonode);
   assert.strictEqual(await pipeline(1100, '') < 1100, limited);
   assert.strictEqual(await pipeline(200, 'a'.repeat(10_000)) < 200, limited);
-  process.exitCode = 0;
-})();
+})().then(mustCall());

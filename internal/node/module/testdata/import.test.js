@@ -2,6 +2,7 @@
 const assert = require('assert');
 const { createRequire } = require('module');
 const { write } = require('./project');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 write({
   'counter.mjs': `
@@ -42,7 +43,6 @@ write({
 
 const load = (name, options) => import(`${process.cwd()}/${name}`, options);
 const local = createRequire(`${process.cwd()}/`);
-process.exitCode = 1;
 
 (async () => {
   const user = await load('user.mjs');
@@ -81,5 +81,4 @@ process.exitCode = 1;
   await assert.rejects(load('duplicate.mjs'), { name: 'SyntaxError', message: "Duplicate export of 'a'" });
   await assert.rejects(load('confused.mjs'), { message: /in ES module scope, you can use import instead/ });
   assert.deepStrictEqual(Object.keys(await load('literal.cjs')), ['a', 'b', 'default', 'module.exports']);
-  process.exitCode = 0;
-})();
+})().then(mustCall());

@@ -1,5 +1,6 @@
 const assert = require('assert');
 const vm = require('vm');
+const { mustCall } = require('../../../../testdata/must_call.js');
 
 assert.strictEqual(vm.runInThisContext('var shared = 2; shared * 2'), 4);
 assert.strictEqual(globalThis.shared, 2);
@@ -24,6 +25,5 @@ assert.throws(() => run('let kept'), { name: 'SyntaxError' });
 assert.strictEqual(globalThis.assigned, undefined);
 
 // A timeout stops the script and nothing else.
-process.exitCode = 1;
-Promise.resolve().then(() => { process.exitCode = 0; });
+Promise.resolve().then(mustCall());
 assert.throws(() => run('for (;;) try { for (;;); } catch {}', { timeout: 5 }), { code: 'ERR_SCRIPT_EXECUTION_TIMEOUT' });
