@@ -191,9 +191,11 @@ const scenarios = {
   Verify: { Base: crypto.Verify, run: (watch, Class) => closed(watch(new Class('sha256')).end(body)) },
   'ReadStream, piped to a socket': {
     Base: fs.ReadStream,
-    run: (watch, Class) => withServer(net.createServer((socket) => socket.resume()), (address) => {
-      const socket = net.connect(address, () => watch(new Class('input')).pipe(socket));
-      return closed(socket);
+    run: (watch, Class) => withServer(net.createServer((socket) => socket.resume()), async (address) => {
+      const socket = net.connect(address);
+      await once(socket, 'connect');
+      const file = watch(new Class('input'));
+      await Promise.all([closed(file), closed(file.pipe(socket))]);
     }),
   },
   WriteStream: {
