@@ -169,6 +169,9 @@ func (a *Array) DropFirst(count int) {
 // AddFirst adds holes at the front of an array that has Storage, in amortised constant time
 // for each, and returns the storage.
 func (a *Array) AddFirst(count int) []Value {
+	if count == 0 {
+		return a.dense
+	}
 	length := len(a.dense)
 	a.length += uint32(count)
 	if length <= maxInlineElements && a.extra == nil {
