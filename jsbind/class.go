@@ -16,8 +16,7 @@ const (
 	Legacy Style = iota
 	// Mixin is Legacy, except that Parent.call(this) initialises any object.
 	Mixin
-	// Strict is Legacy, except that it needs new. It constructs faster than Modern, but
-	// does not print as a class.
+	// Strict is Legacy, except that it needs new.
 	Strict
 	// Modern is an ES class: it needs new, and its members are not enumerable.
 	Modern
@@ -49,42 +48,17 @@ type Class[T any] struct {
 	realm     *Realm
 	name      string
 	style     Style
-	ownFields []ownField
+	ownFields objects.Fields
 }
-
-var modernClass = NewScript("node:internal/class", "return class { constructor(...args) { native.apply(this, args); } };")
 
 // NewClass makes a native class.
 func NewClass[T any](r *Realm, spec ClassSpec) *Class[T] {
 	class := &Class[T]{realm: r, name: spec.Name, style: spec.Style}
-	initialise := spec.Init
-	if initialise == nil {
-		initialise = func(*Object, Call) { panic(r.TypeError("ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor")) }
+	if spec.Init == nil {
+		spec.Init = func(*Object, Call) { panic(r.TypeError("ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor")) }
 	}
-	if spec.Style == Modern || spec.Style == Web {
-		// A native constructor cannot tell new from a plain call.
-		class.Constructor = modernClass.Run(r, r.NewFunction("", 0, func(c Call) Value {
-			initialise(c.This.(*Object), c)
-			return Undefined
-		})).(*Object)
-	} else {
-		class.Constructor = r.VM.ToValue(func(c goja.ConstructorCall) *Object {
-			this := c.This
-			if spec.Style == Legacy && c.NewTarget == nil && !class.isInstance(this) {
-				this = r.CreateObject(class.Prototype)
-			}
-			initialise(this, Call{This: this, Arguments: c.Arguments})
-			return this
-		}).(*Object)
-	}
-	if spec.Style == Strict {
-		objects.BehaviourOf(class.Constructor).Call = func(Call) Value {
-			panic(r.NewError("TypeError", "Class constructor "+spec.Name+" cannot be invoked without 'new'"))
-		}
-	}
-	r.nameFunction(class.Constructor, spec.Name, spec.Length)
-	class.Prototype = class.Constructor.Get("prototype").(*Object)
-	r.Engine.Adopt(class.Prototype)
+	class.makeConstructor(spec)
+
 	if spec.Parent != nil {
 		must(class.Constructor.SetPrototype(spec.Parent))
 		must(class.Prototype.SetPrototype(spec.Parent.Get("prototype").(*Object)))
@@ -97,6 +71,33 @@ func NewClass[T any](r *Realm, spec ClassSpec) *Class[T] {
 			goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
 	}
 	return class
+}
+
+func (c *Class[T]) makeConstructor(spec ClassSpec) {
+	r := c.realm
+	constructor, prototype := r.Engine.NewConstructor(spec.Name, spec.Length, spec.Style >= Modern)
+	c.Constructor, c.Prototype = constructor.Value(), prototype
+
+	initialise := func(this *Object, args []Value) *Object {
+		spec.Init(this, Call{This: this, Arguments: args})
+		return this
+	}
+	constructor.Behaviour.Construct = func(args []Value, newTarget *Object) *Object {
+		if newTarget == nil {
+			return initialise(c.Blank(), args)
+		}
+		return initialise(r.Engine.NewCarrier(objects.PrototypeFor(newTarget, prototype)), args)
+	}
+	constructor.Behaviour.Call = func(call Call) Value {
+		if spec.Style >= Strict {
+			panic(r.NewError("TypeError", "Class constructor "+spec.Name+" cannot be invoked without 'new'"))
+		}
+		this, isObject := call.This.(*Object)
+		if !isObject || spec.Style == Legacy && !c.isInstance(this) {
+			this = c.Blank()
+		}
+		return initialise(this, call.Arguments)
+	}
 }
 
 func (c *Class[T]) isInstance(object *Object) bool {

@@ -1,10 +1,6 @@
 package jsbind
 
-import (
-	"github.com/dop251/goja"
-
-	"github.com/gonode/gonode/internal/js/objects"
-)
+import "github.com/gonode/gonode/internal/js/objects"
 
 // A Func is a JavaScript function, ready to be called from Go. The zero Func
 // stands for no function.
@@ -35,13 +31,6 @@ func (r *Realm) NewFunction(name string, length int, native Native) *Object {
 // NewFunc makes an anonymous native function, such as a listener or a callback.
 func (r *Realm) NewFunc(native Native) Func {
 	return Func{r.NewFunction("", 0, native)}
-}
-
-func (r *Realm) nameFunction(function *Object, name string, length int) {
-	must(function.DefineDataProperty("name", r.String(name), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	if length > 0 {
-		must(function.DefineDataProperty("length", r.Int(length), goja.FLAG_FALSE, goja.FLAG_TRUE, goja.FLAG_FALSE))
-	}
 }
 
 // Invoke calls a method by its ASCII name, so that a script's override is honoured.

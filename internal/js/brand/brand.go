@@ -95,6 +95,10 @@ func Of(v goja.Value) Kind {
 		return Generator
 	case *interpreter.Class:
 		return Class
+	case *objects.Native:
+		if self.IsClass {
+			return Class
+		}
 	case *interpreter.Closure:
 		return kindOfClosure(self)
 	}

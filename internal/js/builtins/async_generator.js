@@ -1,5 +1,6 @@
 /* global support, native */
 // The prototypes of async generators, and their yield* and for await. async_generator.go drives them.
+// Nothing here iterates over an array, since a script may have replaced the iterator.
 
 const { defineProperty, getOwnPropertyDescriptor, getPrototypeOf, setPrototypeOf } = Object;
 const uncurry = (method) => Function.prototype.call.bind(method);
@@ -24,8 +25,8 @@ const { signal } = native;
 support.await = native.await;
 
 function builtIn(object, constants = {}) {
-  for (const key of Reflect.ownKeys(object)) defineProperty(object, key, { enumerable: false });
-  for (const key of Reflect.ownKeys(constants)) defineProperty(object, key, { value: constants[key], configurable: true });
+  Reflect.ownKeys(object).forEach((key) => defineProperty(object, key, { enumerable: false }));
+  Reflect.ownKeys(constants).forEach((key) => defineProperty(object, key, { value: constants[key], configurable: true }));
   return object;
 }
 
@@ -55,7 +56,8 @@ builtIn(AsyncGeneratorFunctionPrototype, {
   constructor: AsyncGeneratorFunction,
   [Symbol.toStringTag]: 'AsyncGeneratorFunction',
 });
-AsyncGeneratorFunction.prototype = AsyncGeneratorFunctionPrototype;
+defineProperty(AsyncGeneratorFunction, 'prototype', { value: AsyncGeneratorFunctionPrototype, writable: false });
+setPrototypeOf(AsyncGeneratorFunction, Function);
 
 support.mark = (fn, name) => {
   setPrototypeOf(fn, AsyncGeneratorFunctionPrototype);
@@ -66,11 +68,11 @@ support.mark = (fn, name) => {
 
 // Keys may be computed, so the methods are told apart by their text.
 support.markMethods = (object) => {
-  for (const key of Reflect.ownKeys(object)) {
+  Reflect.ownKeys(object).forEach((key) => {
     const { value } = getOwnPropertyDescriptor(object, key);
     const isGenerator = typeof value === 'function' && getPrototypeOf(value) === GeneratorFunctionPrototype;
     if (isGenerator && sourceOf(value).startsWith('async')) support.mark(value);
-  }
+  });
   return object;
 };
 
@@ -181,7 +183,7 @@ support.delegate = function* (iterable) {
     if (done && kind === 'return') yield signal(RETURN, result.value);
     if (done) return result.value;
 
-    [kind, value] = yield signal(FORWARD, result.value);
+    ({ 0: kind, 1: value } = yield signal(FORWARD, result.value));
     if (kind === 'return') {
       try {
         value = yield signal(AWAIT, value);

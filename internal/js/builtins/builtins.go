@@ -25,9 +25,10 @@ type (
 type Realm struct {
 	*interpreter.Realm
 
-	arrayClass *objects.Object
-	species    arraySpecies
-	joining    []*goja.Object // The arrays whose join is in progress.
+	arrayClass  *objects.Object
+	species     arraySpecies
+	toStringTag objects.ReadCache
+	joining     []*goja.Object // The arrays whose join is in progress.
 
 	// disposal holds the classes of disposable_stack.js once it has run.
 	disposal *goja.Object

@@ -22,6 +22,14 @@ func (r *Realm) replaceFunctionMethods() {
 	})
 	functions.Replace("bind", r.bind)
 	functions.Shortcut("toString", r.functionSource)
+
+	// The same function guards `arguments`, and throws for all but goja's own sloppy functions.
+	objects.Wrap(gojaabi.DescriptorOf(functions.Own(objects.NameKey("caller"))).GetterFunc, func(call Call, original gojaabi.Native) Value {
+		if closure := interpreter.PlainClosure(call.This); closure != nil && closure.IsSloppy() {
+			return gojaabi.Null
+		}
+		return original(call)
+	})
 }
 
 func (r *Realm) thisFunction(call Call, method string) *goja.Object {

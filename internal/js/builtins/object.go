@@ -23,6 +23,9 @@ func (r *Realm) replaceObjectMethods() {
 	class.Shortcut("hasOwn", func(call Call) Value { return hasOwn(call.Argument(0), call.Argument(1)) })
 	r.ObjectPrototype.Shortcut("hasOwnProperty", func(call Call) Value { return hasOwn(call.This, call.Argument(0)) })
 
+	class.Shortcut("getOwnPropertySymbols", r.ownSymbols)
+	r.toStringTag = r.NewReadCache(objects.SymbolKey(goja.SymToStringTag))
+	r.ObjectPrototype.Shortcut("toString", r.untaggedObjectName)
 	r.Global.Amend(objects.NameKey("Reflect"), func(namespace Value) {
 		reflect := r.Adopt(namespace.(*goja.Object))
 		for _, name := range [...]string{"set", "defineProperty", "deleteProperty"} {
@@ -42,6 +45,24 @@ func (r *Realm) adoptFirstArgument(call Call) Value {
 func (r *Realm) keys(call Call) Value {
 	if object, ok := call.Argument(0).(*goja.Object); ok && objects.Of(object) != nil {
 		return r.NewArray(objects.Of(object).StringKeys(false, nil))
+	}
+	return nil
+}
+
+func (r *Realm) ownSymbols(call Call) Value {
+	if object, ok := call.Argument(0).(*goja.Object); ok && objects.Of(object) != nil {
+		return r.NewArray(objects.Of(object).Symbols(true, nil))
+	}
+	return nil
+}
+
+// untaggedObjectName is Object.prototype.toString, with which many packages test types.
+func (r *Realm) untaggedObjectName(call Call) Value {
+	if array := objects.ArrayOf(call.This); array != nil && gojaabi.IsUndefined(r.toStringTag.Data(&array.Object)) {
+		return gojaabi.ASCII("[object Array]")
+	}
+	if o := objects.Plain(call.This); o != nil && o.ClassName() == "Object" && gojaabi.IsUndefined(r.toStringTag.Data(o)) {
+		return gojaabi.ASCII("[object Object]")
 	}
 	return nil
 }

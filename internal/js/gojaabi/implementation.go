@@ -63,7 +63,7 @@ type Implementation interface {
 	AddProp(name unistring.String, value goja.Value, writable, enumerable, configurable bool) goja.Value
 	AddSym(symbol *goja.Symbol, entry goja.Value)
 
-	// These append keys to a list: the enumerable ones, or all.
+	// These append keys to a list: the enumerable ones, or all. A proxy takes the list to be empty.
 	StringKeys(all bool, list []goja.Value) []goja.Value
 	Symbols(all bool, list []goja.Value) []goja.Value
 	Keys(all bool, list []goja.Value) []goja.Value

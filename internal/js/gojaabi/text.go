@@ -142,9 +142,11 @@ func LengthOf(value goja.Value) (int, bool) {
 		return len(*(*string)(w.data)), true
 	case kinds.rope:
 		return (*rope)(w.data).length, true
+	case kinds.utf16, kinds.imported:
+		text, _ := TextOf(value)
+		return text.Len(), true
 	}
-	text, ok := TextOf(value)
-	return text.Len(), ok
+	return 0, false
 }
 
 // EqualStrings compares two strings.

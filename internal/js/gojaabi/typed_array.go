@@ -74,6 +74,15 @@ func Uint8s(v goja.Value) (data []byte, ok bool) {
 	return array.viewedArrayBuf.data[array.offset:end:end], true
 }
 
+// TypedLength returns how many elements a typed array has, and whether v is one.
+func TypedLength(v goja.Value) (int, bool) {
+	array := objectOfKind[typedArrayObject](v, objectKinds.typedArray)
+	if array == nil || array.viewedArrayBuf.detached {
+		return 0, array != nil
+	}
+	return array.length, true
+}
+
 // An ElementKind identifies the type of a typed array's elements. The zero one is that of no array.
 type ElementKind struct{ table unsafe.Pointer }
 

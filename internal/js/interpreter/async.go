@@ -106,12 +106,12 @@ func (r *Realm) awaitNext(*gojaabi.Operation) {
 
 func (r *Realm) awaitedOrJump(o *gojaabi.Operation) {
 	m := r.Machine
-	result := r.RequireIteratorResult(m.Pop())
-	if gojaabi.Truthy(objects.Property(result, "done")) {
+	value, done := r.ReadIteratorResult(m.Pop())
+	if done {
 		m.SetPC(o.Target())
 		return
 	}
-	m.SetLoopValue(objects.Property(result, "value"))
+	m.SetLoopValue(value)
 	m.Advance()
 }
 

@@ -56,6 +56,9 @@ func BytecodeOf(function *goja.Object) *gojaabi.Bytecode {
 // Kind has the flags Async, Generator, Arrow and Method.
 func (c *Closure) Kind() gojaabi.Flags { return c.code.kind }
 
+// IsSloppy reports whether it is a plain function that is not in strict mode.
+func (c *Closure) IsSloppy() bool { return c.code.kind == 0 && !c.code.isStrict }
+
 // NewClosure makes a function within the one that is running, whose code this must be.
 // home is the object that it is a method of, or nil.
 func (c *Code) NewClosure(child *Child, home *goja.Object) *goja.Object {

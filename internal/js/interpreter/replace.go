@@ -149,6 +149,7 @@ func (t *Template) replaceDefinition(o gojaabi.Operation) gojaabi.Instruction {
 	operands := gojaabi.Operands[gojaabi.FunctionOperands](&o)
 	child := t.addChild(operands.Prg, operands.Name)
 	child.source, child.length, child.kind = operands.Source, operands.Length, o.Flags
+	child.isStrict = operands.Strict
 	return &NewFunction{child, o.N}
 }
 

@@ -19,6 +19,8 @@ type Template struct {
 	length int
 	kind   gojaabi.Flags // Those of the instruction that makes the function.
 
+	isStrict bool
+
 	// isDynamic says that `with` or a direct eval, here or further out, can hide a global.
 	isDynamic bool
 	// isWrapper says that the function is all there is to its script, as for a module.

@@ -266,14 +266,18 @@ func (e *encoder) encodeArray(array *goja.Object) {
 
 func (e *encoder) encodeObject(object *goja.Object) {
 	first := len(e.names)
-	if e.allowed != nil {
+	plain := objects.Plain(object)
+	switch {
+	case e.allowed != nil:
 		e.names = append(e.names, e.allowed...)
-	} else {
-		e.names = gojaabi.ImplementationOf(object).StringKeys(false, e.names)
+	case plain != nil:
+		e.names = plain.StringKeys(false, e.names)
+	default:
+		e.names = append(e.names, gojaabi.ImplementationOf(object).StringKeys(false, nil)...)
 	}
 
 	e.out = append(e.out, '{')
-	empty, plain := true, objects.Plain(object)
+	empty := true
 	for position, name := range e.names[first:] {
 		key := objects.KeyOf(name)
 		value := plain.DataAt(position, key)

@@ -148,6 +148,20 @@ func (c *ReadCache) getForeign(object *goja.Object) Value {
 	return gojaabi.OrUndefined(c.key.Get(object, nil))
 }
 
+// ForeignGetter returns the getter that an object of goja's inherits, if it is like the last one read, and else nil.
+func (c *ReadCache) ForeignGetter(object *goja.Object) *goja.Object {
+	prototype := gojaabi.BarePrototype(object, c.foreign)
+	if prototype == nil {
+		return nil
+	}
+	if o := Of(prototype); o != nil && c.first.holds(o.shape, o.prototype, *c.version) {
+		if d := gojaabi.DescriptorOf(c.first.entry(o)); d != nil {
+			return d.GetterFunc
+		}
+	}
+	return nil
+}
+
 // isWord rules out the names that a typed array takes for numbers, such as "Infinity".
 func (c *ReadCache) isWord() bool {
 	return c.key.symbol != nil || c.key.name != "" && c.key.name[0] > 'Z'

@@ -90,6 +90,7 @@ func functionOr(function Value, absent *goja.Object) *goja.Object {
 // Restrict is Object.seal or, with readOnly, Object.freeze.
 func (o *Object) Restrict(readOnly bool) {
 	o.PreventExtensions(true)
+	o.ownSlots()
 	restrict := func(entry Value) Value {
 		restricted := descriptorFor(entry)
 		restricted.Configurable, restricted.Writable = false, restricted.Writable && !readOnly

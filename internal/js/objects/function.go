@@ -123,13 +123,28 @@ type Native struct {
 	Function
 	Behaviour gojaabi.Behaviour
 	name      string
-	length    int
+	length    int32
+
+	// IsClass makes it print as one.
+	IsClass bool
 }
 
 // NewFunction makes a native function. A nil result of call is undefined.
 func (r *Realm) NewFunction(name string, length int, call gojaabi.Native) *goja.Object {
-	f := &Native{Behaviour: gojaabi.Behaviour{Call: call}, name: name, length: length}
+	f := &Native{Behaviour: gojaabi.Behaviour{Call: call}, name: name, length: int32(length)}
 	return f.Init(r, f, r.FunctionPrototype.Value(), false)
+}
+
+// NewConstructor makes a native function that `new` works on, and its prototype. The
+// caller fills in its Behaviour.
+func (r *Realm) NewConstructor(name string, length int, isClass bool) (constructor *Native, prototype *goja.Object) {
+	constructor = As[Native](r.NewFunction(name, length, nil))
+	constructor.IsClass = isClass
+
+	inherited := r.NewObject()
+	inherited.PutHidden(NameKey("constructor"), constructor.Value())
+	constructor.AddProp(prototypeKey.name, inherited.Value(), !isClass, false, false)
+	return constructor, inherited.Value()
 }
 
 // Call calls the function.
@@ -153,6 +168,9 @@ func (f *Native) Source() string {
 	name := f.name
 	if own := f.OwnData(NameKey("name")); name == "" && gojaabi.IsString(own) {
 		name = own.String()
+	}
+	if f.IsClass {
+		return "class " + name + " { [native code] }"
 	}
 	return "function " + name + "() { [native code] }"
 }

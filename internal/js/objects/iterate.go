@@ -163,15 +163,7 @@ func (i *Iterator) step(object *goja.Object) (value Value, done bool) {
 		return gojaabi.OrUndefined(value), !more
 	}
 
-	result := i.realm.CallMethod(i.NextMethod, object)
-	if value, done = i.realm.ReadIteratorResult(result); value != nil {
-		return value, done
-	}
-	checked := i.realm.RequireIteratorResult(result)
-	if gojaabi.Truthy(Property(checked, "done")) {
-		return nil, true
-	}
-	return Property(checked, "value"), false
+	return i.realm.ReadIteratorResult(i.realm.CallMethod(i.NextMethod, object))
 }
 
 // Close calls the return method, unless the iterator has ended.

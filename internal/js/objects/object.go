@@ -336,7 +336,7 @@ func (o *Object) store(key Key, entry Value) {
 		o.addSlot(key, entry, maxComputedKeys)
 		return
 	}
-	o.makeSlots()
+	o.ownSlots()
 	o.slots[index] = entry
 	o.changed(key)
 }
@@ -392,6 +392,9 @@ func (o *Object) setThroughPrototype(key Key, value, receiver Value, throw bool)
 		return false, false
 	}
 	o.shape.realm.NoteAccess()
+	if gojaabi.Identical(receiver, o.prototype) { // goja's objects would pass a symbol on to their own prototypes.
+		return key.Set(o.prototype, value, throw), true
+	}
 	return key.SetThrough(o.prototype, value, receiver, throw)
 }
 

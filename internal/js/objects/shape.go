@@ -34,6 +34,7 @@ type Shape struct {
 	firstChild *Shape
 	children   map[Key]*Shape
 	sealed     *Shape // The same, but not extensible.
+	lent       *Value // The first of the slots that its objects may be borrowing. See Fields.
 }
 
 // A keyTable serves a shape and a line of its descendants, each of which sees a prefix of it.
@@ -148,7 +149,7 @@ func (s *Shape) derive() *Shape {
 	s.realm.shapes.made++
 	return &Shape{
 		realm: s.realm, table: s.table, count: s.count, id: s.realm.shapes.made,
-		family: s.family, class: s.class, extensible: s.extensible, dictionary: s.dictionary, watched: s.watched,
+		family: s.family, class: s.class, extensible: s.extensible, dictionary: s.dictionary, watched: s.watched, lent: s.lent,
 	}
 }
 
@@ -270,7 +271,7 @@ func (o *Object) addSlot(key Key, entry Value, limit int) {
 	switch {
 	case child != nil:
 		o.shape = child
-	case !o.shape.dictionary && o.shape.count < limit:
+	case !o.shape.dictionary && (o.shape.count < limit || o.shape.lent != nil && o.shape.count < maxSharedKeys):
 		o.shape = o.shape.child(key)
 	default:
 		shape := o.makeDictionary()
@@ -292,13 +293,15 @@ func (o *Object) growSlots() {
 	if parent := o.shape.parent; parent != nil {
 		parent.outgrown = true
 	}
-	old := o.slots
+	old, isBorrowed := o.slots, o.borrowsSlots()
 	o.slots = slices.Grow(old, max(4, len(old)/2))
-	clear(old) // It may be part of the object's own allocation.
+	if !isBorrowed {
+		clear(old) // It may be part of the object's own allocation.
+	}
 }
 
 func (o *Object) removeSlot(index int) {
-	o.makeSlots()
+	o.ownSlots()
 	key := o.shape.table.keys[index].key()
 	o.slots[index] = nil
 	if parent := o.shape.parent; parent != nil && index == parent.count && parent.extensible == o.shape.extensible {

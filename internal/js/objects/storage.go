@@ -88,13 +88,17 @@ func (r *Realm) IteratorResult(value Value, done bool) *goja.Object {
 	return object
 }
 
-// ReadIteratorResult gives nil unless result is like one from IteratorResult, and has only plain data.
+// ReadIteratorResult reads what an iterator's next method has returned. It leaves the value unread if that is done.
 func (r *Realm) ReadIteratorResult(result Value) (value Value, done bool) {
 	o := Plain(result)
-	if o == nil || o.shape != r.shapes.iteratorResult || gojaabi.IsDescriptor(o.slots[0]) || gojaabi.IsDescriptor(o.slots[1]) {
-		return nil, false
+	if o != nil && o.shape == r.shapes.iteratorResult && !gojaabi.IsDescriptor(o.slots[0]) && !gojaabi.IsDescriptor(o.slots[1]) {
+		return o.slots[0], gojaabi.Truthy(o.slots[1])
 	}
-	return o.slots[0], gojaabi.Truthy(o.slots[1])
+	checked := r.RequireIteratorResult(result)
+	if gojaabi.Truthy(Property(checked, "done")) {
+		return nil, true
+	}
+	return Property(checked, "value"), false
 }
 
 // Elements returns the storage of an array, if it has no holes and no element with

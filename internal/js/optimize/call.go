@@ -117,7 +117,7 @@ func (n *call) eval(m *machine) value {
 // methodCall returns nil unless a call is that of a named property, whose receiver then needs no slot.
 func (c *compiler) methodCall(t *tree) expression {
 	receiver, callee := t.operands[0], t.operands[1]
-	if callee.kind != method || callee.op.Opcode != gojaabi.GetProperty {
+	if callee.kind != method || callee.op.Opcode != gojaabi.GetProperty || namesIndex(callee.op) {
 		return nil
 	}
 	if receiver.kind == tee {

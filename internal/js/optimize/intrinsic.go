@@ -11,6 +11,7 @@ import (
 // checks that the method is still the original.
 type intrinsics struct {
 	charCodeAt, push, call, apply func() *goja.Object
+	typedLength                   *goja.Object // The getter.
 }
 
 func (i *intrinsics) init(r *objects.Realm) {
@@ -18,6 +19,7 @@ func (i *intrinsics) init(r *objects.Realm) {
 	i.push = r.ArrayPrototype.Keep(objects.NameKey("push"))
 	i.call = r.FunctionPrototype.Keep(objects.NameKey("call"))
 	i.apply = r.FunctionPrototype.Keep(objects.NameKey("apply"))
+	i.typedLength = gojaabi.DescriptorOf(objects.NameKey("length").Own(r.Prototype("Uint8Array").Prototype())).GetterFunc
 }
 
 // intrinsic returns nil unless a call looks like that of one.

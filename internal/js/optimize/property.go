@@ -9,6 +9,9 @@ import (
 )
 
 func (c *compiler) property(t *tree) expression {
+	if namesIndex(t.op) {
+		return nil
+	}
 	switch o := t.op; o.Opcode {
 	case gojaabi.GetProperty:
 		return c.getProperty(t.operands[0], o.Name, o.PC)
@@ -32,6 +35,9 @@ func (c *compiler) property(t *tree) expression {
 	}
 	return nil
 }
+
+// namesIndex is true for `a["0"]`, which goja compiles as a named property. No cache can hold that.
+func namesIndex(o *operation) bool { return objects.NameKey(o.Name).IsIndex() }
 
 // A reader reads one named property of any value.
 type reader struct {
@@ -102,6 +108,9 @@ func (n *getLength) compute(m *machine) (int64, value) {
 	}
 	if found := n.cache.Own(objects.Plain(holder)); found != nil {
 		return unbox(found)
+	}
+	if length, isTyped := gojaabi.TypedLength(holder); isTyped && n.cache.ForeignGetter(holder.(*goja.Object)) == n.realm.typedLength {
+		return int64(length), nil
 	}
 	return unbox(n.read(m, holder))
 }

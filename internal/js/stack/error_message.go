@@ -18,9 +18,16 @@ func (r *Realm) reword(failure *goja.Object, args []goja.Value) {
 	}
 	message := args[0].String()
 	reworded := plainWording(message)
-	if frames := *gojaabi.ErrorFrames(failure); message == "Cannot access a variable before initialization" && len(frames) > 0 {
+	frames := *gojaabi.ErrorFrames(failure)
+	if message == "Cannot access a variable before initialization" && len(frames) > 0 {
 		if name := r.Position(frames[0]).word(); name != "" {
 			reworded = "Cannot access '" + name + "' before initialization"
+		}
+	}
+	if operand, ok := strings.CutPrefix(message, "Value is not an object: "); ok && len(frames) > 0 {
+		// goja evaluates an operator on constants as it compiles, and keeps only the error.
+		if key, _, isIn := strings.Cut(r.Position(frames[0]).rest, " in "); isIn && !strings.ContainsAny(key, " \n(") {
+			reworded = "Cannot use 'in' operator to search for '" + strings.Trim(key, `'"`) + "' in " + operand
 		}
 	}
 	if reworded != "" {

@@ -32,7 +32,11 @@ func (m *module) setup(r *jsbind.Realm) {
 	m.realm, m.defaultMaxListeners = r, r.Int(10)
 	m.class = jsbind.NewClass[Emitter](r, jsbind.ClassSpec{
 		Name: "EventEmitter", Length: 1, Style: jsbind.Mixin,
-		Init: func(this *jsbind.Object, c jsbind.Call) { Own(r, this).CaptureRejections(c.Argument(0)) },
+		Init: func(this *jsbind.Object, c jsbind.Call) {
+			e := Own(r, this)
+			e.AddOwnFields()
+			e.CaptureRejections(c.Argument(0))
+		},
 	})
 	m.addState()
 	m.addMethods()

@@ -26,12 +26,14 @@ type incoming struct {
 	consuming, dumped bool
 }
 
-func initIncoming(r *jsbind.Realm, object *jsbind.Object, w wire) *incoming {
-	in := &incoming{wire: w}
+func (m *module) initIncoming(object *jsbind.Object, w wire) *incoming {
+	r, in := m.realm, &incoming{wire: w}
 	if w.present() {
 		in.socket = w.object
 	}
 	in.Stream = stream.NewReadable(r, object, nil, in)
+	in.AddOwnFields()
+	m.incoming.AddOwnFields(object)
 	if w.socket != nil {
 		in.Readable.HighWaterMark = w.socket.Readable.HighWaterMark
 	} else if mark := jsbind.Get(w.object, "readableHighWaterMark"); !jsbind.IsNullish(mark) {
@@ -46,7 +48,7 @@ func initIncoming(r *jsbind.Realm, object *jsbind.Object, w wire) *incoming {
 func (m *module) newIncoming(class *jsbind.Object, w wire, head *httpparser.Head, maxFields int) *incoming {
 	var in *incoming
 	if class == m.incoming.Constructor {
-		in = initIncoming(m.realm, m.incoming.Blank(), w)
+		in = m.initIncoming(m.incoming.Blank(), w)
 	} else {
 		in = m.incoming.Self(m.realm.Construct(class, w.value()))
 	}
@@ -138,10 +140,7 @@ func (m *module) defineIncoming() {
 	r := m.realm
 	class := jsbind.NewClass[incoming](r, jsbind.ClassSpec{
 		Name: "IncomingMessage", Length: 1, Style: jsbind.Mixin, Parent: stream.Class(r, "Readable"),
-		Init: func(this *jsbind.Object, c jsbind.Call) {
-			initIncoming(r, this, wireOf(r, c.Argument(0))).AddOwnFields()
-			m.incoming.AddOwnFields(this)
-		},
+		Init: func(this *jsbind.Object, c jsbind.Call) { m.initIncoming(this, wireOf(r, c.Argument(0))) },
 	})
 	m.incoming = class
 	stream.Implement[*incoming](r, class.Prototype)

@@ -59,6 +59,8 @@ type piece struct {
 
 func (o *outgoing) init(m *module, object *jsbind.Object, kind messageKind) {
 	o.Init(m.realm, object)
+	o.AddOwnFields()
+	m.outgoing.AddOwnFields(object)
 	o.module, o.kind, o.highWaterMark = m, kind, stream.DefaultHighWaterMark(m.realm)
 	o.framing = framing{contentLength: -1, keepAliveSeconds: -1, hasBody: true, keepAlive: true, chunksByDefault: true}
 }

@@ -36,7 +36,6 @@ func (m *module) defineOutgoing() {
 			o.init(m, this, nil)
 			o.highWaterMark = r.IntOption(c.Argument(0), "highWaterMark", o.highWaterMark, 0, jsbind.MaxSafeInteger)
 			jsbind.Attach(this, &o.Emitter, o)
-			o.addOwnFields()
 		},
 	})
 	m.outgoing = class
@@ -72,12 +71,6 @@ func (m *module) defineOutgoing() {
 		return r.Invoke(o.Object, "destroy", c.Argument(0))
 	})
 	m.addOutgoingInternals()
-}
-
-// addOwnFields is for a message that a script constructs. Ours are made too often.
-func (o *outgoing) addOwnFields() {
-	o.AddOwnFields()
-	o.module.outgoing.AddOwnFields(o.Object)
 }
 
 // addOutgoingInternals adds the undocumented methods that packages call and wrap.

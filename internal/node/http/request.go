@@ -66,6 +66,7 @@ func (m *module) attachRequest(object *jsbind.Object) *clientRequest {
 	req := &clientRequest{context: m.realm.Context(), agent: jsbind.Undefined, host: jsbind.Undefined, protocol: jsbind.Undefined}
 	req.init(m, object, req)
 	jsbind.Attach(object, &req.Emitter, &req.outgoing, req)
+	m.request.AddOwnFields(object)
 	return req
 }
 
@@ -309,5 +310,6 @@ func (m *module) addRequestProperties() {
 			}
 		})
 	class.Accessor("path", func(req *clientRequest) jsbind.Value { return fromWire(r, req.path) }, (*clientRequest).setPath)
-	class.Enumerate("agent", "method", "path", "res", "aborted", "maxHeadersCount", "reusedSocket", "host", "protocol")
+	class.OwnFields("agent", "method", "path", "res", "aborted", "reusedSocket", "host", "protocol")
+	class.Enumerate("maxHeadersCount")
 }

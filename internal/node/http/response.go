@@ -30,6 +30,7 @@ func (m *module) initResponse(object *jsbind.Object, request jsbind.Value) *resp
 	res.init(m, object, res)
 	res.framing.sendDate = true
 	jsbind.Attach(object, &res.Emitter, &res.outgoing, res)
+	m.response.AddOwnFields(object)
 	return res
 }
 
@@ -230,8 +231,6 @@ func (m *module) defineResponse() {
 			}
 			major, minor := version("httpVersionMajor"), version("httpVersionMinor")
 			res := m.initResponse(this, request)
-			res.addOwnFields()
-			m.response.AddOwnFields(this)
 			res.suit(jsbind.Get(request, "method").String(), major, minor,
 				minor < 1 && hasToken(jsbind.Get(jsbind.Get(request, "headers"), "te").String(), "chunked"))
 		},

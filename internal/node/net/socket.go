@@ -85,6 +85,8 @@ func NewSocket(r *jsbind.Realm, handle Transport, options jsbind.Value) *Socket 
 func InitSocket(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value) *Socket {
 	s := &Socket{module: moduleOf(r), context: r.Context()}
 	s.Stream = stream.NewDuplex(r, object, options, s)
+	s.AddOwnFields()
+	moduleOf(r).socket.AddOwnFields(object)
 	s.EmitClose, s.AutoDestroy, s.Writable.DecodeStrings = false, true, false
 	jsbind.Set(object, "allowHalfOpen", r.Bool(jsbind.Get(options, "allowHalfOpen").ToBoolean()))
 	s.settings.read(r, options)

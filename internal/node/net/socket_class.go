@@ -35,8 +35,6 @@ func (m *module) constructSocket(this *jsbind.Object, c jsbind.Call) {
 		}
 	}
 	s := InitSocket(r, this, options)
-	s.AddOwnFields()
-	m.socket.AddOwnFields(this)
 	if view := jsbind.StateOf[handleView](jsbind.Get(options, "handle")); view != nil {
 		s.Adopt(view.handle)
 	} else if fd := jsbind.Get(options, "fd"); !jsbind.IsUndefined(fd) {

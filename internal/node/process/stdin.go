@@ -86,6 +86,7 @@ func newReaderInput(r *jsbind.Realm, reader io.Reader) *jsbind.Object {
 	stream.Implement[*readerInput](r, prototype)
 	in := &readerInput{reader: reader}
 	in.Stream = stream.NewReadable(r, r.CreateObject(prototype), nil, in)
+	in.AddOwnFields()
 
 	for _, event := range []string{"resume", "pause", "close"} {
 		events.On(r, in.Object, event, func([]jsbind.Value) { in.setPaused(event != "resume") })

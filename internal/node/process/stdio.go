@@ -51,6 +51,7 @@ func newOutput(r *jsbind.Realm, fd int) *jsbind.Object {
 	object := r.CreateObject(class.Prototype)
 	o := &output{fd: fd}
 	o.Stream = stream.NewWritable(r, object, nil, o)
+	o.AddOwnFields()
 	jsbind.Define(object, "fd", r.Int(fd))
 	jsbind.Define(object, "_isStdio", r.Bool(true))
 	return object

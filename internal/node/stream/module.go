@@ -33,7 +33,7 @@ type module struct {
 	scripts            map[*jsbind.Script]jsbind.Value
 
 	// Built-in methods, to tell when a script has replaced one.
-	destroy, read, resume, push                 *jsbind.Object
+	destroy, read, resume, push, write          *jsbind.Object
 	defaultDestroy                              jsbind.Value
 	transformWrite, transformFinal, passThrough jsbind.Value
 

@@ -12,6 +12,7 @@ import (
 type pipe struct {
 	source      *Readable
 	destination *jsbind.Object
+	stream      *Stream  // nil unless the destination is one of ours
 	borrower    Borrower // nil unless the destination is one
 
 	listeners         events.Group
@@ -27,7 +28,7 @@ type pipe struct {
 func (r *Readable) pipe(destination *jsbind.Object, end bool) {
 	s := r.stream
 	realm := s.Realm
-	p := &pipe{source: r, destination: destination, borrower: borrowerOf(destination)}
+	p := &pipe{source: r, destination: destination, stream: jsbind.OwnStateOf[Stream](destination), borrower: borrowerOf(destination)}
 	r.pipes = append(r.pipes, p)
 
 	ended := func([]jsbind.Value) { p.unpipe() }
@@ -63,12 +64,20 @@ func (r *Readable) pipe(destination *jsbind.Object, end bool) {
 func (p *pipe) forward(args []jsbind.Value) {
 	realm := p.source.stream.Realm
 	if thrown := realm.Try(func() {
-		if jsbind.IsFalse(realm.Invoke(p.destination, "write", events.Arg(args, 0))) {
+		if !p.write(events.Arg(args, 0)) {
 			p.block()
 		}
 	}); thrown != nil {
 		realm.Invoke(p.destination, "destroy", thrown)
 	}
+}
+
+// write calls the destination's write method, and reports whether that has room for more.
+func (p *pipe) write(chunk jsbind.Value) bool {
+	if s := p.stream; s != nil && s.Writable != nil && !s.Overrides("write", s.module.write) {
+		return s.Writable.Write(chunk, nil, Callback{})
+	}
+	return !jsbind.IsFalse(p.source.stream.Realm.Invoke(p.destination, "write", chunk))
 }
 
 // block pauses the source until the destination drains.

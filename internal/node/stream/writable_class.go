@@ -44,15 +44,15 @@ func EndArguments(c jsbind.Call) (value, encodingName jsbind.Value, callback Cal
 
 func (m *module) addWritingSide(class *jsbind.Class[Stream]) {
 	r := m.realm
-	method := func(name string, length int, body func(*Writable, jsbind.Call) jsbind.Value) {
-		class.Method(name, length, func(s *Stream, c jsbind.Call) jsbind.Value {
+	method := func(name string, length int, body func(*Writable, jsbind.Call) jsbind.Value) *jsbind.Object {
+		return class.Method(name, length, func(s *Stream, c jsbind.Call) jsbind.Value {
 			if s.Writable == nil {
 				class.Self(nil)
 			}
 			return body(s.Writable, c)
 		})
 	}
-	method("write", 3, func(w *Writable, c jsbind.Call) jsbind.Value { return r.Bool(w.Write(WriteArguments(c))) })
+	m.write = method("write", 3, func(w *Writable, c jsbind.Call) jsbind.Value { return r.Bool(w.Write(WriteArguments(c))) })
 	method("end", 3, func(w *Writable, c jsbind.Call) jsbind.Value {
 		w.end(EndArguments(c))
 		return c.This

@@ -1,44 +1,39 @@
 package timers
 
 import (
-	"maps"
-	"reflect"
 	"slices"
 
-	"github.com/dop251/goja"
-
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
-// work is what a timeout or an immediate runs, and the object that scripts know it by.
-// Scripts make millions of those, so they are goja's dynamic objects, which cost half as
-// much as ordinary ones but cannot have symbol keys.
+// work is what a timeout or an immediate runs. Scripts make millions of those, so each
+// is also the object that they know it by, in one allocation.
 type work struct {
-	object   *jsbind.Object // nil for Go's own work
-	callback jsbind.Func
-	rare     *rareWork // nil unless one of its fields is needed
+	objects.Object // Unused for Go's own work.
+	action
 }
 
-type rareWork struct {
+type action struct {
+	callback jsbind.Func
+	rare     *rareAction // nil unless one of its fields is needed
+}
+
+type rareAction struct {
 	native func() // in place of callback
 	args   []jsbind.Value
-	extra  map[string]jsbind.Value // properties that the script added
 }
 
-func scriptWork(r *jsbind.Realm, callback jsbind.Value, args []jsbind.Value) work {
-	w := work{callback: r.CheckFunc(callback, "callback")}
+func scriptAction(r *jsbind.Realm, callback jsbind.Value, args []jsbind.Value) action {
+	a := action{callback: r.CheckFunc(callback, "callback")}
 	if len(args) > 0 {
-		w.rare = &rareWork{args: slices.Clone(args)}
+		a.rare = &rareAction{args: slices.Clone(args)}
 	}
-	return w
+	return a
 }
 
-// expose makes the object for scripts, of which self is the behaviour.
-func (w *work) expose(r *jsbind.Realm, self goja.DynamicObject, prototype *jsbind.Object) jsbind.Value {
-	w.object = r.VM.NewDynamicObject(self)
-	r.Check(w.object.SetPrototype(prototype))
-	return w.object
-}
+func nativeAction(f func()) action { return action{rare: &rareAction{native: f}} }
 
 func (w *work) run() {
 	switch {
@@ -46,9 +41,9 @@ func (w *work) run() {
 		w.rare.native()
 	case !w.callback.Valid():
 	case w.rare != nil:
-		w.callback.Call(w.object, w.rare.args...)
+		w.callback.Call(w.Value(), w.rare.args...)
 	default:
-		w.callback.Call(w.object)
+		w.callback.Call(w.Value())
 	}
 }
 
@@ -59,56 +54,55 @@ func (w *work) callbackValue() jsbind.Value {
 	return jsbind.Null
 }
 
-func (w *work) extras() map[string]jsbind.Value {
-	if w.rare == nil {
-		return nil
-	}
-	return w.rare.extra
+func (w *work) setCallback(value jsbind.Value) { w.callback, _ = jsbind.AsFunc(value) }
+
+// A handleClass is Timeout or Immediate.
+type handleClass[T any, P handlePointer[T]] struct {
+	*jsbind.Class[T]
+	realm *jsbind.Realm
 }
 
-func (w *work) setExtra(name string, value jsbind.Value) bool {
-	if w.rare == nil {
-		w.rare = new(rareWork)
-	}
-	if w.rare.extra == nil {
-		w.rare.extra = map[string]jsbind.Value{}
-	}
-	w.rare.extra[name] = value
-	return true
+type handlePointer[T any] interface {
+	*T
+	gojaabi.Implementation
 }
 
-func (w *work) keysAfter(builtin ...string) []string {
-	return append(builtin, slices.Sorted(maps.Keys(w.extras()))...)
+func (c *handleClass[T, P]) init(r *jsbind.Realm, name string) {
+	c.Class, c.realm = jsbind.NewClass[T](r, jsbind.ClassSpec{Name: name}), r
 }
 
-// Delete implements goja.DynamicObject.
-func (w *work) Delete(name string) bool {
-	delete(w.extras(), name)
-	return true
+// expose makes w, which is part of self, an instance.
+func (c *handleClass[T, P]) expose(w *work, self P) jsbind.Value {
+	object := w.Init(c.realm.Engine.Objects(), self, c.Prototype)
+	c.AddOwnFields(object)
+	return object
 }
 
-// handleOf returns the *T behind a dynamic object, or nil.
-func handleOf[T any](v jsbind.Value) *T {
-	if object, ok := v.(*jsbind.Object); ok && object.ExportType() == reflect.TypeFor[*T]() {
-		return object.Export().(*T)
-	}
-	return nil
-}
-
-// newHandleClass makes the prototype of a kind of handle, and the means to add
-// methods that return their receiver unless they have a result.
-func newHandleClass[T any](r *jsbind.Realm, name string) (*jsbind.Object, func(string, func(*T) jsbind.Value) *jsbind.Object) {
-	prototype := jsbind.NewClass[T](r, jsbind.ClassSpec{Name: name}).Prototype
-	return prototype, func(name string, body func(*T) jsbind.Value) *jsbind.Object {
-		method := r.NewFunction(name, 0, func(c jsbind.Call) jsbind.Value {
-			if handle := handleOf[T](c.This); handle != nil {
-				if result := body(handle); result != nil {
-					return result
-				}
+// method adds one that returns its receiver, unless it has a result.
+func (c *handleClass[T, P]) method(name string, body func(*T) jsbind.Value) *jsbind.Object {
+	method := c.realm.NewFunction(name, 0, func(call jsbind.Call) jsbind.Value {
+		if handle := objects.As[T, P](call.This); handle != nil {
+			if result := body(handle); result != nil {
+				return result
 			}
-			return c.This
-		})
-		jsbind.DefineHidden(prototype, name, method)
-		return method
-	}
+		}
+		return call.This
+	})
+	jsbind.DefineHidden(c.Prototype, name, method)
+	return method
+}
+
+// field adds an own property of the instances. An assignment does nothing if set is nil.
+func (c *handleClass[T, P]) field(name string, get func(*T) jsbind.Value, set func(*T, jsbind.Value)) {
+	c.realm.Accessor(c.Prototype, name, func(this jsbind.Value) jsbind.Value {
+		if handle := objects.As[T, P](this); handle != nil {
+			return get(handle)
+		}
+		return jsbind.Undefined
+	}, func(this, value jsbind.Value) {
+		if handle := objects.As[T, P](this); handle != nil && set != nil {
+			set(handle, value)
+		}
+	})
+	c.OwnFields(name)
 }

@@ -1,6 +1,7 @@
 package timers
 
 import (
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -37,11 +38,11 @@ func immediatesOf(r *jsbind.Realm) *immediateQueue {
 
 // SetImmediate runs f in the check phase, in order with the script's immediates.
 func SetImmediate(r *jsbind.Realm, f func()) {
-	immediatesOf(r).add(work{rare: &rareWork{native: f}})
+	immediatesOf(r).add(nativeAction(f))
 }
 
-func (q *immediateQueue) add(w work) *immediate {
-	i := &immediate{work: w, queue: q, context: q.realm.Capture("immediate")}
+func (q *immediateQueue) add(a action) *immediate {
+	i := &immediate{work: work{action: a}, queue: q, context: q.realm.Capture("immediate")}
 	q.realm.NoteWaiting(i.context, true)
 	q.waiting = append(q.waiting, i)
 	if q.live++; q.live == 1 {
@@ -127,49 +128,26 @@ func (q *immediateQueue) runBatch() {
 }
 
 func (m *module) setImmediate(c jsbind.Call) jsbind.Value {
-	i := m.immediates.add(scriptWork(m.realm, c.Argument(0), jsbind.Rest(c, 1)))
-	return i.expose(m.realm, i, m.immediatePrototype)
+	i := m.immediates.add(scriptAction(m.realm, c.Argument(0), jsbind.Rest(c, 1)))
+	return m.immediateClass.expose(&i.work, i)
 }
 
 func (m *module) clearImmediate(c jsbind.Call) jsbind.Value {
-	if i := handleOf[immediate](c.Argument(0)); i != nil {
+	if i := objects.As[immediate](c.Argument(0)); i != nil {
 		i.clear()
 	}
 	return jsbind.Undefined
 }
 
 func (m *module) defineImmediate() {
-	r := m.realm
-	prototype, method := newHandleClass[immediate](r, "Immediate")
-	m.immediatePrototype = prototype
-	method("ref", func(i *immediate) jsbind.Value { i.setRef(true); return nil })
-	method("unref", func(i *immediate) jsbind.Value { i.setRef(false); return nil })
-	method("hasRef", func(i *immediate) jsbind.Value { return r.Bool(!i.unref) })
-	jsbind.DefineSymbol(prototype, r.WellKnownSymbol("dispose"), r.NewFunction("[Symbol.dispose]", 0, func(c jsbind.Call) jsbind.Value {
+	r, class := m.realm, &m.immediateClass
+	class.init(r, "Immediate")
+	class.field("_onImmediate", (*immediate).callbackValue, (*immediate).setCallback)
+	class.field("_destroyed", func(i *immediate) jsbind.Value { return r.Bool(i.destroyed) }, nil)
+	class.method("ref", func(i *immediate) jsbind.Value { i.setRef(true); return nil })
+	class.method("unref", func(i *immediate) jsbind.Value { i.setRef(false); return nil })
+	class.method("hasRef", func(i *immediate) jsbind.Value { return r.Bool(!i.unref) })
+	jsbind.DefineSymbol(class.Prototype, r.WellKnownSymbol("dispose"), r.NewFunction("[Symbol.dispose]", 0, func(c jsbind.Call) jsbind.Value {
 		return m.clearImmediate(jsbind.Call{Arguments: []jsbind.Value{c.This}})
 	}))
 }
-
-// Get, Set, Has and Keys implement goja.DynamicObject.
-
-func (i *immediate) Get(name string) jsbind.Value {
-	switch name {
-	case "_onImmediate":
-		return i.callbackValue()
-	case "_destroyed":
-		return i.queue.realm.Bool(i.destroyed)
-	}
-	return i.extras()[name]
-}
-
-func (i *immediate) Set(name string, value jsbind.Value) bool {
-	if name == "_onImmediate" {
-		i.callback, _ = jsbind.AsFunc(value)
-		return true
-	}
-	return i.setExtra(name, value)
-}
-
-func (i *immediate) Has(name string) bool { return i.Get(name) != nil }
-
-func (i *immediate) Keys() []string { return i.keysAfter("_onImmediate", "_destroyed") }

@@ -11,7 +11,8 @@ type module struct {
 	scheduler  *scheduler
 	immediates *immediateQueue
 
-	timeoutPrototype, immediatePrototype *jsbind.Object
+	timeoutClass   handleClass[timeout, *timeout]
+	immediateClass handleClass[immediate, *immediate]
 
 	timeoutsByID              map[int]*timeout
 	lastID                    int

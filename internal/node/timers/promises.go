@@ -37,8 +37,8 @@ func Promises(r *jsbind.Realm) jsbind.Value {
 	return promisesScript.Run(r, natives)
 }
 
-func resolver(result *jsbind.Deferred, value jsbind.Value) work {
-	return work{rare: &rareWork{native: func() { result.Resolve(value) }}}
+func resolver(result *jsbind.Deferred, value jsbind.Value) action {
+	return nativeAction(func() { result.Resolve(value) })
 }
 
 // promise starts a handle, and applies the signal and ref options to it.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -24,12 +25,12 @@ type timeout struct {
 }
 
 func (m *module) setTimeout(c jsbind.Call, repeats bool) jsbind.Value {
-	t := m.newTimeout(scriptWork(m.realm, c.Argument(0), jsbind.Rest(c, 2)), c.Argument(1), repeats)
-	return t.expose(m.realm, t, m.timeoutPrototype)
+	t := m.newTimeout(scriptAction(m.realm, c.Argument(0), jsbind.Rest(c, 2)), c.Argument(1), repeats)
+	return m.timeoutClass.expose(&t.work, t)
 }
 
-func (m *module) newTimeout(w work, delay jsbind.Value, repeats bool) *timeout {
-	t := &timeout{work: w, module: m, delay: m.coerceDelay(delay)}
+func (m *module) newTimeout(a action, delay jsbind.Value, repeats bool) *timeout {
+	t := &timeout{work: work{action: a}, module: m, delay: m.coerceDelay(delay)}
 	if repeats {
 		t.repeat = t.delay
 	}
@@ -99,7 +100,7 @@ func (t *timeout) clear() {
 
 func (m *module) clearTimeout(c jsbind.Call) jsbind.Value {
 	handle := c.Argument(0)
-	t := handleOf[timeout](handle)
+	t := objects.As[timeout](handle)
 	if goja.IsNumber(handle) || goja.IsString(handle) {
 		id, _ := strconv.Atoi(handle.String())
 		t = m.timeoutsByID[id]
@@ -111,25 +112,26 @@ func (m *module) clearTimeout(c jsbind.Call) jsbind.Value {
 }
 
 func (m *module) defineTimeout() {
-	r := m.realm
-	prototype, method := newHandleClass[timeout](r, "Timeout")
-	m.timeoutPrototype, m.timeoutsByID = prototype, map[int]*timeout{}
-	method("ref", func(t *timeout) jsbind.Value { t.setRef(true); return nil })
-	method("unref", func(t *timeout) jsbind.Value { t.setRef(false); return nil })
-	method("hasRef", func(t *timeout) jsbind.Value { return r.Bool(!t.timer.unref) })
-	method("refresh", func(t *timeout) jsbind.Value {
+	r, class := m.realm, &m.timeoutClass
+	m.timeoutsByID = map[int]*timeout{}
+	class.init(r, "Timeout")
+	m.addTimeoutFields()
+	class.method("ref", func(t *timeout) jsbind.Value { t.setRef(true); return nil })
+	class.method("unref", func(t *timeout) jsbind.Value { t.setRef(false); return nil })
+	class.method("hasRef", func(t *timeout) jsbind.Value { return r.Bool(!t.timer.unref) })
+	class.method("refresh", func(t *timeout) jsbind.Value {
 		if t.delay >= 0 {
 			t.destroyed = false
 			t.timer.Start(int64(t.delay))
 		}
 		return nil
 	})
-	jsbind.DefineSymbol(prototype, r.WellKnownSymbol("dispose"), method("close", func(t *timeout) jsbind.Value {
+	jsbind.DefineSymbol(class.Prototype, r.WellKnownSymbol("dispose"), class.method("close", func(t *timeout) jsbind.Value {
 		t.clear()
 		return nil
 	}))
-	jsbind.DefineSymbol(prototype, goja.SymToPrimitive, r.NewFunction("[Symbol.toPrimitive]", 0, func(c jsbind.Call) jsbind.Value {
-		t := handleOf[timeout](c.This)
+	jsbind.DefineSymbol(class.Prototype, goja.SymToPrimitive, r.NewFunction("[Symbol.toPrimitive]", 0, func(c jsbind.Call) jsbind.Value {
+		t := objects.As[timeout](c.This)
 		if t == nil {
 			return goja.NaN()
 		}
@@ -143,44 +145,18 @@ func (m *module) defineTimeout() {
 	}))
 }
 
-// Get, Set, Has and Keys implement goja.DynamicObject.
-
-func (t *timeout) Get(name string) jsbind.Value {
-	r := t.module.realm
-	switch name {
-	case "_idleTimeout":
-		return r.Number(t.delay)
-	case "_idleStart":
-		return r.Int(int(t.timer.start))
-	case "_onTimeout":
-		return t.callbackValue()
-	case "_repeat":
+func (m *module) addTimeoutFields() {
+	r, class := m.realm, &m.timeoutClass
+	class.field("_idleTimeout",
+		func(t *timeout) jsbind.Value { return r.Number(t.delay) },
+		func(t *timeout, value jsbind.Value) { t.delay = value.ToFloat() })
+	class.field("_idleStart", func(t *timeout) jsbind.Value { return r.Int(int(t.timer.start)) }, nil)
+	class.field("_onTimeout", (*timeout).callbackValue, (*timeout).setCallback)
+	class.field("_repeat", func(t *timeout) jsbind.Value {
 		if t.repeat == 0 {
 			return jsbind.Null
 		}
 		return r.Number(t.repeat)
-	case "_destroyed":
-		return r.Bool(t.destroyed)
-	}
-	return t.extras()[name]
-}
-
-func (t *timeout) Set(name string, value jsbind.Value) bool {
-	switch name {
-	case "_idleTimeout":
-		t.delay = value.ToFloat()
-	case "_onTimeout":
-		t.callback, _ = jsbind.AsFunc(value)
-	case "_repeat":
-		t.repeat = value.ToFloat()
-	default:
-		return t.setExtra(name, value)
-	}
-	return true
-}
-
-func (t *timeout) Has(name string) bool { return t.Get(name) != nil }
-
-func (t *timeout) Keys() []string {
-	return t.keysAfter("_idleTimeout", "_idleStart", "_onTimeout", "_repeat", "_destroyed")
+	}, func(t *timeout, value jsbind.Value) { t.repeat = value.ToFloat() })
+	class.field("_destroyed", func(t *timeout) jsbind.Value { return r.Bool(t.destroyed) }, nil)
 }
