@@ -46,9 +46,12 @@ func (rt *Runtime) call(ctx context.Context, result any, args []any, start func(
 	var err error
 	if rt.onLoop() {
 		err = c.runNested(start)
-	} else if err = rt.checkNotAwaited(ctx); err == nil {
-		rt.thread.Enter(func() { c.run(start) })
-		err = c.wait(ctx)
+	} else {
+		err = rt.checkNotAwaited(ctx)
+		if err == nil {
+			rt.thread.Enter(func() { c.run(start) })
+			err = c.wait(ctx)
+		}
 	}
 	if err == nil && result != nil {
 		target.Elem().Set(c.result)
@@ -91,13 +94,6 @@ func (c *call) runNested(start func(args []jsbind.Value) jsbind.Value) error {
 	}
 }
 
-func exported[T any](value jsbind.Value) (result T, ok bool) {
-	if ok = value.ExportType() == reflect.TypeFor[T](); ok {
-		result = value.Export().(T)
-	}
-	return result, ok
-}
-
 func (c *call) convertArguments() ([]jsbind.Value, error) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
@@ -107,7 +103,8 @@ func (c *call) convertArguments() ([]jsbind.Value, error) {
 	values := make([]jsbind.Value, len(c.args))
 	for i, arg := range c.args {
 		var err error
-		if values[i], err = c.rt.converter.ToJS(arg); err != nil {
+		values[i], err = c.rt.converter.ToJS(arg)
+		if err != nil {
 			return nil, fmt.Errorf("gonode: argument %d: %w", i+1, err)
 		}
 	}
@@ -117,7 +114,8 @@ func (c *call) convertArguments() ([]jsbind.Value, error) {
 func (c *call) fulfil(value jsbind.Value) {
 	var err error
 	if c.result.IsValid() {
-		if err = c.rt.converter.ToGo(value, c.result); err != nil {
+		err = c.rt.converter.ToGo(value, c.result)
+		if err != nil {
 			err = fmt.Errorf("gonode: result: %w", err)
 		}
 	}

@@ -106,15 +106,20 @@ func (c Config) host() (host *jsbind.Host, err error) {
 		Stderr:   cmp.Or(c.Stderr, io.Discard),
 	}
 	if c.Command != nil {
-		host.OwnsProcess, host.ExecArgs, host.Flags = true, c.Command.ExecArgs, c.Command.Flags
+		host.Role = jsbind.ProcessOwner
+		host.ExecArgs, host.Flags = c.Command.ExecArgs, c.Command.Flags
 		host.ParseFlags, host.AllowedFlags = c.Command.ParseFlags, c.Command.AllowedFlags
 	}
 	if c.Source != nil {
 		host.Dir = filepath.Join("/", c.Dir)
-	} else if host.Dir, err = realDir(c.Dir); err != nil {
-		return nil, fmt.Errorf("gonode: finding the working directory: %w", err)
+	} else {
+		host.Dir, err = realDir(c.Dir)
+		if err != nil {
+			return nil, fmt.Errorf("gonode: finding the working directory: %w", err)
+		}
 	}
-	if host.Guard, err = c.guard(host.Dir); err != nil {
+	host.Guard, err = c.guard(host.Dir)
+	if err != nil {
 		return nil, fmt.Errorf("gonode: %w", err)
 	}
 	host.ExecPath, err = executable()

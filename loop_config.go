@@ -60,7 +60,8 @@ func (c LoopConfig) tools() (t *loopTools, options uv.Options, err error) {
 	case c.Replay != "" && c.Browser:
 		return nil, options, errors.New("gonode: only Node's loop can be explored or replayed")
 	case c.Replay != "":
-		if t.schedule, err = explore.NewSchedule(c.Replay); err != nil {
+		t.schedule, err = explore.NewSchedule(c.Replay)
+		if err != nil {
 			return nil, options, fmt.Errorf("gonode: %w", err)
 		}
 		// Every run of the day starts at the same time, so that printing it changes nothing.
@@ -113,9 +114,9 @@ func (t *loopTools) attach(rt *Runtime) {
 
 func (t *loopTools) handleSignals(host *jsbind.Host) {
 	switch {
-	case host.OwnsProcess && t.config.WhyAlive:
+	case host.OwnsProcess() && t.config.WhyAlive:
 		t.tracer.HandleSignals(t.config.Report)
-	case host.OwnsProcess && t.config.writesFiles():
+	case host.OwnsProcess() && t.config.writesFiles():
 		t.tracer.HandleSignals(nil)
 	}
 }

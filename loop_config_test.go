@@ -111,7 +111,8 @@ func TestExploreFindsTheOrdersOfNode(t *testing.T) {
 					t.Errorf("%s replays %q, not %q", outcome.Token, again, outcome.Output)
 				}
 			}
-			if slices.Sort(outputs); !slices.Equal(outputs, c.want) {
+			slices.Sort(outputs)
+			if !slices.Equal(outputs, c.want) {
 				t.Errorf("found %q, want %q", outputs, c.want)
 			}
 		})
@@ -141,7 +142,8 @@ func TestChromeTraceHasSlicesAndArrows(t *testing.T) {
 	var drawn []string
 	ends := map[string]int{}
 	for _, e := range trace.TraceEvents {
-		if ends[e.Ph]++; e.Ph == "X" {
+		ends[e.Ph]++
+		if e.Ph == "X" {
 			drawn = append(drawn, e.Cat+" "+e.Name)
 		}
 		if e.Ph == "X" && (e.Cat == "pool") == (e.Tid == 1) {
@@ -208,7 +210,8 @@ func TestWarnBlockedReportsWhileItHappens(t *testing.T) {
 		}))
 		giveUp := time.AfterFunc(time.Minute, func() { stop(errors.New("no report")) })
 		_ = rt.Run(ctx, "/main.js")
-		if giveUp.Stop(); !errors.Is(context.Cause(ctx), context.Canceled) {
+		giveUp.Stop()
+		if !errors.Is(context.Cause(ctx), context.Canceled) {
 			t.Errorf("%s: nothing said %q", source, want)
 		}
 	}

@@ -82,7 +82,8 @@ func (p *Pool) member(ctx context.Context, slot *poolSlot) (*poolMember, error) 
 		return nil, err
 	}
 	module.SetCache(rt.realm, &p.cache)
-	if slot.newest.Store(rt); p.closed.Load() {
+	slot.newest.Store(rt)
+	if p.closed.Load() {
 		rt.thread.Stop(ErrClosed)
 	}
 	loaded, err := rt.Import(ctx, p.specifier)
@@ -109,7 +110,8 @@ func (p *Pool) use(ctx context.Context, f func(*poolMember) error) error {
 	if err != nil {
 		return err
 	}
-	if err = f(member); ctx.Err() != nil {
+	err = f(member)
+	if ctx.Err() != nil {
 		// The script may still be running, so steer calls away until it answers again.
 		best.busy.Add(abandonedWeight)
 		go func() {
@@ -133,7 +135,8 @@ func (p *Pool) Handler(ctx context.Context, name string) (http.Handler, error) {
 		return p.use(ctx, func(member *poolMember) (err error) {
 			handler, known := member.handlers.Load(name)
 			if !known {
-				if handler, err = member.Handler(ctx, name); err != nil {
+				handler, err = member.Handler(ctx, name)
+				if err != nil {
 					return err
 				}
 				member.handlers.Store(name, handler)

@@ -168,7 +168,8 @@ func TestHostStreamsAndChannels(t *testing.T) {
 				return numbers
 			}),
 		})
-	if check(t, mod.Call(t.Context(), "copy", nil)); sink.Len() != 2e5 {
+	check(t, mod.Call(t.Context(), "copy", nil))
+	if sink.Len() != 2e5 {
 		t.Errorf("copied %d bytes", sink.Len())
 	}
 	expectCall(t, mod, "sum", 6)
@@ -210,7 +211,8 @@ func TestGojaModulesPlugIn(t *testing.T) {
 
 	var doubled int
 	check(t, rt.Do(t.Context(), func(vm *goja.Runtime) error { return vm.Set("n", 4) }))
-	if check(t, rt.Eval(t.Context(), "n * 2", &doubled)); doubled != 8 {
+	check(t, rt.Eval(t.Context(), "n * 2", &doubled))
+	if doubled != 8 {
 		t.Errorf("got %d", doubled)
 	}
 }

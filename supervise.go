@@ -12,6 +12,7 @@ import (
 
 	"github.com/gonode/gonode/internal/host/supervisor"
 	"github.com/gonode/gonode/internal/host/thread"
+	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
 
@@ -60,7 +61,7 @@ func Supervise(ctx context.Context, config Config, path string, how Supervision)
 		Script: script, Name: name, NewThread: config.newSupervised,
 		Loops: max(how.Loops, 1), Watch: how.Watch, NoRestart: how.NoRestart, Metrics: how.Metrics,
 		StartTimeout: cmp.Or(how.StartTimeout, defaultTimeout), DrainTimeout: cmp.Or(how.DrainTimeout, defaultTimeout),
-		OwnsProcess: host.OwnsProcess, Stdout: host.Stdout, Stderr: host.Stderr,
+		OwnsProcess: host.OwnsProcess(), Stdout: host.Stdout, Stderr: host.Stderr,
 	})
 	if err != nil {
 		return fmt.Errorf("gonode: %w", err)
@@ -83,7 +84,9 @@ func (c Config) newSupervised(index int, instrument func(*uv.Options)) (*thread.
 	rt.thread.Explain = nil
 
 	host := rt.realm.Host
-	host.OwnsProcess, host.InCommand, host.Supervised = false, host.OwnsProcess, host.OwnsProcess
+	if host.OwnsProcess() {
+		host.Role = jsbind.Supervised
+	}
 	host.Env.Set("GONODE_LOOP", strconv.Itoa(index))
 	for _, name := range []string{"NOTIFY_SOCKET", "WATCHDOG_USEC", "WATCHDOG_PID"} {
 		host.Env.Unset(name) // The supervisor speaks for the service.

@@ -20,7 +20,8 @@ var loopWork = []struct {
 	{"turn", 2_000_000, func(loop *uv.Loop, left int) {
 		var idle *uv.Idle
 		idle = loop.NewIdle(func() {
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				idle.Stop()
 			}
 		})
@@ -34,7 +35,8 @@ var loopWork = []struct {
 	{"pool", 50_000, func(loop *uv.Loop, left int) {
 		var next func(error)
 		next = func(error) {
-			if left--; left >= 0 {
+			left--
+			if left >= 0 {
 				loop.QueueWork(func() {}, next)
 			}
 		}

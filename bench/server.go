@@ -79,7 +79,8 @@ func loadServer(rt runtime, path string) (sample, error) {
 	defer s.stop()
 	var report []byte
 	for _, duration := range []string{"2s", "3s"} { // The first run warms up a JIT.
-		if report, err = exec.Command("taskset", "-c", "1", "wrk", "-t1", "-c64", "--latency", "-d"+duration, s.url).Output(); err != nil {
+		report, err = exec.Command("taskset", "-c", "1", "wrk", "-t1", "-c64", "--latency", "-d"+duration, s.url).Output()
+		if err != nil {
 			return sample{}, err
 		}
 	}
@@ -105,7 +106,8 @@ func residentMemory(rt runtime, connections int) (sample, error) {
 			return sample{}, err
 		}
 		defer conn.Close()
-		if _, err = io.WriteString(conn, "GET / HTTP/1.1\r\nHost: bench\r\n\r\n"); err == nil {
+		_, err = io.WriteString(conn, "GET / HTTP/1.1\r\nHost: bench\r\n\r\n")
+		if err == nil {
 			_, err = conn.Read(reply)
 		}
 		if err != nil {

@@ -91,7 +91,8 @@ func orderRow(runtimes []runtime) []string {
 		programsIn("cmd/gonode/testdata/order/*.?js", func(name, path string) {
 			want, _ := os.ReadFile(filepath.Join(filepath.Dir(path), name+".out"))
 			output, code, _ := runScript(rt, path, 5*time.Second)
-			if total++; fmt.Sprintf("%s[exit %d]\n", output, code) == string(want) {
+			total++
+			if fmt.Sprintf("%s[exit %d]\n", output, code) == string(want) {
 				passed++
 			}
 		})

@@ -137,3 +137,19 @@ func (r *Realm) StringOption(options Value, name, fallback string) string {
 	}
 	return fallback
 }
+
+// CheckPort reads a port given as a number or a string, or throws.
+func (r *Realm) CheckPort(value Value, name string, allowZero bool) uint16 {
+	port := math.NaN()
+	if goja.IsNumber(value) || goja.IsString(value) && strings.TrimSpace(value.String()) != "" {
+		port = value.ToFloat()
+	}
+	if port != math.Trunc(port) || port < 0 || port > math.MaxUint16 || port == 0 && !allowZero {
+		comparison := ">"
+		if allowZero {
+			comparison = ">="
+		}
+		panic(r.RangeError("ERR_SOCKET_BAD_PORT", "%s should be %s 0 and < 65536. Received %s.", name, comparison, r.Describe(value)))
+	}
+	return uint16(port)
+}

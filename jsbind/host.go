@@ -9,6 +9,24 @@ import (
 	"github.com/gonode/gonode/internal/js/optimize"
 )
 
+// A Role says how much of the process belongs to a realm.
+type Role uint8
+
+const (
+	// Embedded is a guest in a Go program, or a worker of one. It leaves the process alone.
+	Embedded Role = iota
+	// ProcessOwner is a command's only main script. It may change what the whole process
+	// shares: signal handlers, the umask, user ids and the real working directory.
+	ProcessOwner
+	// CommandWorker is a worker in a command. It may signal the process, and its
+	// child processes outlive it.
+	CommandWorker
+	// Supervised is one of a command's several main scripts. It may do what an owner
+	// may, but has its own working directory, is cleaned up after, and leaves SIGTERM,
+	// SIGINT and SIGHUP to the supervisor.
+	Supervised
+)
+
 // Host is what a realm knows of the world outside it. Many realms share one
 // process, so modules read these fields and never the process's own.
 type Host struct {
@@ -29,16 +47,7 @@ type Host struct {
 	// or that work on for it elsewhere, give up then.
 	Lifetime context.Context
 
-	// OwnsProcess lets the script change what the whole process shares: signal
-	// handlers, the umask, user ids and the real working directory.
-	OwnsProcess bool
-	// InCommand marks a worker of a realm that OwnsProcess. It may signal the
-	// process, and its child processes outlive it.
-	InCommand bool
-	// Supervised marks one of a command's several main scripts, which is also
-	// InCommand. It may do what an owner may, but has its own working directory,
-	// is cleaned up after, and leaves SIGTERM, SIGINT and SIGHUP to the supervisor.
-	Supervised bool
+	Role Role
 	// Origin is when the main thread began, by the system's clock.
 	Origin time.Time
 
@@ -75,3 +84,9 @@ func (h *Host) Abs(path string) string {
 	}
 	return filepath.Join(h.Dir, path)
 }
+
+// OwnsProcess reports whether the role is [ProcessOwner].
+func (h *Host) OwnsProcess() bool { return h.Role == ProcessOwner }
+
+// IsMainScript reports whether the realm runs a command's main script, supervised or not.
+func (h *Host) IsMainScript() bool { return h.Role == ProcessOwner || h.Role == Supervised }

@@ -76,6 +76,8 @@ type Hooks struct {
 	Warn func(r *Realm, message, kind, code string)
 	// Inspect describes a value for an error message.
 	Inspect func(r *Realm, value Value) string
+	// After calls f when some milliseconds have passed, without keeping the loop alive.
+	After func(r *Realm, milliseconds Value, f func())
 }
 
 // New takes over a fresh goja runtime and binds it to a loop.

@@ -37,7 +37,8 @@ func ensurePocket(object *Object) *objects.Pocket {
 	pocket := ownPocket(object)
 	if pocket == nil {
 		var carried bool
-		if pocket, carried = objects.NewPocket(object); !carried {
+		pocket, carried = objects.NewPocket(object)
+		if !carried {
 			DefineSymbol(object, stateKey, &pocketValue{emptyString, pocket})
 		}
 	}
@@ -83,7 +84,8 @@ func ownPocket(object *Object) *objects.Pocket {
 	}
 	pocket, ordinary := objects.PocketOf(object)
 	if !ordinary {
-		if pocket = pocketProperty(object); pocket != nil && pocket.Owner != object {
+		pocket = pocketProperty(object)
+		if pocket != nil && pocket.Owner != object {
 			return nil
 		}
 	}
@@ -95,7 +97,8 @@ func nearestPocket(v Value) *objects.Pocket {
 	if other == nil {
 		return pocket
 	}
-	if pocket = pocketProperty(other); pocket != nil || objects.IsProxy(other) {
+	pocket = pocketProperty(other)
+	if pocket != nil || objects.IsProxy(other) {
 		return pocket
 	}
 	return nearestPocket(other.Prototype())

@@ -39,7 +39,8 @@ func (q *tickQueue) pop() tick {
 	t := q.ring[q.head]
 	q.ring[q.head] = tick{}
 	q.head = (q.head + 1) & (len(q.ring) - 1)
-	if q.size--; q.size == 0 && len(q.ring) > largeRing {
+	q.size--
+	if q.size == 0 && len(q.ring) > largeRing {
 		*q = tickQueue{}
 	}
 	return t

@@ -43,7 +43,8 @@ func New() (*Poller, error) {
 
 	p := &Poller{fd: fd, file: os.NewFile(uintptr(fd), "epoll"), raw: make([]unix.EpollEvent, 16)}
 	p.collected = p.collect
-	if p.conn, err = p.file.SyscallConn(); err == nil {
+	p.conn, err = p.file.SyscallConn()
+	if err == nil {
 		err = p.file.SetReadDeadline(time.Time{})
 	}
 	if err != nil {

@@ -124,7 +124,8 @@ func TestKqueueRetriesEINTRWithWhatIsLeftOfTheTimeout(t *testing.T) {
 	queue, kernel := newFakeQueue()
 	var timeouts []time.Duration
 	kernel.onWait = func(timeout time.Duration) ([]kevent, error) {
-		if timeouts = append(timeouts, timeout); len(timeouts) == 1 {
+		timeouts = append(timeouts, timeout)
+		if len(timeouts) == 1 {
 			time.Sleep(time.Millisecond)
 			return nil, syscall.EINTR
 		}

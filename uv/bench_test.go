@@ -66,7 +66,8 @@ func BenchmarkPoolRoundTrip(b *testing.B) {
 	left := b.N
 	var next func(error)
 	next = func(error) {
-		if left--; left >= 0 {
+		left--
+		if left >= 0 {
 			loop.QueueWork(func() {}, next)
 		}
 	}

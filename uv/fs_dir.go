@@ -71,10 +71,12 @@ func (f FS) MkdirAll(path string, mode uint32) (first string, err error) {
 	if err != nil && ErrnoOf(err) == syscall.ENOENT {
 		// Not filepath.Dir, which would clean away ".." and the names before it.
 		parent, _ := filepath.Split(strings.TrimRight(path, "/"))
-		if parent = strings.TrimRight(parent, "/"); parent == "" {
+		parent = strings.TrimRight(parent, "/")
+		if parent == "" {
 			return "", err
 		}
-		if first, err = f.MkdirAll(parent, mode); err != nil {
+		first, err = f.MkdirAll(parent, mode)
+		if err != nil {
 			if ErrnoOf(err) == syscall.EEXIST {
 				err = syscall.ENOTDIR
 			}

@@ -108,7 +108,8 @@ func eachBuffer(transfer func([]byte, int64) (int, error), buffers [][]byte, off
 func (f File) WriteAll(data []byte) error {
 	for len(data) > 0 {
 		count, err := f.Write(data, CurrentPosition)
-		if err = f.awaitIfBlocked(err, unix.POLLOUT); err != nil {
+		err = f.awaitIfBlocked(err, unix.POLLOUT)
+		if err != nil {
 			return err
 		}
 		data = data[count:]
@@ -164,7 +165,8 @@ func (f File) ReadAll(sizeHint, limit int) ([]byte, error) {
 		case err == nil && (count == 0 || len(data) == sizeHint):
 			return data, nil
 		}
-		if err = f.awaitIfBlocked(err, unix.POLLIN); err != nil {
+		err = f.awaitIfBlocked(err, unix.POLLIN)
+		if err != nil {
 			return nil, err
 		}
 	}

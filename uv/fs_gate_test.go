@@ -84,7 +84,9 @@ func TestAGateResolvesPathsAsTheKernelDoes(t *testing.T) {
 			gated, _ := newGarden(t)
 			plain, _ := newGarden(t)
 			plain.Gate = nil
-			if got, want := outcomeOf(gated, operation, path), outcomeOf(plain, operation, path); got != want {
+			got := outcomeOf(gated, operation, path)
+			want := outcomeOf(plain, operation, path)
+			if got != want {
 				t.Errorf("%s %q: got %s, want %s", operation, path, got, want)
 			}
 		}

@@ -99,7 +99,8 @@ func TestTwoWatchesOfOneDirectoryAreIndependent(t *testing.T) {
 	var log journal
 	var kept *FSEvent
 	kept, err = loop.Watch(files.Dir, func(name string, change FSChange) {
-		if log = append(log, name); change == Changed {
+		log = append(log, name)
+		if change == Changed {
 			kept.Close(nil)
 		}
 	})

@@ -9,7 +9,8 @@ import (
 // Detach closes a stream that has not been used, but leaves its descriptor open and
 // returns it. That is how a connection moves to another loop, which calls Open.
 func (s *Stream) Detach() (fd int) {
-	if fd = s.Fd(); fd >= 0 {
+	fd = s.Fd()
+	if fd >= 0 {
 		s.loop.detach(&s.watcher)
 	}
 	s.Close(nil)

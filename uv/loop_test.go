@@ -114,7 +114,8 @@ func TestOnlyActiveReferencedHandlesKeepTheLoopAlive(t *testing.T) {
 		{func() { timer.Start(time.Hour, 0) }, true},
 		{func() { timer.Close(nil) }, false},
 	} {
-		if step.action(); loop.Alive() != step.alive {
+		step.action()
+		if loop.Alive() != step.alive {
 			t.Fatalf("step %d: alive is %v", i, loop.Alive())
 		}
 	}
@@ -143,7 +144,8 @@ func TestARepeatingTimerFollowsAnInjectedClock(t *testing.T) {
 	var log journal
 	var timer *Timer
 	timer = loop.NewTimer(func() {
-		if log = append(log, loop.Now().String()); len(log) == 3 {
+		log = append(log, loop.Now().String())
+		if len(log) == 3 {
 			timer.Stop()
 		}
 	})

@@ -30,7 +30,8 @@ func (p *pollPhase) Wait(timeout time.Duration) {
 
 func (l *Loop) wait(timeout time.Duration) {
 	var err error
-	if l.ready, err = l.poller.Wait(timeout); err != nil {
+	l.ready, err = l.poller.Wait(timeout)
+	if err != nil {
 		// Only closing the poller's descriptor behind its back can cause this.
 		panic("uv: " + err.Error())
 	}

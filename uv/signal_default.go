@@ -33,8 +33,8 @@ var dispositions struct {
 	sync.Mutex
 	subscribers map[syscall.Signal]int
 	// imitated is nil until UseDefaultSignalActions.
-	imitated map[syscall.Signal]bool
-	unheard  chan os.Signal
+	imitated  map[syscall.Signal]bool
+	unhandled chan os.Signal
 }
 
 // UseDefaultSignalActions makes a signal that has no subscriber end or stop the process, as
@@ -61,7 +61,7 @@ func UseDefaultSignalActions() {
 	dispositions.Lock()
 	defer dispositions.Unlock()
 	dispositions.imitated = imitated
-	holdUnheardSignals()
+	holdUnhandledSignals()
 }
 
 // ignoredStopSignals asks /proc, where there is one: signal.Ignored does not know of these.
@@ -96,26 +96,26 @@ func countSubscribers(number syscall.Signal, change int) {
 	dispositions.subscribers[number] += change
 	if dispositions.imitated != nil && (dispositions.imitated[number] || stopSignals[number]) {
 		dispositions.imitated[number] = true
-		holdUnheardSignals()
+		holdUnhandledSignals()
 	}
 }
 
-// holdUnheardSignals replaces the subscription. Counting listeners when a signal arrives
+// holdUnhandledSignals replaces the subscription. Counting listeners when a signal arrives
 // would not do: a listener may have heard that very signal, and left.
-func holdUnheardSignals() {
-	unheard := make(chan os.Signal, len(dispositions.imitated))
+func holdUnhandledSignals() {
+	unhandled := make(chan os.Signal, len(dispositions.imitated))
 	for number := range dispositions.imitated {
 		if dispositions.subscribers[number] == 0 {
-			signal.Notify(unheard, number)
+			signal.Notify(unhandled, number)
 		}
 	}
-	if previous := dispositions.unheard; previous != nil {
+	if previous := dispositions.unhandled; previous != nil {
 		signal.Stop(previous)
 		close(previous)
 	}
-	dispositions.unheard = unheard
+	dispositions.unhandled = unhandled
 	go func() {
-		for received := range unheard {
+		for received := range unhandled {
 			takeDefaultAction(received.(syscall.Signal))
 		}
 	}()
@@ -125,9 +125,9 @@ func holdUnheardSignals() {
 // being imitated, the action is taken before Raise returns.
 func Raise(number syscall.Signal) error {
 	dispositions.Lock()
-	unheard := dispositions.imitated[number] && dispositions.subscribers[number] == 0
+	unhandled := dispositions.imitated[number] && dispositions.subscribers[number] == 0
 	dispositions.Unlock()
-	if unheard {
+	if unhandled {
 		takeDefaultAction(number)
 		return nil
 	}

@@ -25,7 +25,8 @@ func (l *Loop) NewTTY(fd int) (*TTY, error) {
 	// If the terminal cannot be opened afresh, a blocking copy has to do.
 	own, err := reopenTerminal(fd)
 	if err != nil {
-		if own, err = Dup(fd); err != nil {
+		own, err = Dup(fd)
+		if err != nil {
 			return nil, newError("uv_tty_init", err)
 		}
 	}

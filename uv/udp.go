@@ -60,7 +60,8 @@ func (u *UDP) ensureSocket(address netip.Addr) error {
 	if err != nil {
 		return err
 	}
-	if err = u.loop.attach(&u.watcher, u, fd); err != nil {
+	err = u.loop.attach(&u.watcher, u, fd)
+	if err != nil {
 		_ = unix.Close(fd)
 	}
 	return err

@@ -134,7 +134,8 @@ func (l *load) abort(route string, body []byte, secure bool) error {
 	case 3:
 		_, err = conn.Write(request)
 	default:
-		if _, err = conn.Write(request); err == nil {
+		_, err = conn.Write(request)
+		if err == nil {
 			_, err = conn.Read(make([]byte, 1))
 		}
 	}

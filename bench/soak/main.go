@@ -66,7 +66,8 @@ func soak(server *server, duration time.Duration, rate int) error {
 	for start := time.Now(); time.Since(start) < duration; {
 		stretch := min(time.Minute, duration-time.Since(start))
 		clients.send(int(stretch.Seconds()*float64(rate)), rate)
-		if after, err = server.settledUsage(); err != nil {
+		after, err = server.settledUsage()
+		if err != nil {
 			return err
 		}
 		fmt.Printf("%8v  %v; %v\n", time.Since(start).Round(time.Second), after, clients)

@@ -79,7 +79,8 @@ func startServer() (*server, error) {
 		return nil, err
 	}
 	s := &server{roots: x509.NewCertPool()}
-	if s.dir, err = os.MkdirTemp("", "soak"); err != nil {
+	s.dir, err = os.MkdirTemp("", "soak")
+	if err != nil {
 		return nil, err
 	}
 	if err := s.writeCertificate(); err != nil {
@@ -88,7 +89,8 @@ func startServer() (*server, error) {
 
 	s.command = exec.Command(self, "-serve", s.dir)
 	s.command.Stderr = os.Stderr
-	if s.input, err = s.command.StdinPipe(); err != nil {
+	s.input, err = s.command.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	output, err := s.command.StdoutPipe()
@@ -124,7 +126,8 @@ func (s *server) writeCertificate() error {
 }
 
 func (s *server) usage() (u usage, err error) {
-	if _, err = io.WriteString(s.input, "\n"); err == nil {
+	_, err = io.WriteString(s.input, "\n")
+	if err == nil {
 		err = s.output.Decode(&u)
 	}
 	if err != nil {

@@ -42,7 +42,8 @@ func runExplorer(line commandLine) int {
 func search(line commandLine) (report explore.Report, err error) {
 	var source []byte
 	if !line.has("eval") && (len(line.args) == 0 || line.args[0] == "-") {
-		if source, err = io.ReadAll(os.Stdin); err != nil {
+		source, err = io.ReadAll(os.Stdin)
+		if err != nil {
 			return report, err
 		}
 	}
@@ -63,7 +64,8 @@ func search(line commandLine) (report explore.Report, err error) {
 
 func runOnce(args []string, source []byte, log *os.File) (run explore.Run, err error) {
 	self, err := os.Executable()
-	if err = errors.Join(err, log.Truncate(0)); err != nil {
+	err = errors.Join(err, log.Truncate(0))
+	if err != nil {
 		return run, err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
@@ -114,7 +116,8 @@ func (o *limitedOutput) Write(data []byte) (int, error) {
 func saveChoices(line commandLine, runtime *gonode.Runtime) {
 	if path, given := line.value("replay-log"); given {
 		recorded, err := json.Marshal(runtime.Choices())
-		if err = errors.Join(err, os.WriteFile(path, recorded, 0o600)); err != nil {
+		err = errors.Join(err, os.WriteFile(path, recorded, 0o600))
+		if err != nil {
 			fmt.Fprintln(os.Stderr, "gonode:", err)
 		}
 	}

@@ -75,7 +75,8 @@ func runProgram(line commandLine) (err error) {
 	source, evaluates := line.value("eval")
 	hasScript := !evaluates && !line.has("test") && len(line.args) > 0 && line.args[0] != "-"
 	if hasScript {
-		if line.args[0], err = scriptPath(line.args[0], line.supervises()); err != nil {
+		line.args[0], err = scriptPath(line.args[0], line.supervises())
+		if err != nil {
 			return err
 		}
 	}

@@ -47,7 +47,8 @@ func newService(t *testing.T, more string, flags ...string) *service {
 }
 
 func (s *service) check(err error) {
-	if s.Helper(); err != nil {
+	s.Helper()
+	if err != nil {
 		s.Fatal(err)
 	}
 }
@@ -89,7 +90,8 @@ func (s *service) awaitNotice(prefix string) {
 	s.Helper()
 	for message := make([]byte, 256); ; {
 		size, err := s.notifications.Read(message)
-		if s.check(err); strings.HasPrefix(string(message[:size]), prefix) {
+		s.check(err)
+		if strings.HasPrefix(string(message[:size]), prefix) {
 			return
 		}
 	}
@@ -99,7 +101,8 @@ func (s *service) signal(signal syscall.Signal) { s.check(s.cmd.Process.Signal(s
 
 func (s *service) expectExit(code int) {
 	s.Helper()
-	if _ = s.cmd.Wait(); s.cmd.ProcessState.ExitCode() != code {
+	_ = s.cmd.Wait()
+	if s.cmd.ProcessState.ExitCode() != code {
 		s.Errorf("%v, want code %d", s.cmd.ProcessState, code)
 	}
 }

@@ -45,16 +45,19 @@ func (c commandLine) supervision() (how gonode.Supervision, err error) {
 		return how, errors.New("--supervise, --loops, --metrics and --watch are only for running a script file")
 	}
 	how.Watch, how.NoRestart = c.has("watch"), !c.restarts()
-	if how.Loops, err = c.loops(); err != nil {
+	how.Loops, err = c.loops()
+	if err != nil {
 		return how, err
 	}
-	if how.DrainTimeout, err = c.timeout("drain-timeout"); err != nil {
+	how.DrainTimeout, err = c.timeout("drain-timeout")
+	if err != nil {
 		return how, err
 	}
 	if how.NoRestart && how.DrainTimeout == 0 {
 		how.DrainTimeout = watchDrainTimeout
 	}
-	if how.StartTimeout, err = c.timeout("start-timeout"); err != nil {
+	how.StartTimeout, err = c.timeout("start-timeout")
+	if err != nil {
 		return how, err
 	}
 	how.Metrics, err = c.metricsAddress()

@@ -19,13 +19,16 @@ import (
 func TestLoopsSharePortZero(t *testing.T) {
 	s := newService(t, "", "--loops=3").start()
 	address := s.serve()
-	if second, third := s.await("listening on "), s.await("listening on "); second != address || third != address {
+	second := s.await("listening on ")
+	third := s.await("listening on ")
+	if second != address || third != address {
 		t.Fatalf("listening on %s, %s and %s", address, second, third)
 	}
 	// A loop that the machine stalls is passed over, so it may take a while to see five even rounds.
 	forwards, backwards := strings.Repeat("012", 5), strings.Repeat("210", 5)
 	for turns := ""; !strings.Contains(turns, forwards) && !strings.Contains(turns, backwards); {
-		if turns += strings.TrimPrefix(s.get(address, "/").body, "1 "); len(turns) > 2000 {
+		turns += strings.TrimPrefix(s.get(address, "/").body, "1 ")
+		if len(turns) > 2000 {
 			t.Fatalf("served by: %s", turns)
 		}
 	}
@@ -135,7 +138,8 @@ func TestDrainIsCutShort(t *testing.T) {
 			s.connect(s.serve()).send("/block")
 			s.await("blocking")
 			s.signal(syscall.SIGTERM)
-			if s.awaitNotice("STOPPING=1"); timeout == "1h" {
+			s.awaitNotice("STOPPING=1")
+			if timeout == "1h" {
 				s.signal(syscall.SIGTERM)
 			}
 			s.expectExit(1)

@@ -118,7 +118,8 @@ func (c *Converter) specialToJS(v reflect.Value) (jsbind.Value, error) {
 func (c *Converter) arrayToJS(v reflect.Value, depth int) (_ jsbind.Value, err error) {
 	items := make([]jsbind.Value, v.Len())
 	for i := range items {
-		if items[i], err = c.toJS(v.Index(i), depth); err != nil {
+		items[i], err = c.toJS(v.Index(i), depth)
+		if err != nil {
 			return nil, within("["+strconv.Itoa(i)+"]", err)
 		}
 	}

@@ -29,7 +29,8 @@ func NewFunc(function reflect.Value) (*Func, error) {
 	for parameter := range t.Ins() {
 		f.parameters = append(f.parameters, parameter)
 	}
-	if f.hasContext = t.NumIn() > 0 && t.In(0) == reflect.TypeFor[context.Context](); f.hasContext {
+	f.hasContext = t.NumIn() > 0 && t.In(0) == reflect.TypeFor[context.Context]()
+	if f.hasContext {
 		f.parameters = f.parameters[1:]
 	}
 	f.hasError = t.NumOut() > 0 && t.Out(t.NumOut()-1) == reflect.TypeFor[error]()

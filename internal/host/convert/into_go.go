@@ -135,7 +135,8 @@ func (c *Converter) specialToGo(v jsbind.Value, target reflect.Value) (handled b
 	}
 	r, pointer := c.Realm, target.Addr().Interface()
 	if moment, ok := pointer.(*time.Time); ok && isDate(v) {
-		if *moment, ok = v.Export().(time.Time); !ok {
+		*moment, ok = v.Export().(time.Time)
+		if !ok {
 			return true, errors.New("the Date is invalid")
 		}
 		return true, nil
@@ -190,12 +191,14 @@ func (c *Converter) numberToGo(v jsbind.Value, target reflect.Value) error {
 		target.SetInt(v.ToInteger())
 		return nil
 	case target.CanInt():
-		if integer = integerOf(v); integer != nil && integer.IsInt64() && !target.OverflowInt(integer.Int64()) {
+		integer = integerOf(v)
+		if integer != nil && integer.IsInt64() && !target.OverflowInt(integer.Int64()) {
 			target.SetInt(integer.Int64())
 			return nil
 		}
 	default:
-		if integer = integerOf(v); integer != nil && integer.IsUint64() && !target.OverflowUint(integer.Uint64()) {
+		integer = integerOf(v)
+		if integer != nil && integer.IsUint64() && !target.OverflowUint(integer.Uint64()) {
 			target.SetUint(integer.Uint64())
 			return nil
 		}

@@ -48,7 +48,8 @@ func (c *Converter) streamOf(value any) jsbind.Value {
 	r, s := c.Realm, &hostStream{converter: c}
 	s.reader, _ = value.(io.Reader)
 	s.writer, _ = value.(io.Writer)
-	if s.closer, _ = value.(io.Closer); s.closer != nil {
+	s.closer, _ = value.(io.Closer)
+	if s.closer != nil {
 		s.keepOpen = context.AfterFunc(r.Host.Lifetime, func() { _ = s.closer.Close() })
 	}
 	class, initialise := "Duplex", stream.NewDuplex
@@ -71,7 +72,8 @@ func (s *hostStream) OnRead(size int) {
 	data, ended := make([]byte, size), false
 	s.run(func() error {
 		n, err := io.ReadAtLeast(s.reader, data, 1)
-		if data, ended = bytes.Clone(data[:n]), errors.Is(err, io.EOF); ended {
+		data, ended = bytes.Clone(data[:n]), errors.Is(err, io.EOF)
+		if ended {
 			return nil
 		}
 		return err
@@ -139,14 +141,16 @@ func (c *Converter) iteratorOf(channel reflect.Value) jsbind.Value {
 			} else if thrown := r.Try(func() { next.Resolve(r.IteratorResult(c.Result(item.Interface()), false)) }); thrown != nil {
 				next.Reject(thrown)
 			}
-			if waiting = waiting[1:]; len(waiting) > 0 {
+			waiting = waiting[1:]
+			if len(waiting) > 0 {
 				receive()
 			}
 		})
 	}
 	r.Method(iterator, "next", 0, func(jsbind.Call) jsbind.Value {
 		next := r.NewDeferred()
-		if waiting = append(waiting, next); len(waiting) == 1 {
+		waiting = append(waiting, next)
+		if len(waiting) == 1 {
 			receive()
 		}
 		return next.Promise

@@ -44,7 +44,8 @@ func (c *connection) deliver(data []byte, taken func()) {
 	case c.onRead == nil || len(c.pending) > 0:
 		c.pending = append(c.pending, func() { c.deliver(data, taken) })
 	default:
-		if c.onRead(data, nil); taken != nil {
+		c.onRead(data, nil)
+		if taken != nil {
 			taken()
 		}
 	}
@@ -127,7 +128,8 @@ func (c *connection) change(update func()) {
 }
 
 func (c *connection) ReadStart(onRead func([]byte, error)) error {
-	if c.onRead = onRead; len(c.pending) > 0 {
+	c.onRead = onRead
+	if len(c.pending) > 0 {
 		c.loop.Defer(func() {
 			pending := c.pending
 			c.pending = nil

@@ -58,7 +58,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		case <-request.Context().Done():
 			return
 		case <-r.Host.Lifetime.Done():
-			if err = c.takeOutput(reply.write); err == nil {
+			err = c.takeOutput(reply.write)
+			if err == nil {
 				err = io.ErrUnexpectedEOF
 			}
 		}
@@ -162,7 +163,8 @@ func (r *relay) writeHead() {
 			header[name] = append(header[name], field.Value)
 		}
 	}
-	if r.started = head.StatusCode >= http.StatusOK; r.started && r.skipBody {
+	r.started = head.StatusCode >= http.StatusOK
+	if r.started && r.skipBody {
 		r.parser.SkipBody()
 	}
 	if _, typed := header["Content-Type"]; !typed {

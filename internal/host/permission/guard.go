@@ -33,10 +33,12 @@ type guard struct {
 // the standard streams, where they have any, are the script's own.
 func NewGuard(policy Policy, dir string, streams ...any) (_ jsbind.Guard, err error) {
 	g := &guard{policy: policy, read: newPathRules(policy.Read, dir), write: newPathRules(policy.Write, dir), standard: descriptorsOf(streams)}
-	if g.connect, err = newNetworkRules(policy.Connect); err != nil {
+	g.connect, err = newNetworkRules(policy.Connect)
+	if err != nil {
 		return nil, fmt.Errorf("permission to connect: %w", err)
 	}
-	if g.listen, err = newNetworkRules(policy.Listen); err != nil {
+	g.listen, err = newNetworkRules(policy.Listen)
+	if err != nil {
 		return nil, fmt.Errorf("permission to listen: %w", err)
 	}
 	return g, nil

@@ -12,7 +12,8 @@ type pathRules []string
 
 func newPathRules(paths []string, dir string) (rules pathRules) {
 	for _, path := range paths {
-		if path = strings.TrimSuffix(path, "*"); path == "" {
+		path = strings.TrimSuffix(path, "*")
+		if path == "" {
 			path = "/"
 		} else if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
@@ -61,10 +62,12 @@ func realPath(path string) (real string, ok bool) {
 			real = next
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			return "", false
 		}
-		if path = target + "/" + path; filepath.IsAbs(target) {
+		path = target + "/" + path
+		if filepath.IsAbs(target) {
 			real = "/"
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/gonode/gonode/internal/node/childprocess"
 	"github.com/gonode/gonode/internal/node/cluster"
 	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/internal/tools/cpuprofile"
 	"github.com/gonode/gonode/jsbind"
@@ -44,6 +45,7 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) *jsbind.Realm {
 		RejectionHandled:   process.RejectionHandled,
 		Warn:               process.Warn,
 		Inspect:            inspect.Value,
+		After:              timers.After,
 	}
 
 	intl.InstallMethods(r)

@@ -41,7 +41,7 @@ type pipes [Stderr + 1]*Pipe
 func PipeOf(r *jsbind.Realm, standard int) *Pipe { return jsbind.Shared(r, (*pipes).setup)[standard] }
 
 func (p *pipes) setup(r *jsbind.Realm) {
-	if !r.Host.OwnsProcess && !r.Host.Supervised {
+	if !r.Host.IsMainScript() {
 		return
 	}
 	var identities [len(p)]uv.Stat

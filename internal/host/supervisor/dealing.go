@@ -111,9 +111,9 @@ func (s *socket) choose() (chosen *lease) {
 
 func (l *lease) isCurrent() bool { return l.member == l.member.slot.current }
 
-// rescueStranded deals again what went to a loop that then blocked, if another has
+// redistributeFromBlocked deals again what went to a loop that then blocked, if another has
 // nothing to do. It goes on until every connection has been taken.
-func (s *socket) rescueStranded() {
+func (s *socket) redistributeFromBlocked() {
 	someIdle := slices.ContainsFunc(s.leases, func(l *lease) bool {
 		return l.isCurrent() && l.member.state != draining && l.member.meter.lag() == 0
 	})
@@ -165,7 +165,8 @@ func (l *lease) end() {
 	isThis := func(other *lease) bool { return other == l }
 	m.leases, s.leases = slices.DeleteFunc(m.leases, isThis), slices.DeleteFunc(s.leases, isThis)
 	l.takeBack()
-	if s.deal(); s.handle.Fd() < 0 && len(s.leases) == 0 {
+	s.deal()
+	if s.handle.Fd() < 0 && len(s.leases) == 0 {
 		s.all.close(s)
 	}
 }

@@ -68,7 +68,8 @@ func (g *guest) bindServer(request *net.BindRequest, at place) {
 		request.Refuse(err)
 		return
 	}
-	if open = func() connection { return g.Loop.NewPipe() }; l.socket.address.IsValid() {
+	open = func() connection { return g.Loop.NewPipe() }
+	if l.socket.address.IsValid() {
 		open = func() connection { return g.Loop.NewTCP() }
 	}
 	maps.DeleteFunc(g.servers, func(s *net.Server, _ struct{}) bool { return !s.Listening() && s.Connections() == 0 })

@@ -165,9 +165,9 @@ func (m *member) kill() {
 	s.loop.NewTimer(func() { s.ended(m, exitOf(errKilled)) }).Start(killPatience, 0)
 }
 
-// dismantle gives up what an ended member held. Its sockets stay open, so that
+// releaseResources gives up what an ended member held. Its sockets stay open, so that
 // clients wait for the next loop instead of being refused.
-func (m *member) dismantle() {
+func (m *member) releaseResources() {
 	m.settling.Stop()
 	m.deadline.Stop()
 	for _, l := range slices.Clone(m.leases) {

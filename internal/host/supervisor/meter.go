@@ -48,7 +48,8 @@ func (m *meter) instrument(options *uv.Options) {
 	}
 	if trace := options.Trace; m.detailed {
 		options.Trace = func(turn uint64, phase phases.Phase) {
-			if m.enter(phase, m.now()); trace != nil {
+			m.enter(phase, m.now())
+			if trace != nil {
 				trace(turn, phase)
 			}
 		}
@@ -74,7 +75,8 @@ func (m *meter) Wait(timeout time.Duration) {
 	}
 	m.Poller.Wait(timeout)
 	now := m.now()
-	if m.woke.Store(now); m.detailed {
+	m.woke.Store(now)
+	if m.detailed {
 		m.enter(phases.Poll, now)
 	}
 }

@@ -22,7 +22,8 @@ type reloads struct {
 // reload starts a new loop beside each old one. Connections go to the old ones
 // until all of the new are ready.
 func (s *supervisor) reload() {
-	if s.reloads.queued = s.reloads.inProgress; s.reloads.queued || s.stopping || s.reloads.rerunning {
+	s.reloads.queued = s.reloads.inProgress
+	if s.reloads.queued || s.stopping || s.reloads.rerunning {
 		return
 	}
 	s.reloads.inProgress = true
@@ -44,7 +45,7 @@ func (s *supervisor) commitIfReady() {
 		if slot.current != nil {
 			old = append(old, slot.current)
 		}
-		slot.forgive()
+		slot.resetFailures()
 		slot.current, slot.next = slot.next, nil
 	}
 	for _, m := range old {
@@ -62,11 +63,11 @@ func (s *supervisor) commitIfReady() {
 func (s *supervisor) abandonReload(cause string) {
 	s.log("reload failed, so the old code keeps running: %s", cause)
 	s.reloads.failed++
-	s.dismissCandidates()
+	s.stopCandidates()
 	s.endReload()
 }
 
-func (s *supervisor) dismissCandidates() {
+func (s *supervisor) stopCandidates() {
 	for _, slot := range s.slots {
 		if m := slot.next; m != nil {
 			slot.next = nil
@@ -93,7 +94,7 @@ func (s *supervisor) sourceChanged() {
 		return
 	}
 	fmt.Fprintf(s.Stdout, "Restarting '%s'\n", s.Name)
-	s.dismissCandidates()
+	s.stopCandidates()
 	s.reloads.inProgress = false
 	if s.anyCurrent(func(m *member) bool { return len(m.leases) > 0 }) {
 		s.reload()

@@ -45,15 +45,15 @@ func (s *supervisor) newSlot(index int) *slot {
 	return slot
 }
 
-// forgive gives a slot a clean record, for new code.
-func (slot *slot) forgive() {
+// resetFailures gives a slot a clean record, for new code.
+func (slot *slot) resetFailures() {
 	slot.restart.Stop()
 	slot.backoff, slot.failedStarts, slot.lastReport = 0, 0, ""
 }
 
 func (s *supervisor) startAll() {
 	for _, slot := range s.slots {
-		slot.forgive()
+		slot.resetFailures()
 		slot.listeners = unknown
 		slot.current = s.start(slot)
 	}
@@ -88,7 +88,7 @@ func (s *supervisor) ended(m *member, exit process.Exit) {
 	}
 	delete(s.members, m)
 	slot, listeners := m.slot, len(m.leases)
-	m.dismantle()
+	m.releaseResources()
 	s.tidying.Start(tidyDelay, 0)
 	s.report(slot, exit)
 

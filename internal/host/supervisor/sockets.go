@@ -47,7 +47,8 @@ func (all *sockets) lease(m *member, at place, endpoint *net.Endpoint, backlog i
 	s := all.byPlace[at]
 	if s == nil {
 		var err error
-		if s, err = all.open(m, at, endpoint, backlog); err != nil {
+		s, err = all.open(m, at, endpoint, backlog)
+		if err != nil {
 			return nil, err
 		}
 		all.byPlace[at] = s
@@ -56,7 +57,8 @@ func (all *sockets) lease(m *member, at place, endpoint *net.Endpoint, backlog i
 	l := &lease{member: m, socket: s, deliver: deliver}
 	if at.datagrams {
 		var err error
-		if l.descriptor, err = uv.Dup(s.handle.Fd()); err != nil {
+		l.descriptor, err = uv.Dup(s.handle.Fd())
+		if err != nil {
 			return nil, err
 		}
 	} else {
@@ -120,10 +122,11 @@ func (all *sockets) openDatagrams(host *jsbind.Host, at place) (*socket, error) 
 
 func (all *sockets) listen(handle listener, backlog int) (s *socket, err error) {
 	s = &socket{all: all, handle: handle, listener: handle}
-	s.rescue = all.loop.NewTimer(s.rescueStranded)
+	s.rescue = all.loop.NewTimer(s.redistributeFromBlocked)
 	switch handle := handle.(type) {
 	case *uv.TCP:
-		if s.address, err = handle.LocalAddr(); err == nil {
+		s.address, err = handle.LocalAddr()
+		if err == nil {
 			err = handle.Listen(backlog, func(c *uv.TCP, err error) { s.accepted(c, err) })
 		}
 	case *uv.Pipe:

@@ -61,7 +61,8 @@ type supervisor struct {
 // code. Cancelling ctx acts as SIGTERM does.
 func Run(ctx context.Context, options Options) (exitCode int, err error) {
 	s := &supervisor{Options: options, done: make(chan struct{}), members: map[*member]struct{}{}}
-	if s.loop, err = uv.NewLoop(uv.Options{}); err != nil {
+	s.loop, err = uv.NewLoop(uv.Options{})
+	if err != nil {
 		return 0, err
 	}
 	defer s.loop.Close()

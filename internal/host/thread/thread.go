@@ -130,7 +130,7 @@ func (t *Thread) run(entry func()) {
 func (t *Thread) finish(outcome error) {
 	t.end(outcome)
 	// A command's process is about to end, and its children may be meant to outlive it.
-	if !t.Realm.Host.OwnsProcess {
+	if !t.Realm.Host.OwnsProcess() {
 		_ = t.Realm.Loop.Close() // Closing the poller is all that can fail, to no effect.
 		t.children.Wait()
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/segmentio/asm/base64"
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/lib/utf8text"
 )
 
 // Encoding is one of Node's character encodings. The zero value is UTF8.
@@ -170,7 +171,7 @@ func (e Encoding) Adopt(vm *goja.Runtime, b []byte) goja.String {
 	case utf8.Valid(b):
 		return vm.ToValue(gojaabi.BorrowString(b)).(goja.String)
 	}
-	return vm.ToValue(ValidUTF8(b)).(goja.String)
+	return vm.ToValue(utf8text.Valid(b)).(goja.String)
 }
 
 // IsASCII reports whether every byte of b is below 0x80.

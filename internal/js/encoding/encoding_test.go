@@ -8,6 +8,7 @@ import (
 
 	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/internal/js/optimize"
+	"github.com/gonode/gonode/internal/lib/utf8text"
 )
 
 // Strings are made in a way that the engine package learns from its first realm.
@@ -49,7 +50,7 @@ func TestIllFormedUTF8IsReplacedByMaximalSubsequence(t *testing.T) {
 		"\xc0\xaf":      "\ufffd\ufffd",
 		"é\xe2\x82":     "é\ufffd",
 	} {
-		if got := ValidUTF8([]byte(input)); got != want {
+		if got := utf8text.Valid([]byte(input)); got != want {
 			t.Errorf("%q: got %q, want %q", input, got, want)
 		}
 	}

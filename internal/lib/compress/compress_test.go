@@ -25,12 +25,15 @@ func feed(options Options, input []byte, random *rand.Rand) (output []byte, err 
 	defer codec.Close()
 	for flush := NoFlush; flush != Finish; {
 		size := random.IntN(len(input) + 1)
-		if flush = Flush(random.IntN(3)); size == len(input) {
+		flush = Flush(random.IntN(3))
+		if size == len(input) {
 			flush = Finish
 		}
 		for piece, more := input[:size], true; more; piece = nil {
 			step, err := codec.Process(piece, flush)
-			if output, more = append(output, step.Output...), step.More; err != nil {
+			output = append(output, step.Output...)
+			more = step.More
+			if err != nil {
 				return output, err
 			}
 		}

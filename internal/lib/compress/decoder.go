@@ -58,7 +58,8 @@ func (d *decoding) drain(reader io.Reader, observe io.Writer) error {
 		if out := d.step.Output; len(out)+n > cap(out) && len(out) > 0 {
 			d.step.Output = slices.Grow(out, max(len(out), 7*n))
 		}
-		if d.step.Output = append(d.step.Output, buffer[:n]...); len(d.step.Output) > d.limit {
+		d.step.Output = append(d.step.Output, buffer[:n]...)
+		if len(d.step.Output) > d.limit {
 			d.step.More = true
 			if err := d.pause(); err != nil {
 				return err

@@ -34,11 +34,13 @@ type encoder struct {
 	output  []byte
 }
 
-// Retune changes the level of a deflating codec that has just been flushed.
-func Retune(codec Codec, level int, huffmanOnly bool) {
+// SetLevel changes the level of a deflating codec that has just been flushed.
+func SetLevel(codec Codec, level int, huffmanOnly bool) {
 	if e, ok := codec.(*encoder); ok && e.Format <= Raw {
 		e.Close()
-		if e.Level, e.HuffmanOnly = level, huffmanOnly; e.started {
+		e.Level = level
+		e.HuffmanOnly = huffmanOnly
+		if e.started {
 			e.Dictionary = nil
 		}
 	}
@@ -55,7 +57,8 @@ func (e *encoder) Process(input []byte, flush Flush) (Step, error) {
 		input = e.pending
 	}
 	size := min(len(input), encodeStep)
-	if e.pending = input[size:]; len(e.pending) > 0 {
+	e.pending = input[size:]
+	if len(e.pending) > 0 {
 		flush = NoFlush
 	}
 	err := e.write(input[:size], flush)
@@ -73,7 +76,8 @@ func (e *encoder) write(input []byte, flush Flush) (err error) {
 		e.writeHeader()
 	}
 	if e.compressor == nil {
-		if e.compressor, err = e.newCompressor(); err != nil {
+		e.compressor, err = e.newCompressor()
+		if err != nil {
 			return err
 		}
 	}
@@ -96,7 +100,7 @@ func (e *encoder) write(input []byte, flush Flush) (err error) {
 	}
 	err = e.compressor.Flush()
 	if flush == FullFlush && e.Format <= Raw {
-		Retune(e, e.Level, e.HuffmanOnly)
+		SetLevel(e, e.Level, e.HuffmanOnly)
 	}
 	return err
 }

@@ -66,7 +66,8 @@ func splitGroup(text string, opening, closing, separator byte) (parts []string, 
 		case text[i] == separator && depth == 1:
 			parts, from = append(parts, text[from:i]), i+1
 		case text[i] == closing:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return append(parts, text[from:i]), i + 1
 			}
 		}

@@ -141,7 +141,8 @@ func (p *Parser) parseChunkSize(line []byte) error {
 	if extended && !validExtensions(extensions) {
 		return failure("STRICT", "Invalid character in chunk extensions")
 	}
-	if p.remaining = size; size > 0 {
+	p.remaining = size
+	if size > 0 {
 		p.enter(inChunk)
 	} else {
 		p.enter(inTrailers)

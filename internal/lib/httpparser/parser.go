@@ -114,7 +114,8 @@ func (p *Parser) Next(data []byte) (event Event, body, rest []byte, err error) {
 	for p.err == nil && event == NeedMore && (len(data) > 0 || p.state == atEnd || p.state == undelimited) {
 		switch p.state {
 		case atEnd:
-			if p.state = betweenMessages; !p.Head.KeepAlive && !p.Lenient && p.Head.StatusCode/100 != 1 {
+			p.state = betweenMessages
+			if !p.Head.KeepAlive && !p.Lenient && p.Head.StatusCode/100 != 1 {
 				p.state = closed
 			}
 			event, p.Head.Target, p.Head.Reason, p.Head.Fields = End, "", "", nil
@@ -192,7 +193,8 @@ func (p *Parser) enter(next state) {
 }
 
 func (p *Parser) consumeBody(n uint64) {
-	if p.remaining -= n; p.remaining > 0 {
+	p.remaining -= n
+	if p.remaining > 0 {
 		return
 	}
 	if p.state == inChunk {
@@ -212,7 +214,8 @@ func (p *Parser) readLine(data []byte) (event Event, rest []byte) {
 	checked := len(p.text) - p.lineStart
 	p.text, rest = append(p.text, data[:end]...), data[end:]
 	line := p.text[p.lineStart:]
-	if p.err = p.checkPartial(line, checked); p.err != nil || !complete {
+	p.err = p.checkPartial(line, checked)
+	if p.err != nil || !complete {
 		return NeedMore, rest
 	}
 
@@ -297,7 +300,8 @@ func (p *Parser) maxHeadSize() int {
 }
 
 func (p *Parser) count(n int) error {
-	if p.counted += n; p.counted >= p.maxHeadSize() {
+	p.counted += n
+	if p.counted >= p.maxHeadSize() {
 		return errHeadOverflow
 	}
 	return nil

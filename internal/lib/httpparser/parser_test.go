@@ -20,7 +20,8 @@ func parse(p *Parser, input string, size int) (messages []message, err error) {
 	for piece := range slices.Chunk([]byte(input), size) {
 		for event := HeadDone; event != NeedMore; {
 			var body []byte
-			if event, body, piece, err = p.Next(piece); err != nil {
+			event, body, piece, err = p.Next(piece)
+			if err != nil {
 				return messages, err
 			}
 			current.body += string(body)

@@ -114,7 +114,9 @@ func isBoundary[U Unit](word *charClass, text []U, at int) bool {
 // captured returns the text of whichever of the groups took part.
 func captured[U Unit](text []U, registers []int32, groups []int) []U {
 	for _, group := range groups {
-		if start, end := registers[2*group], registers[2*group+1]; start >= 0 && end >= 0 {
+		start := registers[2*group]
+		end := registers[2*group+1]
+		if start >= 0 && end >= 0 {
 			return text[start:end]
 		}
 	}

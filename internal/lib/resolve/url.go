@@ -19,7 +19,8 @@ func FileURL(name string) *url.URL {
 // ParseURL splits an absolute URL. Only a file's is looked into.
 func ParseURL(text string) *url.URL {
 	scheme, rest, _ := strings.Cut(text, ":")
-	if scheme = strings.ToLower(scheme); scheme != "file" {
+	scheme = strings.ToLower(scheme)
+	if scheme != "file" {
 		return &url.URL{Scheme: scheme, Opaque: rest}
 	}
 	return resolveReference(FileURL("/"), rest)

@@ -4,7 +4,7 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"github.com/gonode/gonode/internal/js/encoding"
+	"github.com/gonode/gonode/internal/lib/utf8text"
 )
 
 // An escapeSet is the printable ASCII characters to percent-encode. Controls
@@ -102,7 +102,7 @@ func Unescape(s string) string {
 	if !strings.Contains(s, "%") {
 		return s
 	}
-	return encoding.ValidUTF8(UnescapeBytes(s))
+	return utf8text.Valid(UnescapeBytes(s))
 }
 
 // Param is one name and value of a form.

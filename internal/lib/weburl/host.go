@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/segmentio/asm/ascii"
 	"golang.org/x/net/idna"
-
-	"github.com/gonode/gonode/internal/js/encoding"
 )
 
 // parseHost returns the canonical form of a domain, IP address or, outside the
@@ -22,7 +21,8 @@ func parseHost(name string, special bool) (string, bool) {
 	}
 	if !isPlainDomain(name) {
 		var ok bool
-		if name, ok = ToASCII(Unescape(name)); !ok || name == "" || strings.ContainsFunc(name, forbiddenInDomain) {
+		name, ok = ToASCII(Unescape(name))
+		if !ok || name == "" || strings.ContainsFunc(name, forbiddenInDomain) {
 			return "", false
 		}
 	}
@@ -52,13 +52,14 @@ func idnaProfile() *idna.Profile {
 
 // ToASCII maps a domain as UTS #46 says and encodes it as Punycode.
 func ToASCII(domain string) (string, bool) {
-	if encoding.IsASCII([]byte(domain)) {
-		if domain = strings.ToLower(domain); !strings.Contains(domain, "xn--") {
+	if ascii.ValidString(domain) {
+		domain = strings.ToLower(domain)
+		if !strings.Contains(domain, "xn--") {
 			return domain, true
 		}
 	}
-	ascii, err := idnaProfile().ToASCII(domain)
-	return ascii, err == nil
+	encoded, err := idnaProfile().ToASCII(domain)
+	return encoded, err == nil
 }
 
 // ToUnicode decodes the Punycode labels of a domain.

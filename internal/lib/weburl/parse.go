@@ -141,7 +141,8 @@ func (u *URL) parseAuthority(s string) (ok bool) {
 	if name == "" && (special || hasPort || at >= 0) {
 		return false
 	}
-	if u.Host, ok = parseHost(name, special); !ok || !u.parsePort(port) {
+	u.Host, ok = parseHost(name, special)
+	if !ok || !u.parsePort(port) {
 		return false
 	}
 	u.HasHost = true

@@ -182,7 +182,8 @@ func (u *URL) SetPath(value string) {
 		return
 	}
 	u.Path = ""
-	if value = stripNewlines(value); value != "" || u.isSpecial() || !u.HasHost {
+	value = stripNewlines(value)
+	if value != "" || u.isSpecial() || !u.HasHost {
 		u.parsePath(value)
 	}
 }

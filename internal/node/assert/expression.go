@@ -79,7 +79,8 @@ func argumentsEnd(line string, open int) int {
 		case c == '(':
 			depth++
 		case c == ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -103,7 +103,8 @@ func (b *blobs) newBlob(sources, options jsbind.Value) *Blob {
 	}
 	endings := "transparent"
 	if v := jsbind.Get(options, "endings"); !goja.IsUndefined(v) {
-		if endings = b.ToString(v).String(); endings != "transparent" && endings != "native" {
+		endings = b.ToString(v).String()
+		if endings != "transparent" && endings != "native" {
 			panic(b.InvalidArgValue("options.endings", b.String(endings), "is invalid"))
 		}
 	}
@@ -149,7 +150,8 @@ func (b *blobs) initFile(this *jsbind.Object, c jsbind.Call) {
 	blob := b.newBlob(c.Argument(0), c.Argument(2))
 	f := &file{blob: blob, name: b.ToString(c.Argument(1)).String(), lastModified: float64(time.Now().UnixMilli())}
 	if v := jsbind.Get(c.Argument(2), "lastModified"); !goja.IsUndefined(v) {
-		if f.lastModified = v.ToFloat(); math.IsNaN(f.lastModified) {
+		f.lastModified = v.ToFloat()
+		if math.IsNaN(f.lastModified) {
 			f.lastModified = 0
 		}
 	}

@@ -44,7 +44,8 @@ func NewUint8Array(r *jsbind.Realm, data []byte) *jsbind.Object {
 
 // Memory returns the bytes of a view or an ArrayBuffer, and whether v is either.
 func Memory(r *jsbind.Realm, v jsbind.Value) (data []byte, ok bool) {
-	if data, ok = r.Bytes(v); ok {
+	data, ok = r.Bytes(v)
+	if ok {
 		return data, true
 	}
 	return jsbind.ArrayBufferBytes(v)

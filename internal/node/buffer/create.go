@@ -45,7 +45,8 @@ func (b *class) addStatics() {
 
 func (b *class) isBuffer(v jsbind.Value) bool {
 	for object, _ := v.(*jsbind.Object); object != nil; {
-		if object = object.Prototype(); object == b.prototype {
+		object = object.Prototype()
+		if object == b.prototype {
 			return true
 		}
 	}
@@ -144,7 +145,8 @@ func wrapInteger(n float64) int64 {
 	if math.Abs(n) < 1<<53 {
 		return int64(n)
 	}
-	if n = math.Mod(n, 1<<53); math.IsNaN(n) {
+	n = math.Mod(n, 1<<53)
+	if math.IsNaN(n) {
 		return 0
 	}
 	return int64(n)

@@ -55,7 +55,8 @@ func (b *class) validator(valid func([]byte) bool) jsbind.Native {
 		memory := input
 		data, ok := jsbind.ArrayBufferBytes(input)
 		if !ok {
-			if data, ok = b.Bytes(input); !ok || jsbind.Get(input, "BYTES_PER_ELEMENT") == jsbind.Undefined {
+			data, ok = b.Bytes(input)
+			if !ok || jsbind.Get(input, "BYTES_PER_ELEMENT") == jsbind.Undefined {
 				panic(b.InvalidArgType("input", input, "ArrayBuffer", "Buffer", "TypedArray"))
 			}
 			memory = jsbind.Get(input, "buffer")

@@ -58,10 +58,13 @@ func (b *class) needle(value, name jsbind.Value) (needle []byte, unit int) {
 			e = CheckEncoding(b.Realm, name)
 		}
 		needle = e.View(text)
-	} else if needle, ok = gojaabi.Uint8s(value); ok {
-		e, _ = encoding.Parse(name.String())
 	} else {
-		panic(b.InvalidArgType("value", value, "number", "string", "Buffer", "Uint8Array"))
+		needle, ok = gojaabi.Uint8s(value)
+		if ok {
+			e, _ = encoding.Parse(name.String())
+		} else {
+			panic(b.InvalidArgType("value", value, "number", "string", "Buffer", "Uint8Array"))
+		}
 	}
 	if e == encoding.UTF16LE {
 		return needle, 2
@@ -75,7 +78,8 @@ func indexFrom(data, needle []byte, start, unit int) int {
 		if found < 0 {
 			return -1
 		}
-		if start += found; start%unit == 0 {
+		start += found
+		if start%unit == 0 {
 			return start
 		}
 		start++

@@ -30,8 +30,8 @@ type channel struct {
 
 	// partial is the start of a message that has not all arrived.
 	partial []byte
-	// unheard holds the messages that came before there was a listener.
-	unheard [][]value
+	// pendingMessages holds the messages that came before there was a listener.
+	pendingMessages [][]value
 
 	// After a handle is sent, other messages wait in backlog until it is acknowledged.
 	awaitingAck bool
@@ -99,10 +99,10 @@ func (ch *channel) ListenerAdded(name string, prepended bool) {
 	if ch.inChild {
 		ch.updateRef()
 	}
-	if name == "message" && len(ch.unheard) > 0 {
-		unheard := ch.unheard
-		ch.unheard = nil
-		for _, args := range unheard {
+	if name == "message" && len(ch.pendingMessages) > 0 {
+		pendingMessages := ch.pendingMessages
+		ch.pendingMessages = nil
+		for _, args := range pendingMessages {
 			ch.announce("message", args...)
 		}
 	}
@@ -197,7 +197,7 @@ func (ch *channel) deliver(message, handle value) {
 func (ch *channel) announce(event string, args ...value) {
 	ch.r.NextTick(func() {
 		if event == "message" && ch.target.Count(event) == 0 {
-			ch.unheard = append(ch.unheard, args)
+			ch.pendingMessages = append(ch.pendingMessages, args)
 		} else {
 			ch.target.Emit(event, args...)
 		}

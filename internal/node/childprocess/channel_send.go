@@ -21,7 +21,8 @@ func (ch *channel) send(c call) value {
 	var out outgoing
 	extras := [2]value{jsbind.Undefined, jsbind.Undefined}
 	for i, argument := range jsbind.Rest(c, 1) {
-		if out.callback, _ = jsbind.AsFunc(argument); out.callback.Valid() || i == len(extras) {
+		out.callback, _ = jsbind.AsFunc(argument)
+		if out.callback.Valid() || i == len(extras) {
 			break
 		}
 		extras[i] = argument
@@ -61,7 +62,8 @@ func (ch *channel) write(out outgoing) {
 	if out.handle == nil {
 		// A failure here recurs in Write, which reports it.
 		sent, _ := ch.pipe.TryWrite(out.data)
-		if out.data = out.data[sent:]; len(out.data) == 0 {
+		out.data = out.data[sent:]
+		if len(out.data) == 0 {
 			if out.callback.Valid() {
 				r.NextTickCall(out.callback, jsbind.Null)
 			}

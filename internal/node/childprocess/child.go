@@ -213,7 +213,8 @@ func (c *child) finish(code, signal value, event string, args ...value) {
 }
 
 func (c *child) partEnded() {
-	if c.open--; c.open == 0 {
+	c.open--
+	if c.open == 0 {
 		c.Emit("close", c.get("exitCode"), c.get("signalCode"))
 	}
 }
@@ -245,7 +246,7 @@ type family struct{ running map[*uv.Process]struct{} }
 // setup ends them along with an embedded realm. A command's children outlive it.
 func (f *family) setup(r *jsbind.Realm) {
 	f.running = map[*uv.Process]struct{}{}
-	if r.Host.OwnsProcess || r.Host.InCommand {
+	if r.Host.Role != jsbind.Embedded {
 		return
 	}
 	r.AtEnd(func() {

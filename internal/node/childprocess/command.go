@@ -110,7 +110,8 @@ func (m *module) words(array value, name string) []string {
 	items := m.r.CheckArray(array, name)
 	words := make([]string, len(items))
 	for i, item := range items {
-		if words[i] = item.String(); strings.IndexByte(words[i], 0) >= 0 {
+		words[i] = item.String()
+		if strings.IndexByte(words[i], 0) >= 0 {
 			m.text(m.r.String(words[i]), fmt.Sprintf("%s[%d]", name, i))
 		}
 	}
@@ -182,7 +183,7 @@ func processOptions(r *jsbind.Realm, command value) uv.ProcessOptions {
 	if cwd := jsbind.Get(command, "cwd"); goja.IsString(cwd) {
 		options.Dir = cwd.String()
 	}
-	if !r.Host.OwnsProcess {
+	if !r.Host.OwnsProcess() {
 		options.Dir = uv.FS{Dir: r.Host.Dir}.Resolve(cmp.Or(options.Dir, "."))
 	}
 	return options

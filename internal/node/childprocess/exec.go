@@ -129,7 +129,8 @@ func (e *execution) collect(o *output, encodingName value) {
 	if goja.IsString(encodingName) {
 		_, o.isText = encoding.Parse(encodingName.String())
 	}
-	if o.socket, _ = e.child.get(o.name).(*jsbind.Object); o.socket == nil {
+	o.socket, _ = e.child.get(o.name).(*jsbind.Object)
+	if o.socket == nil {
 		return
 	}
 	if o.isText {
@@ -137,7 +138,8 @@ func (e *execution) collect(o *output, encodingName value) {
 	}
 
 	events.On(r, o.socket, "data", func(args []value) {
-		if o.add(r, args[0]); o.room < 0 && e.failure == nil {
+		o.add(r, args[0])
+		if o.room < 0 && e.failure == nil {
 			e.failure = r.RangeError("ERR_CHILD_PROCESS_STDIO_MAXBUFFER", "%s maxBuffer length exceeded", o.name)
 			e.kill()
 		}

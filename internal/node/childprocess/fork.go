@@ -95,7 +95,7 @@ func (m *module) forkStdio(options value) value {
 func ConnectToParent(r *jsbind.Realm) {
 	env := &r.Host.Env
 	fd, err := strconv.Atoi(env.Get(channelVariable))
-	if err != nil || !r.Host.OwnsProcess {
+	if err != nil || !r.Host.OwnsProcess() {
 		return
 	}
 	codec := codecFor(r, r.String(cmp.Or(env.Get(codecVariable), "json")))

@@ -52,7 +52,8 @@ func parseStdio(r *jsbind.Realm, stdio value) []slot {
 	slots := make([]slot, max(len(entries), 3))
 	channels := 0
 	for i := range slots {
-		if slots[i] = parseSlot(r, i, events.Arg(entries, i)); slots[i].kind == messaging {
+		slots[i] = parseSlot(r, i, events.Arg(entries, i))
+		if slots[i].kind == messaging {
 			channels++
 		}
 	}

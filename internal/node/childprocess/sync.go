@@ -83,7 +83,8 @@ func (s *syncRun) run(r *jsbind.Realm) error {
 	defer loop.Close() //nolint:errcheck // Only its own descriptor is left by then.
 
 	s.options.Stdio = connect(loop, s.slots)
-	if s.process, err = loop.Spawn(s.options, func(status uv.ExitStatus) { s.status = status }); err != nil {
+	s.process, err = loop.Spawn(s.options, func(status uv.ExitStatus) { s.status = status })
+	if err != nil {
 		return err
 	}
 
@@ -104,7 +105,8 @@ func (s *syncRun) run(r *jsbind.Realm) error {
 		case each.kind == piped:
 			drain(each.pipe, func(data []byte) {
 				s.outputs[i] = append(s.outputs[i], data...)
-				if s.room -= len(data); s.room < 0 {
+				s.room -= len(data)
+				if s.room < 0 {
 					s.cutShort(syscall.ENOBUFS)
 				}
 			}, nil)

@@ -38,7 +38,7 @@ type claim struct {
 // must run before the entry script, once process has its channel.
 func JoinPrimary(r *jsbind.Realm) {
 	id, err := strconv.Atoi(r.Host.Env.Get(idVariable))
-	if err != nil || !r.Host.OwnsProcess {
+	if err != nil || !r.Host.OwnsProcess() {
 		return
 	}
 	r.Host.Env.Unset(idVariable) // Our own children are not workers.
@@ -53,7 +53,8 @@ func (m *member) setup(r *jsbind.Realm, id int) {
 	jsbind.Define(m.Object, "worker", m.self.Object)
 
 	events.Once(r, own, "disconnect", func([]jsbind.Value) {
-		if m.self.Emit("disconnect"); !m.self.leaving() {
+		m.self.Emit("disconnect")
+		if !m.self.leaving() {
 			r.Invoke(own, "exit", r.Int(0)) // The primary has died.
 		}
 	})
@@ -75,7 +76,8 @@ func (m *member) handle(in message, fd int) {
 			m.send(message{Action: actRelease, Lease: in.Lease})
 		}
 		bound := c.bound
-		if c.bound = nil; in.Errno != 0 {
+		c.bound = nil
+		if in.Errno != 0 {
 			delete(m.claims, in.Lease)
 		}
 		bound(in, fd)
@@ -139,7 +141,8 @@ func (m *member) share(request *net.BindRequest, at place) {
 		lease := net.Lease{Address: answer.Address, Released: release}
 		if fd != noDescriptor {
 			var err error
-			if lease.Handle, err = net.OpenDescriptor(r, fd); err != nil {
+			lease.Handle, err = net.OpenDescriptor(r, fd)
+			if err != nil {
 				release()
 				request.Refuse(err)
 				return
@@ -192,7 +195,8 @@ func (m *member) take(number int, c *claim, fd int) {
 		return
 	}
 	connection, err := net.OpenDescriptor(m.Realm, fd)
-	if m.send(message{Action: actTaken, Lease: number}); err == nil {
+	m.send(message{Action: actTaken, Lease: number})
+	if err == nil {
 		c.request.Deliver(connection)
 	} else {
 		_ = uv.File(fd).Close() // No other worker would fare better.
@@ -210,7 +214,8 @@ func isFull(server *jsbind.Object) bool {
 func (m *member) closeAll(done func()) {
 	r, open := m.Realm, 1
 	closed := func() {
-		if open--; open == 0 {
+		open--
+		if open == 0 {
 			done()
 		}
 	}
@@ -245,7 +250,8 @@ func (m *member) leave() {
 func (m *member) quit(jsbind.Value) {
 	r, own := m.Realm, m.self.process()
 	exit := func([]jsbind.Value) { r.Invoke(own, "exit", r.Int(0)) }
-	if m.self.setLeaving(true); !m.self.connected() {
+	m.self.setLeaving(true)
+	if !m.self.connected() {
 		exit(nil)
 		return
 	}

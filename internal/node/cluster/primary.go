@@ -110,7 +110,8 @@ func (p *primary) announce(w *worker, state, event string, args ...jsbind.Value)
 func (p *primary) watch(w *worker, child *jsbind.Object) {
 	r := p.Realm
 	ended := func(other bool) {
-		if p.releaseAll(w); other {
+		p.releaseAll(w)
+		if other {
 			p.forget(w)
 			p.reportIfEmpty()
 		}
@@ -169,7 +170,8 @@ func describe(r *jsbind.Realm, m message) jsbind.Value {
 	jsbind.Define(info, "addressType", kind)
 	jsbind.Define(info, "address", address)
 	jsbind.Define(info, "port", r.Int(port))
-	if jsbind.Define(info, "fd", jsbind.Undefined); m.Place.Inherited {
+	jsbind.Define(info, "fd", jsbind.Undefined)
+	if m.Place.Inherited {
 		jsbind.Define(info, "fd", r.Int(m.Place.FD))
 	}
 	return info

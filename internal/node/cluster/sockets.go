@@ -60,11 +60,15 @@ func (p *primary) bind(w *worker, request message) {
 	held := &lease{leaseID: leaseID{w, request.Lease}, socket: s}
 	p.leases[held.leaseID] = held
 	s.leases++
-	if reply.Address = s.address; s.deals {
+	reply.Address = s.address
+	if s.deals {
 		w.send(reply, noDescriptor)
 		held.answered(false)
-	} else if reply.Shared = true; !w.trySend(reply, s.handle.Fd()) {
-		w.send(reply, noDescriptor)
+	} else {
+		reply.Shared = true
+		if !w.trySend(reply, s.handle.Fd()) {
+			w.send(reply, noDescriptor)
+		}
 	}
 }
 
@@ -101,7 +105,8 @@ func (p *primary) open(s *socket, backlog int) error {
 	}
 	switch listener := handle.(type) {
 	case *uv.TCP:
-		if s.address, err = listener.LocalAddr(); err == nil && s.deals {
+		s.address, err = listener.LocalAddr()
+		if err == nil && s.deals {
 			err = listener.Listen(backlog, func(c *uv.TCP, err error) { accepted(c, err) })
 		}
 	case *uv.Pipe:
@@ -125,7 +130,8 @@ func (s *socket) openDatagrams(r *jsbind.Realm) error {
 	if err == nil {
 		s.address, err = handle.LocalAddr()
 	}
-	if s.handle = handle; err != nil {
+	s.handle = handle
+	if err != nil {
 		handle.Close(nil)
 	}
 	return err
@@ -168,7 +174,8 @@ func (p *primary) release(id leaseID) {
 	if held.offered != nil {
 		s.waiting = slices.Insert(s.waiting, 0, held.offered)
 	}
-	if s.leases--; s.leases > 0 {
+	s.leases--
+	if s.leases > 0 {
 		s.deal()
 		return
 	}

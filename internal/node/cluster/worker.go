@@ -57,7 +57,8 @@ func initWorker(r *jsbind.Realm, this *jsbind.Object, options jsbind.Value) {
 	w := &worker{Emitter: events.Own(r, this)}
 	jsbind.Attach(this, w)
 	jsbind.Set(this, "exitedAfterDisconnect", jsbind.Undefined)
-	if w.setState("none"); jsbind.Get(options, "state").ToBoolean() {
+	w.setState("none")
+	if jsbind.Get(options, "state").ToBoolean() {
 		jsbind.Set(this, "state", jsbind.Get(options, "state"))
 	}
 	jsbind.Set(this, "id", r.Int(int(int32(jsbind.Get(options, "id").ToInteger()))))

@@ -13,8 +13,8 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-// A cryptor is the state of a Cipheriv or a Decipheriv.
-type cryptor struct {
+// A cipherState is the state of a Cipheriv or a Decipheriv.
+type cipherState struct {
 	*module
 	stream    *stream.Stream
 	spec      ciphers.Spec
@@ -41,7 +41,7 @@ func (m *module) checkCipher(name string) ciphers.Spec {
 	return spec
 }
 
-func (m *module) startCipher(c jsbind.Call, encrypt bool) *cryptor {
+func (m *module) startCipher(c jsbind.Call, encrypt bool) *cipherState {
 	name, options := m.CheckString(c.Argument(0), "cipher"), c.Argument(3)
 	key := m.secret(c.Argument(1), jsbind.Get(options, "encoding"), "key")
 	var iv []byte
@@ -52,7 +52,7 @@ func (m *module) startCipher(c jsbind.Call, encrypt bool) *cryptor {
 	if !jsbind.IsNullish(length) && !isUint32(length) {
 		panic(m.InvalidArgValue("options.authTagLength", length, "is invalid"))
 	}
-	s := &cryptor{module: m, spec: m.checkCipher(name)}
+	s := &cipherState{module: m, spec: m.checkCipher(name)}
 	var err error
 	s.engine, err = s.spec.Start(key, iv, encrypt)
 	m.Check(err)
@@ -72,7 +72,7 @@ func (m *module) startCipher(c jsbind.Call, encrypt bool) *cryptor {
 	return s
 }
 
-func (s *cryptor) checkTagLength(length int) {
+func (s *cipherState) checkTagLength(length int) {
 	valid := length >= 1 && length <= 16
 	switch s.spec.Mode {
 	case "gcm":
@@ -86,7 +86,7 @@ func (s *cryptor) checkTagLength(length int) {
 }
 
 // declareLength takes the plaintextLength option of setAAD, which only CCM needs.
-func (s *cryptor) declareLength(length jsbind.Value) {
+func (s *cipherState) declareLength(length jsbind.Value) {
 	if !jsbind.IsNullish(length) && !isUint32(length) {
 		panic(s.InvalidArgValue("options.plaintextLength", length, "is invalid"))
 	}
@@ -98,14 +98,14 @@ func (s *cryptor) declareLength(length jsbind.Value) {
 	}
 }
 
-func (s *cryptor) update(input []byte) ([]byte, error) {
+func (s *cipherState) update(input []byte) ([]byte, error) {
 	if s.ended {
 		return nil, ciphers.ErrState
 	}
 	return s.engine.Update(input)
 }
 
-func (s *cryptor) final() ([]byte, error) {
+func (s *cipherState) final() ([]byte, error) {
 	if s.ended {
 		return nil, &jsbind.CodedError{Code: "ERR_CRYPTO_INVALID_STATE", Message: "Invalid state"}
 	}
@@ -113,7 +113,7 @@ func (s *cryptor) final() ([]byte, error) {
 	return s.engine.Final()
 }
 
-func (s *cryptor) push(output []byte, err error) jsbind.Value {
+func (s *cipherState) push(output []byte, err error) jsbind.Value {
 	if err != nil {
 		return s.ErrorValue(err)
 	}
@@ -121,14 +121,14 @@ func (s *cryptor) push(output []byte, err error) jsbind.Value {
 	return nil
 }
 
-func (s *cryptor) OnTransform(chunk stream.Chunk, done stream.Done) {
+func (s *cipherState) OnTransform(chunk stream.Chunk, done stream.Done) {
 	done(s.push(s.update(chunk.Bytes())))
 }
 
-func (s *cryptor) OnFlush(done stream.Done) { done(s.push(s.final())) }
+func (s *cipherState) OnFlush(done stream.Done) { done(s.push(s.final())) }
 
 // deliver decodes output, holding back a character that a later piece completes.
-func (s *cryptor) deliver(output []byte, encodingName jsbind.Value) jsbind.Value {
+func (s *cipherState) deliver(output []byte, encodingName jsbind.Value) jsbind.Value {
 	if !jsbind.Truthy(encodingName) || encodingName.String() == "buffer" {
 		return buffer.New(s.Realm, output)
 	}
@@ -151,38 +151,38 @@ func (m *module) checkState(valid bool, operation string) {
 	}
 }
 
-func (m *module) cryptorClass(name string, encrypt bool) *jsbind.Class[cryptor] {
-	class := jsbind.NewClass[cryptor](m.Realm, jsbind.ClassSpec{Name: name, Length: 4, Parent: stream.Class(m.Realm, "Transform"),
+func (m *module) cryptorClass(name string, encrypt bool) *jsbind.Class[cipherState] {
+	class := jsbind.NewClass[cipherState](m.Realm, jsbind.ClassSpec{Name: name, Length: 4, Parent: stream.Class(m.Realm, "Transform"),
 		Init: func(this *jsbind.Object, c jsbind.Call) {
 			s := m.startCipher(c, encrypt)
 			if options := c.Argument(3); !jsbind.IsUndefined(options) {
 				s.stream = stream.NewTransform(m.Realm, this, options, s)
 			}
-			jsbind.AttachLight(this, s)
+			jsbind.AttachPartial(this, s)
 		}})
 	m.CompleteOnDemand(class.Prototype, func(this *jsbind.Object) {
-		s := jsbind.LightStateOf[cryptor](this)
+		s := jsbind.PartialStateOf[cipherState](this)
 		s.stream = stream.NewTransform(m.Realm, this, nil, s)
 	})
-	stream.Implement[*cryptor](m.Realm, class.Prototype)
-	lightMethod(m, class, "update", 3, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	stream.Implement[*cipherState](m.Realm, class.Prototype)
+	lightMethod(m, class, "update", 3, func(s *cipherState, c jsbind.Call) jsbind.Value {
 		output, err := s.update(m.chunk(c.Argument(0), c.Argument(1), "data"))
 		m.Check(err)
 		return s.deliver(output, c.Argument(2))
 	})
-	lightMethod(m, class, "final", 1, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	lightMethod(m, class, "final", 1, func(s *cipherState, c jsbind.Call) jsbind.Value {
 		output, err := s.final()
 		m.Check(err)
 		return s.deliver(output, c.Argument(0))
 	})
-	lightMethod(m, class, "setAutoPadding", 1, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	lightMethod(m, class, "setAutoPadding", 1, func(s *cipherState, c jsbind.Call) jsbind.Value {
 		m.checkState(!s.ended, "setAutoPadding")
 		if blocks, ok := s.engine.(*ciphers.Blocks); ok {
 			blocks.Padding = jsbind.Truthy(c.Argument(0))
 		}
 		return c.This
 	})
-	lightMethod(m, class, "setAAD", 2, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	lightMethod(m, class, "setAAD", 2, func(s *cipherState, c jsbind.Call) jsbind.Value {
 		data := m.input(c.Argument(0), jsbind.Get(c.Argument(1), "encoding"), "aadbuf")
 		m.checkState(s.aead != nil && !s.ended && !s.aead.Started(), "setAAD")
 		s.declareLength(jsbind.Get(c.Argument(1), "plaintextLength"))
@@ -194,7 +194,7 @@ func (m *module) cryptorClass(name string, encrypt bool) *jsbind.Class[cryptor] 
 }
 
 func (m *module) defineCiphers() {
-	lightMethod(m, m.cryptorClass("Cipheriv", true), "getAuthTag", 0, func(s *cryptor, _ jsbind.Call) jsbind.Value {
+	lightMethod(m, m.cryptorClass("Cipheriv", true), "getAuthTag", 0, func(s *cipherState, _ jsbind.Call) jsbind.Value {
 		m.checkState(s.aead != nil && s.ended && s.aead.Data().Tag != nil, "getAuthTag")
 		tag := bytes.Clone(s.aead.Data().Tag)
 		if s.tagLength != 0 {
@@ -202,10 +202,11 @@ func (m *module) defineCiphers() {
 		}
 		return buffer.New(m.Realm, tag)
 	})
-	lightMethod(m, m.cryptorClass("Decipheriv", false), "setAuthTag", 2, func(s *cryptor, c jsbind.Call) jsbind.Value {
+	lightMethod(m, m.cryptorClass("Decipheriv", false), "setAuthTag", 2, func(s *cipherState, c jsbind.Call) jsbind.Value {
 		tag := m.input(c.Argument(0), c.Argument(1), "buffer")
 		m.checkState(s.aead != nil && !s.ended && s.aead.Data().Tag == nil, "setAuthTag")
-		if s.checkTagLength(len(tag)); s.tagLength == 0 && len(tag) != 16 {
+		s.checkTagLength(len(tag))
+		if s.tagLength == 0 && len(tag) != 16 {
 			m.Deprecate("DEP0182", "Using AES-GCM authentication tags of less than 128 bits without specifying "+
 				"the authTagLength option when initializing decryption is deprecated.")
 		}

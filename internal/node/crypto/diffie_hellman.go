@@ -71,8 +71,8 @@ func (m *module) startParty(this *jsbind.Object, c jsbind.Call) {
 	jsbind.Attach(this, p)
 }
 
-// flaws is verifyError, in the bits of OpenSSL's DH_check.
-func (p *party) flaws() (bits int) {
+// checkBits is verifyError, in the bits of OpenSSL's DH_check.
+func (p *party) checkBits() (bits int) {
 	switch {
 	case p.wellKnown:
 		return 0
@@ -109,14 +109,15 @@ func (m *module) partyClass(name string, start func(*jsbind.Object, jsbind.Call)
 	reader("getPrivateKey", func(p *party) *big.Int { return present(p.X, "private") })
 	reader("generateKeys", func(p *party) *big.Int {
 		fresh, err := keys.GenerateDH(p.P, p.G)
-		if m.Check(err); p.X == nil {
+		m.Check(err)
+		if p.X == nil {
 			p.X, p.Y = fresh.X, fresh.Y
 		} else {
 			p.Y = new(big.Int).Exp(p.G, p.X, p.P)
 		}
 		return p.Y
 	})
-	class.Getter("verifyError", func(p *party) jsbind.Value { return m.Int(p.flaws()) })
+	class.Getter("verifyError", func(p *party) jsbind.Value { return m.Int(p.checkBits()) })
 	class.Method("computeSecret", 3, func(p *party, c jsbind.Call) jsbind.Value {
 		peer := &keys.Key{Type: "dh", P: p.P, G: p.G, Y: m.number(c.Argument(0), c.Argument(1), "key")}
 		if p.X == nil {

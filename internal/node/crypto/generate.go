@@ -125,7 +125,8 @@ func (m *module) readRestrictions(options jsbind.Value) *keys.Restrictions {
 		v := jsbind.Get(options, name)
 		if old := jsbind.Get(options, oldName); !jsbind.IsUndefined(old) {
 			m.Warn(`"options.`+oldName+`" is deprecated, use "options.`+name+`" instead.`, "DeprecationWarning", "DEP0154")
-			if m.CheckString(old, "options."+oldName); jsbind.Truthy(v) && !v.StrictEquals(old) {
+			m.CheckString(old, "options."+oldName)
+			if jsbind.Truthy(v) && !v.StrictEquals(old) {
 				panic(m.InvalidArgValue("options."+oldName, old, "is invalid"))
 			}
 			v = old
@@ -134,7 +135,8 @@ func (m *module) readRestrictions(options jsbind.Value) *keys.Restrictions {
 			return fallback
 		}
 		found := digest.Find(m.CheckString(v, "options."+name))
-		if restricted = true; keys.HashOIDs()[found] == "" {
+		restricted = true
+		if keys.HashOIDs()[found] == "" {
 			panic(m.TypeError("ERR_CRYPTO_INVALID_DIGEST", "Invalid %s: %s", label, v.String()))
 		}
 		return found
@@ -173,7 +175,8 @@ func (m *module) dhMaker(options jsbind.Value) maker {
 	}
 	return func() (key *keys.Key, err error) {
 		if prime == nil {
-			if prime, err = m.findModulus(bits); err != nil {
+			prime, err = m.findModulus(bits)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -204,16 +207,19 @@ func (m *module) generatePrime(c jsbind.Call) jsbind.Job {
 	search, options := keys.PrimeSearch{Bits: m.int32(c.Argument(0), "size", 1)}, c.Argument(1)
 	m.checkOptions(options)
 	asBigInt := m.BoolOption(options, "bigint", false)
-	if search.Safe, search.Remainder = m.BoolOption(options, "safe", false), big.NewInt(1); search.Safe {
+	search.Safe, search.Remainder = m.BoolOption(options, "safe", false), big.NewInt(1)
+	if search.Safe {
 		search.Remainder.SetInt64(3)
 	}
 	if add := jsbind.Get(options, "add"); !jsbind.IsUndefined(add) {
-		if search.Step = m.checkBig(add, "options.add"); search.Step.BitLen() > search.Bits || search.Step.Sign() == 0 {
+		search.Step = m.checkBig(add, "options.add")
+		if search.Step.BitLen() > search.Bits || search.Step.Sign() == 0 {
 			panic(m.RangeError("ERR_OUT_OF_RANGE", "invalid options.add"))
 		}
 	}
 	if rem := jsbind.Get(options, "rem"); !jsbind.IsUndefined(rem) {
-		if search.Remainder = m.checkBig(rem, "options.rem"); search.Step != nil && search.Remainder.Cmp(search.Step) >= 0 {
+		search.Remainder = m.checkBig(rem, "options.rem")
+		if search.Step != nil && search.Remainder.Cmp(search.Step) >= 0 {
 			panic(m.RangeError("ERR_OUT_OF_RANGE", "invalid options.rem"))
 		}
 	}

@@ -75,7 +75,7 @@ func (m *module) hasherClass(name, deprecation string, start func(c jsbind.Call)
 		if !jsbind.IsUndefined(options) {
 			h.stream = stream.NewTransform(m.Realm, this, options, h)
 		}
-		jsbind.AttachLight(this, h)
+		jsbind.AttachPartial(this, h)
 		return this
 	}
 	class := jsbind.NewClass[hasher](m.Realm, jsbind.ClassSpec{Name: name, Length: 2, Parent: stream.Class(m.Realm, "Transform"),
@@ -85,7 +85,7 @@ func (m *module) hasherClass(name, deprecation string, start func(c jsbind.Call)
 		}})
 	stream.Implement[*hasher](m.Realm, class.Prototype)
 	m.CompleteOnDemand(class.Prototype, func(this *jsbind.Object) {
-		h := jsbind.LightStateOf[hasher](this)
+		h := jsbind.PartialStateOf[hasher](this)
 		h.stream = stream.NewTransform(m.Realm, this, nil, h)
 	})
 	lightMethod(m, class, "update", 2, func(h *hasher, c jsbind.Call) jsbind.Value {
@@ -100,14 +100,16 @@ func (m *module) hasherClass(name, deprecation string, start func(c jsbind.Call)
 
 func (m *module) startHash(c jsbind.Call) (*hasher, jsbind.Value) {
 	h := new(hasher)
-	if original := jsbind.LightStateOf[hasher](c.Argument(0)); original != nil && original.name != "" {
+	if original := jsbind.PartialStateOf[hasher](c.Argument(0)); original != nil && original.name != "" {
 		h.name = original.name
-		if h.hash = digest.Copy(original.hash, h.name); h.hash == nil {
+		h.hash = digest.Copy(original.hash, h.name)
+		if h.hash == nil {
 			panic(m.Unsupported("Copying a " + h.name + " hash"))
 		}
 	} else {
 		h.name = m.CheckString(c.Argument(0), "algorithm")
-		if h.hash = digest.New(h.name); h.hash == nil {
+		h.hash = digest.New(h.name)
+		if h.hash == nil {
 			panic(m.NewError("Error", "Digest method not supported"))
 		}
 	}

@@ -138,7 +138,8 @@ func (m *module) outputFormat(options jsbind.Value, name, keyType string, privat
 	if !format.PEM && format.Type != "pkcs8" {
 		panic(m.incompatible(format.Type, "does not support encryption"))
 	}
-	if format.Passphrase = m.passphrase(options, name); format.Passphrase == nil {
+	format.Passphrase = m.passphrase(options, name)
+	if format.Passphrase == nil {
 		panic(m.InvalidArgValue(name+".passphrase", passphrase, "is invalid"))
 	}
 	format.Cipher = m.checkCipher(cipher.String())

@@ -139,7 +139,7 @@ func (m *module) defineSettings() {
 // lightMethod adds a method that works without first making its receiver a stream.
 func lightMethod[T any](m *module, class *jsbind.Class[T], name string, length int, method func(*T, jsbind.Call) jsbind.Value) {
 	m.Method(class.Prototype, name, length, func(c jsbind.Call) jsbind.Value {
-		self := jsbind.LightStateOf[T](c.This)
+		self := jsbind.PartialStateOf[T](c.This)
 		if self == nil {
 			self = class.Self(c.This)
 		}

@@ -39,7 +39,9 @@ func (m *module) running(s *signer) hash.Hash {
 func (m *module) conclude(s *signer, key jsbind.Value, why purpose) (keys.Scheme, []byte) {
 	scheme := m.readScheme(key, why)
 	sum := m.running(s).Sum(nil)
-	if s.hash, scheme.Hash = nil, s.algorithm; scheme.Key.SignsMessages() {
+	s.hash = nil
+	scheme.Hash = s.algorithm
+	if scheme.Key.SignsMessages() {
 		panic(m.Error("ERR_CRYPTO_UNSUPPORTED_OPERATION", "Unsupported crypto operation"))
 	}
 	return scheme, sum
@@ -107,7 +109,8 @@ func (m *module) readScheme(options jsbind.Value, why purpose) keys.Scheme {
 	}
 	scheme := keys.Scheme{Padding: integer("padding", 0), SaltLength: integer("saltLength", keys.SaltAuto)}
 	if form := jsbind.Get(options, "dsaEncoding"); !jsbind.IsUndefined(form) {
-		if scheme.P1363 = form.String() == "ieee-p1363"; !scheme.P1363 && form.String() != "der" {
+		scheme.P1363 = form.String() == "ieee-p1363"
+		if !scheme.P1363 && form.String() != "der" {
 			panic(m.InvalidArgValue("options.dsaEncoding", form, "is invalid"))
 		}
 	}
@@ -122,7 +125,8 @@ func (m *module) readScheme(options jsbind.Value, why purpose) keys.Scheme {
 		}
 	}
 	if scheme.Padding == 0 {
-		if scheme.Padding = keys.PaddingPKCS1; scheme.Key.Type == "rsa-pss" {
+		scheme.Padding = keys.PaddingPKCS1
+		if scheme.Key.Type == "rsa-pss" {
 			scheme.Padding = keys.PaddingPSS
 		}
 	}
@@ -141,8 +145,10 @@ func (m *module) oneShot(c jsbind.Call, why purpose) (keys.Scheme, func() ([]byt
 		m.checkSigningKey(c.Argument(2))
 	}
 	scheme := m.readScheme(c.Argument(2), why)
-	if scheme.Hash = hash; hash == 0 && !scheme.Key.SignsMessages() {
-		if scheme.Hash = crypto.SHA256; scheme.Key.PSS != nil {
+	scheme.Hash = hash
+	if hash == 0 && !scheme.Key.SignsMessages() {
+		scheme.Hash = crypto.SHA256
+		if scheme.Key.PSS != nil {
 			scheme.Hash = scheme.Key.PSS.Hash
 		}
 	}
@@ -189,7 +195,8 @@ func (m *module) exportEncryption(name string, why purpose, padding int, run fun
 			e.Padding = int(chosen.ToInteger())
 		}
 		if hash := jsbind.Get(options, "oaepHash"); !jsbind.IsUndefined(hash) {
-			if e.Hash = digest.Find(m.CheckString(hash, "key.oaepHash")); e.Hash == 0 {
+			e.Hash = digest.Find(m.CheckString(hash, "key.oaepHash"))
+			if e.Hash == 0 {
 				panic(m.Error("ERR_OSSL_EVP_INVALID_DIGEST", "Invalid digest used"))
 			}
 		}

@@ -68,7 +68,8 @@ func (m *module) defineWeb() {
 	} {
 		m.Method(subtleClass.Prototype, method.name, method.length, func(c jsbind.Call) jsbind.Value {
 			return m.Async(func(d *jsbind.Deferred) {
-				if subtleClass.Self(c.This); len(c.Arguments) < method.length {
+				subtleClass.Self(c.This)
+				if len(c.Arguments) < method.length {
 					panic(m.TypeError("ERR_MISSING_ARGS", "Failed to execute '%s' on 'SubtleCrypto': %d argument(s) required, but only %d present.",
 						method.name, method.length, len(c.Arguments)))
 				}
@@ -197,7 +198,8 @@ func (m *module) webCrypt(c jsbind.Call) jsbind.Job {
 			return nil, err
 		}
 		aead := engine.(*ciphers.AEAD)
-		if aead.Additional = additional; !encrypt && len(data) >= tagSize {
+		aead.Additional = additional
+		if !encrypt && len(data) >= tagSize {
 			data, aead.Tag = data[:len(data)-tagSize], bytes.Clone(data[len(data)-tagSize:])
 		}
 		output, err := aead.Update(data)

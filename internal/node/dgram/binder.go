@@ -30,7 +30,8 @@ func (q BindRequest) Grant(fd int, released func()) {
 	s := q.socket
 	var err error
 	if s.handle != nil {
-		if err = s.handle.Open(fd); err == nil {
+		err = s.handle.Open(fd)
+		if err == nil {
 			s.released = released
 			s.listen()
 			return

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/net"
@@ -35,7 +36,8 @@ func Module(r *jsbind.Realm) jsbind.Value {
 func addLifeCycle(r *jsbind.Realm, class *jsbind.Class[socket]) {
 	method := func(name string, chains bool, body func(*socket, jsbind.Call)) {
 		class.Method(name, 0, func(s *socket, c jsbind.Call) jsbind.Value {
-			if body(s, c); chains {
+			body(s, c)
+			if chains {
 				return c.This
 			}
 			return nil
@@ -153,7 +155,7 @@ func addOptions(r *jsbind.Realm, class *jsbind.Class[socket]) {
 
 // address parses an argument of the named method. Undefined gives the zero address.
 func (s *socket) address(method string, value jsbind.Value) netip.Addr {
-	address, ok := net.ParseIP(value.String())
+	address, ok := ipaddr.Parse(value.String())
 	if !ok && !jsbind.IsUndefined(value) {
 		s.check(method, syscall.EINVAL)
 	}

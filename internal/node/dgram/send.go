@@ -80,7 +80,7 @@ func (s *socket) send(c jsbind.Call) {
 		return
 	}
 
-	port, host := net.CheckPort(r, rest.Argument(0), "Port", false), rest.Argument(1)
+	port, host := r.CheckPort(rest.Argument(0), "Port", false), rest.Argument(1)
 	if !jsbind.IsNullish(host) {
 		r.CheckString(host, "address")
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/net"
@@ -89,7 +90,7 @@ func (s *socket) lookUp(host jsbind.Value, v4Default, v6Default string, done fun
 		host = r.String(v4Default)
 	}
 	finish := func(text, failure jsbind.Value) {
-		address, ok := net.ParseIP(text.String())
+		address, ok := ipaddr.Parse(text.String())
 		if failure == nil && (!ok || address.Is6() != s.ipv6) {
 			failure = net.AddressError(r, "send", syscall.EINVAL, text.String(), 0)
 		}
@@ -98,7 +99,7 @@ func (s *socket) lookUp(host jsbind.Value, v4Default, v6Default string, done fun
 		}
 	}
 	lookup, custom := jsbind.AsFunc(s.option("lookup"))
-	if _, literal := net.ParseIP(host.String()); given && literal && !custom {
+	if _, literal := ipaddr.Parse(host.String()); given && literal && !custom {
 		r.NextTick(func() { finish(host, nil) }) // as dns.lookup would
 		return
 	}
@@ -220,7 +221,8 @@ func (s *socket) whenBound(action func()) {
 		action()
 		return
 	}
-	if s.waiting = append(s.waiting, action); s.bound == notStarted {
+	s.waiting = append(s.waiting, action)
+	if s.bound == notStarted {
 		s.bindTo(nil, 0, true)
 	}
 }
@@ -238,7 +240,7 @@ func (s *socket) admit(to netip.AddrPort) jsbind.Value {
 
 func (s *socket) connect(c jsbind.Call) {
 	r := s.Realm
-	port, host := net.CheckPort(r, c.Argument(0), "Port", false), c.Argument(1)
+	port, host := r.CheckPort(c.Argument(0), "Port", false), c.Argument(1)
 	callback, ok := jsbind.AsFunc(host)
 	if ok || jsbind.IsUndefined(host) {
 		host = r.String("")
@@ -247,7 +249,8 @@ func (s *socket) connect(c jsbind.Call) {
 		callback, _ = jsbind.AsFunc(c.Argument(2))
 	}
 	r.CheckString(host, "address")
-	if s.open(); s.connected != notStarted {
+	s.open()
+	if s.connected != notStarted {
 		panic(alreadyConnected(r))
 	}
 	s.connected = underWay
@@ -268,13 +271,15 @@ func (s *socket) connect(c jsbind.Call) {
 }
 
 func (s *socket) finishConnect(failure jsbind.Value, callback jsbind.Func) {
-	if s.connected = complete; failure != nil {
+	s.connected = complete
+	if failure != nil {
 		s.connected = notStarted
 	}
 	s.Realm.NextTick(func() {
 		switch {
 		case failure == nil:
-			if s.Emit("connect"); callback.Valid() {
+			s.Emit("connect")
+			if callback.Valid() {
 				callback.Call(s.Object)
 			}
 		case callback.Valid():
@@ -290,7 +295,8 @@ func alreadyConnected(r *jsbind.Realm) jsbind.Value {
 }
 
 func (s *socket) checkConnected() *uv.UDP {
-	if s.open(); s.connected != complete {
+	s.open()
+	if s.connected != complete {
 		panic(s.Realm.Error("ERR_SOCKET_DGRAM_NOT_CONNECTED", "Not connected"))
 	}
 	return s.handle

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dop251/goja"
 
-	nodenet "github.com/gonode/gonode/internal/node/net"
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -36,7 +36,8 @@ type lookup struct {
 func (m *module) parseLookup(host, options jsbind.Value) lookup {
 	r, l := m.realm, lookup{order: m.order}
 	if host.ToBoolean() {
-		if l.host = r.CheckString(host, "hostname"); strings.Contains(l.host, "\x00") {
+		l.host = r.CheckString(host, "hostname")
+		if strings.Contains(l.host, "\x00") {
 			panic(r.InvalidArgValue("hostname", host, "must be a string without null bytes"))
 		}
 	}
@@ -52,7 +53,8 @@ func (m *module) parseLookup(host, options jsbind.Value) lookup {
 		return value, !jsbind.IsNullish(value)
 	}
 	if hints, ok := given("hints"); ok {
-		if l.hints = int(r.CheckNumber(hints, "options.hints")); l.hints&^(hintV4Mapped|hintAll|hintAddrConfig) != 0 {
+		l.hints = int(r.CheckNumber(hints, "options.hints"))
+		if l.hints&^(hintV4Mapped|hintAll|hintAddrConfig) != 0 {
 			panic(r.InvalidArgValue("hints", hints, "is invalid"))
 		}
 	}
@@ -63,7 +65,8 @@ func (m *module) parseLookup(host, options jsbind.Value) lookup {
 		l.all = r.CheckBool(all, "options.all")
 	}
 	if verbatim, ok := given("verbatim"); ok {
-		if l.order = "ipv4first"; r.CheckBool(verbatim, "options.verbatim") {
+		l.order = "ipv4first"
+		if r.CheckBool(verbatim, "options.verbatim") {
 			l.order = "verbatim"
 		}
 	}
@@ -92,7 +95,8 @@ func (l lookup) run(ctx context.Context, host *jsbind.Host) ([]netip.Addr, error
 	if host.Guard != nil {
 		host.Guard.Resolved(l.host, found)
 	}
-	if found = l.choose(found); len(found) > 0 {
+	found = l.choose(found)
+	if len(found) > 0 {
 		return found, nil
 	}
 	failure := &queryError{code: "ENOTFOUND", errno: -3008, call: "getaddrinfo", host: l.host}
@@ -109,7 +113,7 @@ func (l lookup) choose(found []netip.Addr) (chosen []netip.Addr) {
 		if mapped {
 			address = netip.AddrFrom16(address.As16())
 		}
-		if (l.family == 0 || l.family == nodenet.Family(address)) && !slices.Contains(chosen, address) {
+		if (l.family == 0 || l.family == ipaddr.Family(address)) && !slices.Contains(chosen, address) {
 			chosen = append(chosen, address)
 		}
 	}
@@ -130,7 +134,7 @@ func (m *module) lookup(c jsbind.Call) operation {
 	op := operation{name: "lookup", slow: true, result: func() jsbind.Value {
 		entries := make([]jsbind.Value, len(found))
 		for i, address := range found {
-			entries[i] = fields(r, "address family", address.String(), nodenet.Family(address))
+			entries[i] = fields(r, "address family", address.String(), ipaddr.Family(address))
 		}
 		if l.all {
 			return r.NewArray(entries...)
@@ -147,7 +151,7 @@ func (m *module) lookup(c jsbind.Call) operation {
 	if !l.all {
 		op.spread = []string{"address", "family"}
 	}
-	if address, ok := nodenet.ParseIP(l.host); ok {
+	if address, ok := ipaddr.Parse(l.host); ok {
 		found = []netip.Addr{address}
 	} else if l.host != "" {
 		op.work = func(ctx context.Context) (err error) {
@@ -163,11 +167,11 @@ func (m *module) lookupService(c jsbind.Call) operation {
 	if len(c.Arguments) != 2 {
 		panic(r.MissingArgs("address", "port"))
 	}
-	address, ok := nodenet.ParseIP(c.Argument(0).String())
+	address, ok := ipaddr.Parse(c.Argument(0).String())
 	if !ok {
 		panic(r.InvalidArgValue("address", c.Argument(0), "is invalid"))
 	}
-	port := nodenet.CheckPort(r, c.Argument(1), "Port", true)
+	port := r.CheckPort(c.Argument(1), "Port", true)
 	var names []string
 	return operation{
 		name: "lookupService", slow: true, spread: []string{"hostname", "service"},
@@ -178,7 +182,8 @@ func (m *module) lookupService(c jsbind.Call) operation {
 			if err := r.Host.Permit(jsbind.LookUp, address.String()); err != nil {
 				return err
 			}
-			if names, err = net.DefaultResolver.LookupAddr(ctx, address.String()); err != nil || len(names) == 0 {
+			names, err = net.DefaultResolver.LookupAddr(ctx, address.String())
+			if err != nil || len(names) == 0 {
 				return &queryError{code: "ENOTFOUND", errno: -3008, call: "getnameinfo", host: address.String()}
 			}
 			return nil

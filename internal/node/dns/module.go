@@ -38,10 +38,16 @@ type operation struct {
 	lastPosted *chan struct{}
 	// spread names the properties of the result that a callback gets as arguments.
 	spread []string
+	// refusal, if set, is thrown by the callback form and rejects the promise form.
+	refusal error
 }
 
 func (m *module) start(op operation, done func(failure, result jsbind.Value)) {
 	r, began := m.realm, m.realm.Now()
+	if op.refusal != nil {
+		done(r.ErrorValue(op.refusal), nil)
+		return
+	}
 	if op.work == nil {
 		r.NextTick(func() { done(nil, op.result()) })
 		return
@@ -56,7 +62,8 @@ func (m *module) start(op operation, done func(failure, result jsbind.Value)) {
 				return
 			}
 			result := op.result()
-			if done(nil, result); perf.Observed(r, "dns") {
+			done(nil, result)
+			if perf.Observed(r, "dns") {
 				detail := op.detail()
 				jsbind.Define(detail, "result", result)
 				perf.Record(r, op.name, "dns", began, detail)
@@ -94,6 +101,7 @@ func (m *module) callbackForm(prepare func(jsbind.Call) operation) jsbind.Native
 		}
 		op := prepare(c)
 		callback := m.realm.CheckFunc(last, "callback")
+		m.realm.Check(op.refusal)
 		m.start(op, func(failure, result jsbind.Value) {
 			args := []jsbind.Value{jsbind.OrNull(failure)}
 			if failure == nil && op.spread == nil {

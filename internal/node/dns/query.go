@@ -97,7 +97,8 @@ func (s settings) query(ctx context.Context, name string, kind dnsmessage.Type) 
 			if ctx.Err() != nil {
 				return nil, cancelled
 			}
-			if code = outcome(reply, err); code == "" || code == "ENOTFOUND" || code == "EBADRESP" {
+			code = outcome(reply, err)
+			if code == "" || code == "ENOTFOUND" || code == "EBADRESP" {
 				return reply.Answers, code
 			}
 		}
@@ -155,7 +156,8 @@ func (s settings) exchange(ctx context.Context, network string, server netip.Add
 		if len(data) < len(id) || string(data[:2]) != string(id) {
 			continue
 		}
-		if reply = (dnsmessage.Message{}); reply.Unpack(data) != nil && !reply.Truncated {
+		reply = (dnsmessage.Message{})
+		if reply.Unpack(data) != nil && !reply.Truncated {
 			return reply, errBadReply
 		}
 		if !slices.ContainsFunc(reply.Questions, func(q dnsmessage.Question) bool {

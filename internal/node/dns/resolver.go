@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/net/dns/dnsmessage"
 
-	nodenet "github.com/gonode/gonode/internal/node/net"
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -114,9 +114,9 @@ func (res *resolver) resolve(c jsbind.Call) operation {
 
 func (res *resolver) reverse(c jsbind.Call) operation {
 	text := res.realm.CheckString(c.Argument(0), "name")
-	address, ok := nodenet.ParseIP(text)
+	address, ok := ipaddr.Parse(text)
 	if !ok {
-		res.realm.Check(&queryError{code: "EINVAL", errno: -22, call: "getHostByAddr", host: text})
+		return operation{refusal: &queryError{code: "EINVAL", errno: -22, call: "getHostByAddr", host: text}}
 	}
 	name := ""
 	for _, part := range slices.Backward(address.AsSlice()) {
@@ -157,7 +157,7 @@ func (res *resolver) setServers(c jsbind.Call) jsbind.Value {
 		}
 		text := r.CheckString(value, fmt.Sprintf("servers[%d]", i))
 		server, err := netip.ParseAddrPort(text)
-		if address, ok := nodenet.ParseIP(strings.Trim(text, "[]")); ok {
+		if address, ok := ipaddr.Parse(strings.Trim(text, "[]")); ok {
 			server = netip.AddrPortFrom(address, defaultPort)
 		} else if err != nil {
 			panic(r.TypeError("ERR_INVALID_IP_ADDRESS", "Invalid IP address: %s", text))
@@ -175,7 +175,7 @@ func (res *resolver) setLocalAddress(c jsbind.Call) jsbind.Value {
 		if i > 0 && jsbind.IsUndefined(c.Argument(i)) {
 			break
 		}
-		address, ok := nodenet.ParseIP(r.CheckString(c.Argument(i), name))
+		address, ok := ipaddr.Parse(r.CheckString(c.Argument(i), name))
 		if !ok || local[address.BitLen()/128].IsValid() {
 			panic(r.InvalidArgValue(name, c.Argument(i), "is invalid"))
 		}

@@ -12,8 +12,10 @@ import (
 type iterator struct {
 	subscription
 	highWaterMark, lowWaterMark int
+	// firstArgument makes the value of an event that, and not the array of them all.
+	firstArgument bool
 
-	events         [][]jsbind.Value   // the arguments of those not yet read
+	events         []jsbind.Value     // the values of those not yet read
 	readers        []*jsbind.Deferred // calls of next that wait for one
 	failure        jsbind.Value       // an error not yet read
 	paused, closed bool
@@ -41,7 +43,36 @@ func (m *module) iterate(c jsbind.Call) jsbind.Value {
 			it.listen(keyOf(name), func([]jsbind.Value) { it.close() })
 		}
 	}
-	return jsbind.Shared(r, (*iterators).setup).class.Wrap(it)
+	return it.wrap()
+}
+
+// IterateValues returns an async iterator over the first argument of each event
+// of a name. It ends at the emitter's close event, and fails at its error event.
+func IterateValues(r *jsbind.Realm, emitter *jsbind.Object, name string, highWaterMark int) jsbind.Value {
+	it := &iterator{
+		subscription:  subscription{realm: r, source: emitter, isEmitter: true, method: "on"},
+		highWaterMark: highWaterMark,
+		lowWaterMark:  1,
+		firstArgument: true,
+	}
+	event := key{name: name}
+	it.listen(event, it.receive)
+	it.listenForFailure(event, it.fail)
+	it.listen(key{name: "close"}, func([]jsbind.Value) { it.close() })
+	return it.wrap()
+}
+
+func (it *iterator) wrap() jsbind.Value {
+	r := it.realm
+	queue := r.NewObject()
+	r.Accessor(queue, "size", func(jsbind.Value) jsbind.Value { return r.Int(len(it.events)) }, nil)
+	jsbind.DefineConstant(queue, "low", r.Int(it.lowWaterMark))
+	jsbind.DefineConstant(queue, "high", r.Int(it.highWaterMark))
+	r.Accessor(queue, "isPaused", func(jsbind.Value) jsbind.Value { return r.Bool(it.paused) }, nil)
+
+	object := jsbind.Shared(r, (*iterators).setup).class.Wrap(it)
+	jsbind.DefineSymbol(object, r.SymbolFor("nodejs.watermarkData"), queue)
+	return object
 }
 
 func (i *iterators) setup(r *jsbind.Realm) {
@@ -67,8 +98,8 @@ func shift[T any](queue *[]T) (first T) {
 	return first
 }
 
-func (it *iterator) answer(reader *jsbind.Deferred, args []jsbind.Value) {
-	reader.Resolve(it.realm.IteratorResult(it.realm.NewArray(args...), false))
+func (it *iterator) answer(reader *jsbind.Deferred, value jsbind.Value) {
+	reader.Resolve(it.realm.IteratorResult(value, false))
 }
 
 func (it *iterator) answerDone(reader *jsbind.Deferred) {
@@ -76,11 +107,16 @@ func (it *iterator) answerDone(reader *jsbind.Deferred) {
 }
 
 func (it *iterator) receive(args []jsbind.Value) {
+	value := Arg(args, 0)
+	if !it.firstArgument {
+		value = it.realm.NewArray(slices.Clone(args)...)
+	}
 	if len(it.readers) > 0 {
-		it.answer(shift(&it.readers), args)
+		it.answer(shift(&it.readers), value)
 		return
 	}
-	if it.events = append(it.events, slices.Clone(args)); len(it.events) > it.highWaterMark && !it.paused {
+	it.events = append(it.events, value)
+	if len(it.events) > it.highWaterMark && !it.paused {
 		it.paused = true
 		it.realm.Invoke(it.source, "pause")
 	}
@@ -91,7 +127,7 @@ func (it *iterator) next() jsbind.Value {
 	switch {
 	case len(it.events) > 0:
 		it.answer(reader, shift(&it.events))
-		if it.paused && len(it.events) < it.lowWaterMark {
+		if it.paused && !it.closed && len(it.events) < it.lowWaterMark {
 			it.paused = false
 			it.realm.Invoke(it.source, "resume")
 		}

@@ -100,7 +100,8 @@ func (m *module) setMaxListeners(c jsbind.Call) jsbind.Value {
 	if jsbind.IsUndefined(limit) {
 		limit = m.defaultMaxListeners
 	}
-	if m.realm.CheckNumberMin(limit, "setMaxListeners", 0); len(c.Arguments) < 2 {
+	m.realm.CheckNumberMin(limit, "setMaxListeners", 0)
+	if len(c.Arguments) < 2 {
 		m.defaultMaxListeners = limit
 	}
 	for _, source := range jsbind.Rest(c, 1) {

@@ -168,7 +168,8 @@ func (e *Emitter) loadExposed(k key) []*Listener {
 // shiftExposed removes a listener in place if it is the first of many, and reports whether it was.
 func (e *Emitter) shiftExposed(k key, l *Listener) bool {
 	list, ok := e.exposedValue(k).(*jsbind.Object)
-	if ok = ok && jsbind.IsArray(list) && list.GetIdx(2) != nil && list.GetIdx(0) == jsbind.Value(l.wrapper); ok {
+	ok = ok && jsbind.IsArray(list) && list.GetIdx(2) != nil && list.GetIdx(0) == jsbind.Value(l.wrapper)
+	if ok {
 		e.Realm.Invoke(list, "shift")
 	}
 	return ok

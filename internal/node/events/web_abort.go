@@ -155,11 +155,9 @@ func (w *web) defineSignal() {
 	static("timeout", 1, func(delay jsbind.Value) *signal {
 		w.CheckInt(delay, "delay", 0, math.MaxUint32)
 		s := w.newSignal()
-		timer := w.Invoke(w.Require("timers").(*jsbind.Object), "setTimeout", w.NewFunc(func(jsbind.Call) jsbind.Value {
+		w.Hooks.After(w.Realm, delay, func() {
 			s.abort(NewDOMException(w.Realm, "The operation was aborted due to timeout", "TimeoutError"))
-			return jsbind.Undefined
-		}).Object, delay)
-		w.Invoke(timer.ToObject(w.VM), "unref")
+		})
 		return s
 	})
 }
@@ -203,7 +201,7 @@ func OnAbort(r *jsbind.Realm, signal *jsbind.Object, f func()) (stop func()) {
 func onAbort(r *jsbind.Realm, signal *jsbind.Object, l *targetListener) (stop func()) {
 	t := jsbind.StateOf[target](signal)
 	if t != nil && !Aborted(signal) {
-		l.once, l.insistent = true, true
+		l.once, l.resistsStop = true, true
 		if !t.add("abort", l) {
 			return func() {}
 		}

@@ -44,13 +44,14 @@ type targetListener struct {
 
 	once, passive, removed bool
 	plain                  bool // added as to an emitter, so it gets a value and no event
-	insistent              bool // stopImmediatePropagation does not stop it
+	resistsStop            bool // stopImmediatePropagation does not stop it
 }
 
 func (t *target) add(kind string, l *targetListener) (added bool) {
 	list := t.lists[kind]
 	if list == nil {
-		if list = (&listenerList{position: t.added}); t.lists == nil {
+		list = (&listenerList{position: t.added})
+		if t.lists == nil {
 			t.lists = map[string]*listenerList{}
 		}
 		t.lists[kind] = list
@@ -124,7 +125,8 @@ func (t *target) remove(kind string, l *targetListener) {
 	list := t.lists[kind]
 	l.removed = true
 	delete(list.byCallback, l.identity)
-	if list.count--; list.count == 0 {
+	list.count--
+	if list.count == 0 {
 		delete(t.lists, kind)
 	} else if list.count < len(list.ordered)/2 {
 		list.ordered = t.listeners(kind)
@@ -160,11 +162,12 @@ func (t *target) dispatch(d delivery) bool {
 	e := d.event
 	e.target, e.dispatching = d.this, true
 	for _, l := range t.snapshot(e.kind) {
-		if l.removed || e.stoppedAtOnce && !l.insistent {
+		if l.removed || e.stoppedAtOnce && !l.resistsStop {
 			continue
 		}
 		e.passive = l.passive
-		if t.notify(e.kind, l, d); d.after.Valid() {
+		t.notify(e.kind, l, d)
+		if d.after.Valid() {
 			d.after.Call(jsbind.Undefined)
 		}
 	}

@@ -65,7 +65,9 @@ func (t *target) addEventListener(c jsbind.Call) jsbind.Value {
 }
 
 func (t *target) removeEventListener(c jsbind.Call) jsbind.Value {
-	if callback, options := t.web.checkCallback(c), c.Argument(2); callback != nil {
+	callback := t.web.checkCallback(c)
+	options := c.Argument(2)
+	if callback != nil {
 		kind := t.web.ToString(c.Argument(0)).String()
 		t.remove(kind, t.find(kind, identity{callback, jsbind.IsTrue(options) || jsbind.IsTrue(jsbind.Get(options, "capture"))}))
 	}

@@ -12,14 +12,16 @@ func (s *serial) busy() bool { return len(s.steps) > 0 }
 
 // add queues a step, which must call next when it is over.
 func (s *serial) add(step func()) {
-	if s.steps = append(s.steps, step); len(s.steps) == 1 {
+	s.steps = append(s.steps, step)
+	if len(s.steps) == 1 {
 		step()
 	}
 }
 
 func (s *serial) next() {
 	s.steps[0] = nil
-	if s.steps = s.steps[1:]; len(s.steps) > 0 {
+	s.steps = s.steps[1:]
+	if len(s.steps) > 0 {
 		s.steps[0]()
 	}
 }

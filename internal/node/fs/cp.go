@@ -51,14 +51,14 @@ func (m *module) cp(c call) job {
 	_, to := m.path(c.Argument(1), "dest", writing)
 	j := job{Work: func() error { return cp.copy(from, to, true) }}
 	if filter := jsbind.Get(options, "filter"); !jsbind.IsUndefined(filter) {
-		script := &consultant{r: r}
+		script := &scriptFilter{r: r}
 		j.Start = script.start
 		cp.wanted = m.copyFilter(script, r.CheckFunc(filter, "options.filter"))
 	}
 	return j
 }
 
-func (m *module) copyFilter(script *consultant, filter jsbind.Func) func(from, to string) bool {
+func (m *module) copyFilter(script *scriptFilter, filter jsbind.Func) func(from, to string) bool {
 	r := m.r
 	return func(from, to string) bool {
 		return script.ask(func() value {
@@ -236,7 +236,8 @@ func (cp *copier) copyLink(from, to string, exists bool) error {
 	}
 
 	if cp.verbatimSymlinks {
-		if target, err = cp.files.Readlink(from); err != nil {
+		target, err = cp.files.Readlink(from)
+		if err != nil {
 			return err
 		}
 	}

@@ -112,7 +112,8 @@ func (d *dir) read() job {
 // fill reads more entries if none are buffered.
 func (d *dir) fill() (err error) {
 	for len(d.buffered) == 0 {
-		if d.buffered, err = d.current.Read(d.bufferSize); err != nil {
+		d.buffered, err = d.current.Read(d.bufferSize)
+		if err != nil {
 			return err
 		}
 		if len(d.buffered) > 0 || len(d.unread) == 0 {

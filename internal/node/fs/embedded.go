@@ -19,7 +19,7 @@ import (
 // fail with EBADF.
 func notAFile(standard int) uv.File { return uv.File(-1 - standard) }
 
-func (m *module) isBorrowed(fd int) bool { return fd <= stdio.Stderr && !m.r.Host.OwnsProcess }
+func (m *module) isBorrowed(fd int) bool { return fd <= stdio.Stderr && !m.r.Host.OwnsProcess() }
 
 func (m *module) fileOf(fd int) uv.File {
 	if !m.isBorrowed(fd) {
@@ -82,9 +82,10 @@ type openFile struct {
 
 // track notes that a descriptor is the script's, until forget.
 func (m *module) track(file uv.File, from origin) *openFile {
-	opened, shared := &openFile{origin: from}, !m.r.Host.OwnsProcess
+	opened, shared := &openFile{origin: from}, !m.r.Host.OwnsProcess()
 	if m.opened == nil {
-		if m.opened = map[uv.File]*openFile{}; shared {
+		m.opened = map[uv.File]*openFile{}
+		if shared {
 			m.r.Loop.OnClose(m.closeOpened)
 		}
 	}

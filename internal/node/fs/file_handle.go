@@ -53,7 +53,7 @@ func (h *fileHandle) Transfer() clone.Builder {
 	if h.users > 0 || h.closing != nil || h.file < 0 {
 		panic(events.NewDOMException(h.m.r, "The FileHandle cannot be transferred while in use", "DataCloneError"))
 	}
-	file, from := h.disown(), h.opened.origin
+	file, from := h.detachDescriptor(), h.opened.origin
 	return func(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).newHandle(file, from) }
 }
 
@@ -230,8 +230,8 @@ func (h *fileHandle) close() value {
 	return d.Promise
 }
 
-// disown takes the descriptor away from the handle, still open.
-func (h *fileHandle) disown() uv.File {
+// detachDescriptor takes the descriptor away from the handle, still open.
+func (h *fileHandle) detachDescriptor() uv.File {
 	file := h.file
 	h.file = -1
 	// If the script has closed it by number, that number may be another file's now.
@@ -246,7 +246,7 @@ func (h *fileHandle) closeIfUnused() {
 	if h.closing == nil || h.users > 0 || h.file < 0 {
 		return
 	}
-	h.m.r.Submit(job{Work: h.disown().Close}, func(failure, _ value) {
+	h.m.r.Submit(job{Work: h.detachDescriptor().Close}, func(failure, _ value) {
 		d := h.closing
 		h.closing = nil
 		jsbind.Settle(d)(failure, nil)

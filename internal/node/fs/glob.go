@@ -90,7 +90,7 @@ func (m *module) glob(c call) job {
 	case jsbind.IsArray(exclude):
 		g.excluded = g.excluder(m.patterns(exclude, "options.exclude"))
 	case jsbind.IsFunction(exclude):
-		script := &consultant{r: r}
+		script := &scriptFilter{r: r}
 		test, _ := jsbind.AsFunc(exclude)
 		j.Start = script.start
 		rejects := func(file value) bool { return test.Call(jsbind.Undefined, file).ToBoolean() }

@@ -20,7 +20,7 @@ const (
 // It is what enforces permissions.
 func (m *module) files(use uv.Use) uv.FS {
 	files := m.r.Host.FilesFor(use)
-	if m.r.Host.OwnsProcess {
+	if m.r.Host.OwnsProcess() {
 		files.Dir = "" // The process's own is right even after it has been moved.
 	}
 	return files

@@ -52,7 +52,8 @@ func (m *module) read(c call) job {
 	switch {
 	case !isView && len(c.Arguments) <= 2:
 		options = target
-		if target = jsbind.Get(options, "buffer"); jsbind.IsUndefined(target) {
+		target = jsbind.Get(options, "buffer")
+		if jsbind.IsUndefined(target) {
 			target = buffer.New(r, make([]byte, defaultReadSize))
 		}
 	case len(c.Arguments) == 3 && !goja.IsNumber(offset), isObject(offset):

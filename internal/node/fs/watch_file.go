@@ -107,7 +107,8 @@ func (m *module) unwatchFile(c call) value {
 }
 
 func (w *statWatcher) addReferences(count int) value {
-	if w.references = min(max(w.references+count, 0), w.listeners); w.references > 0 {
+	w.references = min(max(w.references+count, 0), w.listeners)
+	if w.references > 0 {
 		w.timer.Ref()
 	} else {
 		w.timer.Unref()

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/internal/node/http/proxy"
-	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -24,7 +24,7 @@ func (m *module) loadAgent() jsbind.Value {
 		if header := c.Argument(0); header.ToBoolean() {
 			name = r.String(hostWithoutPort(r.CheckString(header, "options.headers.host")))
 		}
-		if _, isAddress := net.ParseIP(name.String()); isAddress {
+		if _, isAddress := ipaddr.Parse(name.String()); isAddress {
 			return r.String("")
 		}
 		return name
@@ -53,7 +53,8 @@ func hostWithoutPort(header string) string {
 // keepAliveSeconds returns how long a server says that it keeps an idle connection.
 func (in *incoming) keepAliveSeconds() (seconds int, given bool) {
 	hint, _ := in.field("keep-alive")
-	if hint, given = strings.CutPrefix(hint, "timeout="); !given {
+	hint, given = strings.CutPrefix(hint, "timeout=")
+	if !given {
 		return 0, false
 	}
 	seconds, err := strconv.Atoi(strings.TrimSuffix(hint, strings.TrimLeft(hint, "0123456789")))

@@ -186,7 +186,7 @@ func (c *connection) startRequest(rest []byte) {
 	if len(c.responses) == 1 {
 		res.takeFirstTurn(c.wire)
 	}
-	c.congested = c.isCongested()
+	c.congested = c.hasBackPressure()
 	if c.congested {
 		c.pauseReading()
 	}
@@ -200,7 +200,7 @@ const (
 	maxPipelinedBytes = 1 << 20
 )
 
-func (c *connection) isCongested() bool {
+func (c *connection) hasBackPressure() bool {
 	if len(c.responses) > maxPipelined {
 		return true
 	}
@@ -305,7 +305,7 @@ func (c *connection) responseSent(res *response) {
 	default:
 		c.awaitNextRequest()
 	}
-	c.relieve()
+	c.resumeAfterDrain()
 }
 
 // dumpRequest disposes of a request that the script has answered without reading.
@@ -333,15 +333,15 @@ func (c *connection) awaitNextRequest() {
 	}
 }
 
-func (c *connection) relieve() {
-	if c.congested && !c.isCongested() {
+func (c *connection) resumeAfterDrain() {
+	if c.congested && !c.hasBackPressure() {
 		c.congested = false
 		c.resumeReading()
 	}
 }
 
 func (c *connection) drained() {
-	c.relieve()
+	c.resumeAfterDrain()
 	if len(c.responses) > 0 {
 		c.responses[0].drained()
 	}

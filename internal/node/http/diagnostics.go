@@ -52,7 +52,9 @@ func (res *response) recordTiming() {
 }
 
 func (req *clientRequest) recordTiming() {
-	if r, in := req.Realm, req.response.Object; req.timedFrom != nil {
+	r := req.Realm
+	in := req.response.Object
+	if req.timedFrom != nil {
 		url := r.String(req.protocol.String() + "//" + req.host.String() + req.path)
 		req.record("HttpClient", [3]jsbind.Value{r.String(req.method), url, r.Invoke(req.Object, "getHeaders")},
 			[3]jsbind.Value{in.Get("statusCode"), in.Get("statusMessage"), in.Get("headers")})

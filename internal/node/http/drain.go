@@ -26,7 +26,7 @@ func Drain(listening *net.Server) {
 			c.responses[last].framing.makeFinal()
 		}
 	}
-	sweeper := s.Realm.Loop.NewTimer(func() { s.Realm.Enter(nil, s.closeQuiet) })
+	sweeper := s.Realm.Loop.NewTimer(func() { s.Realm.Enter(nil, s.closeIdleSinceLastCall) })
 	sweeper.Unref()
 	sweeper.Start(0, idleGrace)
 }
@@ -40,8 +40,8 @@ func Serving(listening *net.Server) bool {
 
 func (f *framing) makeFinal() { f.keepAlive, f.final = false, true }
 
-// closeQuiet closes the connections that have been unused since its last call.
-func (s *server) closeQuiet() {
+// closeIdleSinceLastCall closes the connections that have been unused since its last call.
+func (s *server) closeIdleSinceLastCall() {
 	for _, c := range s.snapshot() {
 		quiet := c.parser.Idle() && len(c.responses) == 0 && !c.hasUnreadInput()
 		if quiet && c.wasQuiet {

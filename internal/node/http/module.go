@@ -83,7 +83,7 @@ func (m *module) setup(r *jsbind.Realm) {
 func AddClientFunctions(r *jsbind.Realm, exports *jsbind.Object, ownAgent bool) {
 	m := moduleOf(r)
 	request := func(c jsbind.Call) *jsbind.Object {
-		options, callback := RequestOptions(r, c)
+		options, callback := requestOptions(r, c)
 		if ownAgent {
 			jsbind.Set(options, "_defaultAgent", exports.Get("globalAgent"))
 		}

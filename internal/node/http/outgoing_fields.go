@@ -196,7 +196,8 @@ func (o *outgoing) setTrailers(fields jsbind.Value) {
 	eachField(r, fields.ToObject(r.VM), func(name, value jsbind.Value) {
 		token, values := checkToken(r, name, "Trailer name"), []jsbind.Value{value}
 		if list, ok := value.(*jsbind.Object); ok && jsbind.IsArray(list) {
-			if values = jsbind.Items(list); o.fields.isUnique(token) {
+			values = jsbind.Items(list)
+			if o.fields.isUnique(token) {
 				values = []jsbind.Value{r.Invoke(list, "join", r.String("; "))}
 			}
 		}

@@ -33,9 +33,9 @@ type clientRequest struct {
 	aborted, reusedSocket bool
 }
 
-// RequestOptions merges the forms that request takes, (url, [options]) and
+// requestOptions merges the forms that request takes, (url, [options]) and
 // (options), into a new object, and finds the callback.
-func RequestOptions(r *jsbind.Realm, c jsbind.Call) (options *jsbind.Object, callback jsbind.Func) {
+func requestOptions(r *jsbind.Realm, c jsbind.Call) (options *jsbind.Object, callback jsbind.Func) {
 	sources := []jsbind.Value{r.CreateObject(nil)}
 	for i, arg := range c.Arguments {
 		if fn, ok := jsbind.AsFunc(arg); ok {
@@ -102,7 +102,8 @@ func (req *clientRequest) chooseAgent(options *jsbind.Object) {
 	if !jsbind.Truthy(standard) {
 		standard = req.module.exports.Get("globalAgent")
 	}
-	switch req.agent = jsbind.Get(options, "agent"); {
+	req.agent = jsbind.Get(options, "agent")
+	switch {
 	case jsbind.IsFalse(req.agent):
 		req.agent = r.Construct(jsbind.Get(standard, "constructor"))
 	case jsbind.IsNullish(req.agent):
@@ -252,7 +253,7 @@ func (m *module) defineRequest() {
 	class := jsbind.NewClass[clientRequest](r, jsbind.ClassSpec{
 		Name: "ClientRequest", Length: 3, Parent: m.outgoing.Constructor,
 		Init: func(this *jsbind.Object, c jsbind.Call) {
-			options, callback := RequestOptions(r, c)
+			options, callback := requestOptions(r, c)
 			m.initRequest(this, options, callback)
 		},
 	})

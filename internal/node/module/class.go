@@ -103,7 +103,7 @@ func (l *loader) adopt(parent jsbind.Value, child *jsbind.Object) {
 	l.Invoke(children, "push", child)
 }
 
-func (l *loader) disown(parent, child jsbind.Value) {
+func (l *loader) removeChild(parent, child jsbind.Value) {
 	if children, ok := jsbind.Get(parent, "children").(*jsbind.Object); ok {
 		if i := slices.Index(jsbind.Items(children), child); i >= 0 {
 			l.Invoke(children, "splice", l.Int(i), l.Int(1))

@@ -149,7 +149,8 @@ func (l *loader) resumeImporters(m *record) {
 
 func (m *record) readyImporters(ready []*record) []*record {
 	for _, importer := range m.importers {
-		if importer.pending--; importer.pending == 0 && importer.failure == nil {
+		importer.pending--
+		if importer.pending == 0 && importer.failure == nil {
 			ready = append(ready, importer)
 			if !importer.awaits() {
 				ready = importer.readyImporters(ready)

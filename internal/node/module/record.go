@@ -44,7 +44,8 @@ func (l *loader) load(request transform.Request, parent *url.URL) *record {
 	if loaded == nil {
 		location, err := l.resolver.Import(request.Specifier, parent)
 		l.check(err)
-		if loaded = l.records[location.String()]; loaded == nil {
+		loaded = l.records[location.String()]
+		if loaded == nil {
 			loaded = l.fetch(location)
 		}
 		l.records[location.String()], l.imported[key] = loaded, loaded

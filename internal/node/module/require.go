@@ -83,7 +83,7 @@ func (l *loader) loadNew(filename string, parent jsbind.Value, isMain bool) *jsb
 	jsbind.Set(cache, filename, module)
 	if thrown := l.Try(func() { l.Invoke(module, "load", l.String(filename)) }); thrown != nil {
 		l.Check(cache.Delete(filename))
-		l.disown(parent, module)
+		l.removeChild(parent, module)
 		panic(thrown)
 	}
 	l.unwatchCycle(module)

@@ -2,38 +2,16 @@ package net
 
 import (
 	"errors"
-	"math"
 	"net/netip"
 	"strconv"
 	"strings"
 
-	"github.com/dop251/goja"
-
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
 
-// ParseIP parses an IPv4 or IPv6 address, as net.isIP judges them.
-func ParseIP(text string) (netip.Addr, bool) {
-	address, err := netip.ParseAddr(text)
-	unusual := func(c rune) bool {
-		return !strings.ContainsRune("0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-.:", c)
-	}
-	return address, err == nil && !strings.ContainsFunc(address.Zone(), unusual)
-}
-
-// Family returns 4 or 6, or 0 for the zero address.
-func Family(address netip.Addr) int {
-	switch {
-	case address.Is4():
-		return 4
-	case address.Is6():
-		return 6
-	}
-	return 0
-}
-
-func familyName(address netip.Addr) string { return "IPv" + strconv.Itoa(Family(address)) }
+func familyName(address netip.Addr) string { return "IPv" + strconv.Itoa(ipaddr.Family(address)) }
 
 // AddressValue makes the { address, family, port } that address() returns.
 func AddressValue(r *jsbind.Realm, address netip.AddrPort) *jsbind.Object {
@@ -44,22 +22,6 @@ func AddressValue(r *jsbind.Realm, address netip.AddrPort) *jsbind.Object {
 		jsbind.Set(object, "port", r.Int(int(address.Port())))
 	}
 	return object
-}
-
-// CheckPort reads a port given as a number or a string, or throws.
-func CheckPort(r *jsbind.Realm, value jsbind.Value, name string, allowZero bool) uint16 {
-	port := math.NaN()
-	if goja.IsNumber(value) || goja.IsString(value) && strings.TrimSpace(value.String()) != "" {
-		port = value.ToFloat()
-	}
-	if port != math.Trunc(port) || port < 0 || port > math.MaxUint16 || port == 0 && !allowZero {
-		comparison := ">"
-		if allowZero {
-			comparison = ">="
-		}
-		panic(r.RangeError("ERR_SOCKET_BAD_PORT", "%s should be %s 0 and < 65536. Received %s.", name, comparison, r.Describe(value)))
-	}
-	return uint16(port)
 }
 
 // AddressError is the error of a call that involved an address, such as

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -55,8 +56,8 @@ func (b *blockList) addText(rule string) {
 		return
 	}
 	from, to, _ := strings.Cut(words[2], "-")
-	first, validFirst := ParseIP(from)
-	last, validLast := ParseIP(to)
+	first, validFirst := ipaddr.Parse(from)
+	last, validLast := ipaddr.Parse(to)
 	if prefix, err := netip.ParsePrefix(words[2]); err == nil && words[0] == "Subnet:" {
 		b.addSubnet(prefix.Addr(), prefix.Bits())
 	} else if validFirst && words[0] == "Address:" {
@@ -82,7 +83,7 @@ func parseIn(r *jsbind.Realm, text string, family jsbind.Value, familyParameter 
 	if name != "ipv4" && name != "ipv6" || !jsbind.IsUndefined(family) && !goja.IsString(family) {
 		panic(r.InvalidArgValue(familyParameter, family, "is invalid"))
 	}
-	address, ok := ParseIP(text)
+	address, ok := ipaddr.Parse(text)
 	return address, ok && address.Is4() == (name == "ipv4")
 }
 
@@ -177,7 +178,7 @@ func socketAddressClass(r *jsbind.Realm) jsbind.Value {
 			parsed, ok := parseIn(r, r.StringOption(options, "address", anywhere), family, "options.family")
 			a := &socketAddress{flowLabel: r.IntOption(options, "flowlabel", 0, 0, math.MaxUint32)}
 			if port := jsbind.Get(options, "port"); !jsbind.IsUndefined(port) {
-				a.port = CheckPort(r, port, "options.port", true)
+				a.port = r.CheckPort(port, "options.port", true)
 			}
 			a.address = mustParse(r, parsed, ok)
 			jsbind.Attach(this, a)
@@ -187,7 +188,7 @@ func socketAddressClass(r *jsbind.Realm) jsbind.Value {
 	r.Method(class.Constructor, "parse", 1, func(c jsbind.Call) jsbind.Value {
 		// The URL parser knows every way to write an address.
 		url := r.Invoke(jsbind.Export("url", "URL")(r).(*jsbind.Object), "parse", r.String("http://"+r.CheckString(c.Argument(0), "input")))
-		address, ok := ParseIP(strings.Trim(jsbind.Get(url, "hostname").String(), "[]"))
+		address, ok := ipaddr.Parse(strings.Trim(jsbind.Get(url, "hostname").String(), "[]"))
 		if !ok {
 			return jsbind.Undefined
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/internal/node/timers"
@@ -150,7 +151,7 @@ func permitSocket(r *jsbind.Realm, access jsbind.Access, path string) error {
 // SocketPath resolves the name of a Unix socket. Such names are short, so one
 // stays relative if the process shares the runtime's working directory.
 func SocketPath(r *jsbind.Realm, path string) string {
-	if r.Host.OwnsProcess || path == "" || path[0] == 0 {
+	if r.Host.OwnsProcess() || path == "" || path[0] == 0 {
 		return path
 	}
 	return r.Host.Abs(path)
@@ -172,7 +173,7 @@ func (d *dial) connectTCP(options *jsbind.Object) {
 		d.patience = checkAttemptTimeout(r, given, "options.autoSelectFamilyAttemptTimeout")
 	}
 
-	if address, ok := ParseIP(host); ok {
+	if address, ok := ipaddr.Parse(host); ok {
 		d.begin(r.Loop.NewTCP())
 		d.addresses = []netip.Addr{address}
 		r.NextTick(d.tryNext)
@@ -191,7 +192,8 @@ func (d *dial) readEndpoints(options *jsbind.Object) {
 	r := d.socket.Realm
 	if given := jsbind.Get(options, "localAddress"); given.ToBoolean() {
 		var ok bool
-		if d.local, ok = ParseIP(given.String()); !ok {
+		d.local, ok = ipaddr.Parse(given.String())
+		if !ok {
 			panic(invalidIP(r, given))
 		}
 	}
@@ -202,7 +204,7 @@ func (d *dial) readEndpoints(options *jsbind.Object) {
 		if !goja.IsNumber(port) && !goja.IsString(port) {
 			panic(r.InvalidArgType("options.port", port, "number", "string"))
 		}
-		d.port = CheckPort(r, port, "Port", true)
+		d.port = r.CheckPort(port, "Port", true)
 	}
 }
 
@@ -253,14 +255,17 @@ func (d *dial) resolved(host string, answer jsbind.Call, all bool) jsbind.Value 
 	culprit := jsbind.Undefined
 	for i, entry := range found {
 		s.Emit("lookup", answer.Argument(0), entry[0], entry[1], r.String(host))
-		address, ok := ParseIP(entry[0].String())
+		address, ok := ipaddr.Parse(entry[0].String())
 		ok = ok && goja.IsString(entry[0])
 		if family := entry[1].ToInteger(); ok && (family == 4 || family == 6) {
 			if !slices.Contains(d.addresses, address) {
 				d.addresses = append(d.addresses, address)
 			}
-		} else if culprit = entry[0]; ok && i == 0 {
-			problem = func(*jsbind.Realm, jsbind.Value) jsbind.Value { return d.invalidFamily(entry[1], host) }
+		} else {
+			culprit = entry[0]
+			if ok && i == 0 {
+				problem = func(*jsbind.Realm, jsbind.Value) jsbind.Value { return d.invalidFamily(entry[1], host) }
+			}
 		}
 	}
 	if len(d.addresses) == 0 {
@@ -323,7 +328,7 @@ func (d *dial) tryNext() {
 		return
 	}
 
-	about := []jsbind.Value{r.String(address.String()), r.Int(int(d.port)), r.Int(Family(address))}
+	about := []jsbind.Value{r.String(address.String()), r.Int(int(d.port)), r.Int(ipaddr.Family(address))}
 	fail := func(event string, cause error) {
 		err := AddressError(r, "connect", cause, address.String(), int(d.port))
 		d.failures = append(d.failures, err)
@@ -369,7 +374,8 @@ func (d *dial) prepare(tcp *uv.TCP, remote netip.Addr) jsbind.Value {
 		if d.localPort == 0 {
 			return nil
 		}
-		if local = netip.IPv6Unspecified(); remote.Is4() {
+		local = netip.IPv6Unspecified()
+		if remote.Is4() {
 			local = netip.IPv4Unspecified()
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/jsbind"
@@ -53,7 +54,7 @@ func (s *Server) listen(c jsbind.Call) {
 	}
 	switch {
 	case goja.IsNumber(fd) && fd.ToFloat() >= 0:
-		if binder := jsbind.Existing[DescriptorBinder](r); binder != nil && (!s.exclusive || r.Host.Supervised) {
+		if binder := jsbind.Existing[DescriptorBinder](r); binder != nil && (!s.exclusive || r.Host.Role == jsbind.Supervised) {
 			(*binder)(s.newBindRequest(backlog, Endpoint{}), int(fd.ToInteger()))
 		} else if handle, err := OpenDescriptor(r, int(fd.ToInteger())); err != nil {
 			s.failToListen(invalidUnlessRefused(err), Endpoint{})
@@ -61,7 +62,7 @@ func (s *Server) listen(c jsbind.Call) {
 			s.serve(handle, backlog, Endpoint{})
 		}
 	case goja.IsNumber(port) || goja.IsString(port):
-		s.listenOnPort(options, backlog, Endpoint{Port: CheckPort(r, port, "options.port", true), BindOptions: uv.BindOptions{
+		s.listenOnPort(options, backlog, Endpoint{Port: r.CheckPort(port, "options.port", true), BindOptions: uv.BindOptions{
 			IPv6Only: jsbind.Get(options, "ipv6Only").ToBoolean(), ReusePort: jsbind.IsTrue(options.Get("reusePort")),
 		}})
 	case path.ToBoolean() && isPath(path):
@@ -108,17 +109,18 @@ func (s *Server) listenOnPort(options *jsbind.Object, backlog int, endpoint Endp
 		return
 	}
 	resolved := func(address netip.Addr) {
-		if endpoint.Address = address; attempt == s.attempt {
+		endpoint.Address = address
+		if attempt == s.attempt {
 			s.open(backlog, endpoint)
 		}
 	}
-	if address, ok := ParseIP(host.String()); ok {
+	if address, ok := ipaddr.Parse(host.String()); ok {
 		r.NextTick(func() { resolved(address) })
 		return
 	}
 	r.Invoke(r.Require("dns").(*jsbind.Object), "lookup", host, r.NewFunc(func(c jsbind.Call) jsbind.Value {
 		if err := stream.AsError(c.Argument(0)); err == nil {
-			address, _ := ParseIP(c.Argument(1).String())
+			address, _ := ipaddr.Parse(c.Argument(1).String())
 			resolved(address)
 		} else if attempt == s.attempt {
 			s.Emit("error", err)
@@ -196,13 +198,15 @@ func (s *Server) serve(handle Transport, backlog int, endpoint Endpoint) {
 	case nil:
 		err = nil // Its connections are delivered.
 	case *uv.TCP:
-		if err = listener.Listen(backlog, func(c *uv.TCP, err error) { accepted(c, err) }); err == nil && s.settings.noDelay {
+		err = listener.Listen(backlog, func(c *uv.TCP, err error) { accepted(c, err) })
+		if err == nil && s.settings.noDelay {
 			err = listener.SetNoDelay(true)
 		}
 	case *uv.Pipe:
 		err = listener.Listen(backlog, func(c *uv.Pipe, err error) { accepted(c, err) })
 	}
-	if s.handle, err = closeIfFailed(handle, err); err != nil {
+	s.handle, err = closeIfFailed(handle, err)
+	if err != nil {
 		s.failToListen(err, endpoint)
 		return
 	}

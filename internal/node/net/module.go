@@ -3,6 +3,7 @@ package net
 import (
 	"net/netip"
 
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -48,11 +49,11 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	jsbind.Define(exports, "createConnection", r.Method(exports, "connect", 0, m.connect))
 
 	family := func(c jsbind.Call) int {
-		address, ok := ParseIP(c.Argument(0).String())
+		address, ok := ipaddr.Parse(c.Argument(0).String())
 		if !ok {
 			address = netip.Addr{}
 		}
-		return Family(address)
+		return ipaddr.Family(address)
 	}
 	r.Method(exports, "isIP", 1, func(c jsbind.Call) jsbind.Value { return r.Int(family(c)) })
 	r.Method(exports, "isIPv4", 1, func(c jsbind.Call) jsbind.Value { return r.Bool(family(c) == 4) })

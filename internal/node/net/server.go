@@ -42,7 +42,8 @@ func InitServer(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value) *S
 		s.highWaterMark = int(mark.ToInteger())
 	}
 	if list := jsbind.Get(options, "blockList"); list.ToBoolean() {
-		if s.blockList = jsbind.StateOf[blockList](list); s.blockList == nil {
+		s.blockList = jsbind.StateOf[blockList](list)
+		if s.blockList == nil {
 			panic(r.InvalidArgType("options.blockList", list, "net.BlockList"))
 		}
 	}

@@ -235,7 +235,8 @@ func (s *Socket) send(buffers [][]byte, done stream.Done) {
 		done(CallError(s.Realm, "write", err))
 		return
 	}
-	if buffers = skip(buffers, written); len(buffers) == 0 {
+	buffers = skip(buffers, written)
+	if len(buffers) == 0 {
 		done(nil)
 		return
 	}

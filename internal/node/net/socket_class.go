@@ -216,7 +216,9 @@ func (m *module) addSocketProperties() {
 		return r.Int(s.Writable.Length())
 	})
 	class.Field("readyState", func(s *Socket) jsbind.Value {
-		switch readable, writable := s.Readable.Open(), s.Writable.Open(); {
+		readable := s.Readable.Open()
+		writable := s.Writable.Open()
+		switch {
 		case s.dial != nil:
 			return r.String("opening")
 		case readable && writable:

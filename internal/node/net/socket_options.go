@@ -101,7 +101,8 @@ func (o *ownBuffer) deliver(s *Socket, data []byte) bool {
 		n := copy(memory, data)
 		data = data[n:]
 		more := !jsbind.IsFalse(o.callback.Call(s.Object, r.Int(n), target))
-		if o.nextTarget(); !more || !s.reading {
+		o.nextTarget()
+		if !more || !s.reading {
 			o.backlog = bytes.Clone(data)
 			return false
 		}

@@ -124,7 +124,8 @@ func (b *binding) format(c jsbind.Call) string {
 	}
 	root, dir, base := part("root"), part("dir"), part("base")
 	if base == "" {
-		if base = part("name"); part("ext") != "" {
+		base = part("name")
+		if part("ext") != "" {
 			base += "." + strings.TrimPrefix(part("ext"), ".")
 		}
 	}

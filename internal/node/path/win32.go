@@ -75,8 +75,11 @@ func cleanTail(tail string, absolute bool) string {
 	tail = strings.TrimLeft(strings.ReplaceAll(tail, `\`, "/"), "/")
 	if absolute {
 		tail = gopath.Clean("/" + tail)[1:]
-	} else if tail = gopath.Clean(tail); tail == "." {
-		return ""
+	} else {
+		tail = gopath.Clean(tail)
+		if tail == "." {
+			return ""
+		}
 	}
 	return strings.ReplaceAll(tail, "/", `\`)
 }

@@ -64,7 +64,8 @@ func (h *histogram) min() int64 {
 func (h *histogram) percentile(percent float64) int64 {
 	remaining := max(int64(percent/100*float64(h.count)+0.5), 1)
 	for _, value := range slices.Sorted(maps.Keys(h.buckets)) {
-		if remaining -= h.buckets[value]; remaining <= 0 {
+		remaining -= h.buckets[value]
+		if remaining <= 0 {
 			return value + h.width(value) - 1
 		}
 	}

@@ -64,7 +64,8 @@ func (t *timeline) spanOf(startOrOptions, endMark jsbind.Value) (start, end floa
 	if given(from) {
 		start = t.timeOf(from)
 	}
-	if end = t.now(); given(to) {
+	end = t.now()
+	if given(to) {
 		end = t.timeOf(to)
 	}
 	if given(duration) && given(from) {

@@ -44,7 +44,7 @@ func changeDir(host *jsbind.Host, target string) error {
 	if err != nil {
 		return err
 	}
-	if host.OwnsProcess {
+	if host.OwnsProcess() {
 		if err := syscall.Chdir(dir); err != nil {
 			return err
 		}
@@ -87,7 +87,7 @@ func (e environment) Keys() []string { return e.realm.Host.Env.Names() }
 
 // changed makes Date follow TZ. goja knows only the zone of the whole process.
 func (e environment) changed(name string) {
-	if host := e.realm.Host; name != "TZ" || !host.OwnsProcess && !host.Supervised {
+	if host := e.realm.Host; name != "TZ" || !host.IsMainScript() {
 		return
 	}
 	if zone, set := e.realm.Host.Env.Lookup("TZ"); set {

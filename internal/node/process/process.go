@@ -106,7 +106,7 @@ func (p *process) define(name string, value jsbind.Value) { jsbind.Define(p.Obje
 
 // requireOwnership guards what would affect other runtimes in the process.
 func (p *process) requireOwnership(what string) {
-	if host := p.Realm.Host; !host.OwnsProcess && !host.Supervised {
+	if host := p.Realm.Host; !host.IsMainScript() {
 		panic(p.Realm.TypeError("ERR_WORKER_UNSUPPORTED_OPERATION", "process.%s() is not supported in workers or embedded runtimes", what))
 	}
 }

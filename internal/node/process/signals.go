@@ -60,7 +60,7 @@ func (p *process) kill(pid int, number syscall.Signal) error {
 	}
 	stdio.Flush(r)
 	err := uv.Raise(number)
-	if r.Host.OwnsProcess && (number == syscall.SIGTERM || number == syscall.SIGINT || number == syscall.SIGHUP) {
+	if r.Host.OwnsProcess() && (number == syscall.SIGTERM || number == syscall.SIGINT || number == syscall.SIGHUP) {
 		time.Sleep(100 * time.Millisecond)
 	}
 	return err
@@ -83,7 +83,7 @@ func (p *process) addSignals() {
 		pid := int(int32(c.Argument(0).ToInteger()))
 		if ours := pid == os.Getpid() || pid == 0 || pid == -1 || pid == -syscall.Getpgrp(); !ours {
 			r.Check(r.Host.Permit(jsbind.Spawn, "process.kill"))
-		} else if c.Argument(1).ToInteger() != 0 && !r.Host.InCommand {
+		} else if c.Argument(1).ToInteger() != 0 && r.Host.Role == jsbind.Embedded {
 			p.requireOwnership("kill")
 		}
 		if err := p.kill(pid, syscall.Signal(c.Argument(1).ToInteger())); err != nil {

@@ -53,7 +53,8 @@ func newInput(r *jsbind.Realm) *jsbind.Object {
 func openInput(r *jsbind.Realm, fd int) (handle net.Transport, err error) {
 	// A handle closes its descriptor, and this one is the embedder's.
 	if fd > Stderr {
-		if fd, err = uv.Dup(fd); err != nil {
+		fd, err = uv.Dup(fd)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // mayWatch reports whether the script gets a signal straight from the system.
 func (p *process) mayWatch(name string) bool {
 	host := p.Realm.Host
-	return host.OwnsProcess || host.Supervised && name != "SIGTERM" && name != "SIGINT" && name != "SIGHUP"
+	return host.OwnsProcess() || host.Role == jsbind.Supervised && name != "SIGTERM" && name != "SIGINT" && name != "SIGHUP"
 }
 
 // toldToStop marks a realm that has been given a signal by TellToStop.

@@ -32,7 +32,8 @@ func (p *process) uncaught(thrown jsbind.Value, origin string) {
 	handled := false
 	if failure := r.Try(func() {
 		p.Emit("uncaughtExceptionMonitor", thrown, r.String(origin))
-		if handled = p.onUncaught.Valid(); handled {
+		handled = p.onUncaught.Valid()
+		if handled {
 			p.onUncaught.Call(jsbind.Undefined, thrown)
 		} else {
 			handled = p.Emit("uncaughtException", thrown, r.String(origin))

@@ -54,7 +54,8 @@ func (m *module) escapeText(s goja.String) string {
 	for i := 0; i < s.Length(); i++ {
 		character := rune(s.CharAt(i))
 		if utf16.IsSurrogate(character) {
-			if i++; i == s.Length() {
+			i++
+			if i == s.Length() {
 				panic(m.ErrorValue(&jsbind.CodedError{Kind: "URIError", Code: "ERR_INVALID_URI", Message: "URI malformed"}))
 			}
 			character = utf16.DecodeRune(0xd800|character&0x3ff, 0xdc00|rune(s.CharAt(i))&0x3ff)
@@ -125,7 +126,8 @@ func (m *module) parse(c jsbind.Call) jsbind.Value {
 	}
 	remaining := 1000.0
 	if limit := jsbind.Get(c.Argument(3), "maxKeys"); goja.IsNumber(limit) {
-		if remaining = limit.ToFloat(); !(remaining > 0) {
+		remaining = limit.ToFloat()
+		if !(remaining > 0) {
 			remaining = math.Inf(1)
 		}
 	}
@@ -140,7 +142,8 @@ func (m *module) parse(c jsbind.Call) jsbind.Value {
 			name, value, _ := strings.Cut(pair, equals)
 			m.collect(result, m.decode(name, custom).String(), m.decode(value, custom))
 		}
-		if remaining--; remaining == 0 {
+		remaining--
+		if remaining == 0 {
 			break
 		}
 	}

@@ -8,8 +8,12 @@ import (
 	"strings"
 
 	"github.com/gonode/gonode/internal/lib/terminal"
+	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
+
+// unreadLineLimit is how many lines an iterator holds before it pauses the input.
+const unreadLineLimit = 1024
 
 var (
 	//go:embed interface.js
@@ -30,7 +34,9 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	r.Method(native, "splitLines", 2, func(c jsbind.Call) jsbind.Value {
 		return newSplitter(r, c.Argument(0).ToObject(r.VM), c.Argument(1).ToFloat())
 	})
-	r.Method(native, "iterateLines", 1, func(c jsbind.Call) jsbind.Value { return iterateLines(r, c.Argument(0).ToObject(r.VM)) })
+	r.Method(native, "iterateLines", 1, func(c jsbind.Call) jsbind.Value {
+		return events.IterateValues(r, c.Argument(0).ToObject(r.VM), "line", unreadLineLimit)
+	})
 	r.Method(native, "width", 1, func(c jsbind.Call) jsbind.Value { return r.Int(terminal.Width(c.Argument(0).String())) })
 	r.Method(native, "readKeys", 2, func(c jsbind.Call) jsbind.Value {
 		return readKeys(r, c.Argument(0).String(), c.Argument(1).ToBoolean())

@@ -29,7 +29,9 @@ func addStateProperty[T any](r *jsbind.Realm, class *jsbind.Class[Stream], name 
 		return jsbind.Undefined
 	}, func(this, state jsbind.Value) {
 		object := this.ToObject(r.VM)
-		if s, side := Of(object), jsbind.StateOf[T](state); s != nil && side != nil {
+		s := Of(object)
+		side := jsbind.StateOf[T](state)
+		if s != nil && side != nil {
 			adopt(s, side)
 		}
 		jsbind.Define(object, name, state)

@@ -32,7 +32,8 @@ func (q *queue[T]) pop() T {
 	var zero T
 	item := q.slots[q.head]
 	q.slots[q.head] = zero
-	if q.head++; q.head == len(q.slots) {
+	q.head++
+	if q.head == len(q.slots) {
 		q.slots, q.head = q.slots[:0], 0
 	}
 	return item

@@ -147,7 +147,8 @@ func (r *Readable) push(chunk, encodingName jsbind.Value) bool {
 		return false
 	}
 	if r.objectMode && r.decoder != nil && !jsbind.Truthy(encodingName) {
-		if item.data, ok = r.stream.Realm.Bytes(chunk); ok {
+		item.data, ok = r.stream.Realm.Bytes(chunk)
+		if ok {
 			item.value = r.decode(item).value
 		}
 	}
@@ -408,7 +409,8 @@ func (t *readAheadTask) RunTask() {
 	r := (*Readable)(t)
 	for !r.ended && !r.reading && (r.buffer.length < r.HighWaterMark || r.flow.flowing == on && r.buffer.length == 0) {
 		before := r.buffer.length
-		if r.Read(0); r.buffer.length == before {
+		r.Read(0)
+		if r.buffer.length == before {
 			break
 		}
 	}

@@ -28,7 +28,8 @@ func (m *module) defineWritable(class *jsbind.Class[Stream]) {
 
 // WriteArguments sorts out (chunk, [encoding], [callback]).
 func WriteArguments(c jsbind.Call) (value, encodingName jsbind.Value, callback Callback) {
-	if callback = CallbackFrom(c.Argument(1)); callback.Present() {
+	callback = CallbackFrom(c.Argument(1))
+	if callback.Present() {
 		return c.Argument(0), nil, callback
 	}
 	return c.Argument(0), c.Argument(1), CallbackFrom(c.Argument(2))
@@ -36,7 +37,8 @@ func WriteArguments(c jsbind.Call) (value, encodingName jsbind.Value, callback C
 
 // EndArguments sorts out ([chunk], [encoding], [callback]).
 func EndArguments(c jsbind.Call) (value, encodingName jsbind.Value, callback Callback) {
-	if callback = CallbackFrom(c.Argument(0)); callback.Present() {
+	callback = CallbackFrom(c.Argument(0))
+	if callback.Present() {
 		return nil, nil, callback
 	}
 	return WriteArguments(c)

@@ -45,7 +45,8 @@ func (q *immediateQueue) add(a action) *immediate {
 	i := &immediate{work: work{action: a}, queue: q, context: q.realm.Capture("immediate")}
 	q.realm.NoteWaiting(i.context, true)
 	q.waiting = append(q.waiting, i)
-	if q.live++; q.live == 1 {
+	q.live++
+	if q.live == 1 {
 		q.check.Start()
 	}
 	q.countReference(+1)
@@ -53,7 +54,8 @@ func (q *immediateQueue) add(a action) *immediate {
 }
 
 func (q *immediateQueue) countReference(change int) {
-	switch q.referenced += change; q.referenced {
+	q.referenced += change
+	switch q.referenced {
 	case 0:
 		q.awake.Stop()
 	case 1:
@@ -63,7 +65,8 @@ func (q *immediateQueue) countReference(change int) {
 
 func (i *immediate) setRef(ref bool) {
 	if !i.destroyed && i.unref == ref {
-		if i.unref = !ref; ref {
+		i.unref = !ref
+		if ref {
 			i.queue.countReference(+1)
 		} else {
 			i.queue.countReference(-1)

@@ -47,6 +47,11 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	return exports
 }
 
+// After implements the hook of that name in [jsbind.Hooks].
+func After(r *jsbind.Realm, milliseconds jsbind.Value, f func()) {
+	moduleOf(r).newTimeout(nativeAction(f), milliseconds, false).setRef(false)
+}
+
 // QueueMicrotask builds the global function of that name.
 func QueueMicrotask(r *jsbind.Realm) jsbind.Value {
 	return r.NewFunction("queueMicrotask", 1, func(c jsbind.Call) jsbind.Value {

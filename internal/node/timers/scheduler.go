@@ -79,8 +79,8 @@ func (t *Timer) Stop() {
 	}
 }
 
-// Armed reports whether the timer is waiting to fire.
-func (t *Timer) Armed() bool { return t.list != nil }
+// armed reports whether the timer is waiting to fire.
+func (t *Timer) armed() bool { return t.list != nil }
 
 // SetRef says whether the timer keeps the loop alive, as it does at first.
 func (t *Timer) SetRef(ref bool) {
@@ -132,7 +132,8 @@ func (s *scheduler) count(t *Timer, change int) {
 	if t.unref {
 		return
 	}
-	if s.referenced += change; s.referenced > 0 {
+	s.referenced += change
+	if s.referenced > 0 {
 		s.handle.Ref()
 	} else {
 		s.handle.Unref()
@@ -142,7 +143,9 @@ func (s *scheduler) count(t *Timer, change int) {
 func (s *scheduler) listFor(delay, now int64) *timerList {
 	list := s.lists[delay]
 	if list == nil {
-		if list, s.spare = s.spare, nil; list == nil {
+		list = s.spare
+		s.spare = nil
+		if list == nil {
 			list = new(timerList)
 		}
 		list.delay = delay
@@ -204,7 +207,7 @@ func (s *scheduler) fire(t *Timer) {
 
 // active counts the referenced timers, among them a timeout that is running.
 func (s *scheduler) active() int {
-	if t := s.firing; t != nil && !t.unref && !t.Armed() {
+	if t := s.firing; t != nil && !t.unref && !t.armed() {
 		if running, ok := t.task.(*timeout); ok && !running.destroyed {
 			return s.referenced + 1
 		}

@@ -80,7 +80,7 @@ func (t *timeout) finishRun(started int64) {
 	if t.repeat > 0 && t.delay >= 0 && t.callback.Valid() {
 		t.delay = t.repeat
 		t.timer.startAt(started, int64(max(t.delay, 1)))
-	} else if !t.timer.Armed() {
+	} else if !t.timer.armed() {
 		t.destroy()
 	}
 }
@@ -137,7 +137,8 @@ func (m *module) defineTimeout() {
 		}
 		if t.id == 0 {
 			m.lastID++
-			if t.id = m.lastID; !t.destroyed {
+			t.id = m.lastID
+			if !t.destroyed {
 				m.timeoutsByID[t.id] = t
 			}
 		}

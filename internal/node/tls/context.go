@@ -59,7 +59,9 @@ func (c *secureContext) trustIn(m *module) *trustStore {
 	if !c.replacesCAs && c.authorities == nil && c.revocations == nil && !c.partialChain {
 		return defaults
 	}
-	if own, replaces := c.authorities, c.replacesCAs; c.trust == nil {
+	own := c.authorities
+	replaces := c.replacesCAs
+	if c.trust == nil {
 		c.trust = &trustStore{revocations: c.revocations, partialChain: c.partialChain, authorities: func() []*x509.Certificate {
 			if replaces {
 				return own
@@ -81,8 +83,10 @@ func (c *secureContext) acceptableIssuers() *x509.CertPool {
 }
 
 func parsePrivateKey(der []byte) (key any, err error) {
-	if key, err = x509.ParsePKCS8PrivateKey(der); err != nil {
-		if key, err = x509.ParsePKCS1PrivateKey(der); err != nil {
+	key, err = x509.ParsePKCS8PrivateKey(der)
+	if err != nil {
+		key, err = x509.ParsePKCS1PrivateKey(der)
+		if err != nil {
 			key, err = x509.ParseECPrivateKey(der)
 		}
 	}
@@ -247,7 +251,8 @@ func (m *module) addProtocolSetters() {
 	})
 	m.setter("setCiphers", func(c *secureContext, list, _ jsbind.Value) {
 		var namesModern bool
-		if c.ciphers, namesModern = parseCiphers(list.String()); c.ciphers == nil && !namesModern {
+		c.ciphers, namesModern = parseCiphers(list.String())
+		if c.ciphers == nil && !namesModern {
 			panic(libraryError(r, "ERR_SSL_", "SSL routines", "no cipher match", ""))
 		} else if c.ciphers == nil {
 			c.minVersion = tls.VersionTLS13
@@ -261,7 +266,8 @@ func (m *module) addProtocolSetters() {
 		}
 	})
 	m.setter("setECDHCurve", func(c *secureContext, list, _ jsbind.Value) {
-		if c.groups = parseGroups(list.String()); c.groups == nil && list.String() != "auto" {
+		c.groups = parseGroups(list.String())
+		if c.groups == nil && list.String() != "auto" {
 			panic(r.Error("ERR_CRYPTO_OPERATION_FAILED", "Failed to set ECDH curve"))
 		}
 	})

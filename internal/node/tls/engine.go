@@ -41,7 +41,8 @@ func (e *engine) begin(conn *tls.Conn, checked func()) {
 	e.conn = conn
 	e.resume, e.stop = iter.Pull(func(yield func(question) bool) {
 		e.pause = yield
-		if e.err = conn.Handshake(); e.err == nil {
+		e.err = conn.Handshake()
+		if e.err == nil {
 			checked()
 		} else if strings.Contains(e.err.Error(), noCertificates) && len(e.output) > 0 {
 			// The alert, which is not encrypted, blames the name that the client asked for.

@@ -123,7 +123,9 @@ func greetingFault(greeting []byte, isServer bool) string {
 	if isServer {
 		hello = clientHello
 	}
-	switch record, message := greeting[0], greeting[recordHeaderSize:]; {
+	record := greeting[0]
+	message := greeting[recordHeaderSize:]
+	switch {
 	case string(greeting[:5]) == "CONNE":
 		return "https proxy request"
 	case slices.Contains([]string{"GET ", "POST", "HEAD", "PUT "}, string(greeting[:4])):

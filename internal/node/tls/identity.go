@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gonode/gonode/internal/node/net"
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -30,10 +30,10 @@ func identityFault(host string, cert jsbind.Value) string {
 	if value := jsbind.Get(cert, "subjectaltname"); value.ToBoolean() {
 		altNames = value.String()
 	}
-	if address, ok := net.ParseIP(host); ok {
+	if address, ok := ipaddr.Parse(host); ok {
 		var listed []string
 		for _, name := range namesOfKind(altNames, "IP Address:") {
-			other, _ := net.ParseIP(name)
+			other, _ := ipaddr.Parse(name)
 			if other == address {
 				return ""
 			}

@@ -75,7 +75,8 @@ func parseCiphers(list string) (older []uint16, namesModern bool) {
 	for _, suite := range suites() {
 		name, chosen, banned := suiteName(suite.ID), false, false
 		for _, word := range words {
-			if word, _, _ = strings.Cut(word, "@"); matchesSuite(strings.TrimLeft(word, "!-"), name) {
+			word, _, _ = strings.Cut(word, "@")
+			if matchesSuite(strings.TrimLeft(word, "!-"), name) {
 				chosen, banned = word[0] != '-', banned || word[0] == '!'
 			}
 		}

@@ -81,7 +81,8 @@ func (m *module) listRoots(kind string) jsbind.Value {
 	texts := make([]string, len(roots))
 	for i, root := range roots {
 		// Node's bundled certificates have no final newline, and others do.
-		if texts[i] = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Raw})); slices.Contains(bundledRoots(), root) {
+		texts[i] = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Raw}))
+		if slices.Contains(bundledRoots(), root) {
 			texts[i] = strings.TrimSuffix(texts[i], "\n")
 		}
 	}

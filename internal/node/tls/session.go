@@ -125,14 +125,15 @@ func (s *session) serverConfig(wire *engine) *tls.Config {
 		}
 		return config
 	}
-	config, consults := build(), s.setting("consults").ToBoolean()
+	config, hasHelloCallbacks := build(), s.setting("hasHelloCallbacks").ToBoolean()
 	config.GetConfigForClient = func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
-		if s.requestedAs = hello.ServerName; !consults {
+		s.requestedAs = hello.ServerName
+		if !hasHelloCallbacks {
 			return nil, nil
 		}
 		var chosen *tls.Config
 		if !wire.pause(func(answered func()) {
-			s.consult(hello, func() {
+			s.runHelloCallbacks(hello, func() {
 				chosen = build()
 				answered()
 			})
@@ -145,8 +146,8 @@ func (s *session) serverConfig(wire *engine) *tls.Config {
 	return config
 }
 
-// consult lets the script choose a context and a protocol for a client.
-func (s *session) consult(hello *tls.ClientHelloInfo, done func()) {
+// runHelloCallbacks lets the script choose a context and a protocol for a client.
+func (s *session) runHelloCallbacks(hello *tls.ClientHelloInfo, done func()) {
 	r := s.realm
 	r.Invoke(s.settings, "hello", r.String(hello.ServerName), r.Strings(hello.SupportedProtos), stream.Done(func(err jsbind.Value) {
 		s.abortedBy = err

@@ -62,7 +62,7 @@ function settingsFor(socket, options) {
     requestCert: Boolean(options.requestCert),
     rejectUnauthorized: Boolean(options.rejectUnauthorized),
     session: options.session,
-    consults: Boolean(ALPNCallback || SNICallback),
+    hasHelloCallbacks: Boolean(ALPNCallback || SNICallback),
     get logsKeys() {
       return keyLogFile !== undefined || (options.server ?? socket).listenerCount('keylog') > 0;
     },

@@ -146,7 +146,9 @@ func (t *transport) received(data []byte, err error) {
 		t.engine.keepInput()
 	default:
 		t.greeting = append(t.greeting, data[:min(len(data), greetingSize-len(t.greeting))]...)
-		if t.early, t.earlyEnd = append(t.early, data...), ended; t.phase == awaitingPeer {
+		t.early = append(t.early, data...)
+		t.earlyEnd = ended
+		if t.phase == awaitingPeer {
 			t.step()
 		} else if len(t.early) > maxEarlyInput {
 			t.Transport.ReadStop()
@@ -199,7 +201,8 @@ func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.
 // flush sends the engine's output, and then calls done, which may be nil.
 func (t *transport) flush(done func(error)) {
 	output := t.engine.output
-	if t.engine.output = nil; len(output) == 0 && done == nil {
+	t.engine.output = nil
+	if len(output) == 0 && done == nil {
 		return
 	}
 	n, err := t.Transport.TryWrite(output)
@@ -211,7 +214,8 @@ func (t *transport) flush(done func(error)) {
 }
 
 func (t *transport) ReadStart(onRead func([]byte, error)) error {
-	if t.onRead = onRead; t.phase == established && !t.delivering {
+	t.onRead = onRead
+	if t.phase == established && !t.delivering {
 		t.listen()
 		t.session.realm.Loop.Defer(t.deliver)
 	}

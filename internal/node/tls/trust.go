@@ -203,7 +203,9 @@ func (t *trustStore) explain(err error, chain []*x509.Certificate) *jsbind.Coded
 			return chainFault("INVALID_CA", err.Error())
 		}
 	}
-	switch root, trusted := certificate.SelfSigned(last), slices.ContainsFunc(t.authorities(), last.Equal); {
+	root := certificate.SelfSigned(last)
+	trusted := slices.ContainsFunc(t.authorities(), last.Equal)
+	switch {
 	case root && trusted:
 		return chainFault("CERT_SIGNATURE_FAILURE", "certificate signature failure")
 	case root && len(chain) == 1:

@@ -23,7 +23,9 @@ func toHTTPOptions(r *jsbind.Realm, v jsbind.Value) *jsbind.Object {
 	if port := jsbind.Get(source, "port"); !port.StrictEquals(r.String("")) {
 		jsbind.Define(options, "port", port.ToNumber())
 	}
-	if username, password := textOf(source, "username"), textOf(source, "password"); username+password != "" {
+	username := textOf(source, "username")
+	password := textOf(source, "password")
+	if username+password != "" {
 		jsbind.Define(options, "auth", r.String(decodeComponent(r, username)+":"+decodeComponent(r, password)))
 	}
 	return options

@@ -142,7 +142,8 @@ func (l *legacy) format(url *jsbind.Object) string {
 		protocol += ":"
 	}
 	if hostname := textOf(url, "hostname"); host == "" && hostname != "" {
-		if host = hostname; strings.Contains(host, ":") && !isBracketed(host) {
+		host = hostname
+		if strings.Contains(host, ":") && !isBracketed(host) {
 			host = "[" + host + "]"
 		}
 		if port := textOf(url, "port"); port != "" {
@@ -161,7 +162,8 @@ func (l *legacy) format(url *jsbind.Object) string {
 	}
 	search := textOf(url, "search")
 	if query, ok := url.Get("query").(*jsbind.Object); ok && search == "" {
-		if search = l.Invoke(l.Require("querystring").(*jsbind.Object), "stringify", query).String(); search != "" {
+		search = l.Invoke(l.Require("querystring").(*jsbind.Object), "stringify", query).String()
+		if search != "" {
 			search = "?" + search
 		}
 	}

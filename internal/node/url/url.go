@@ -24,7 +24,9 @@ type state struct {
 // current returns the URL with any changes made through searchParams.
 func (s *state) current() *weburl.URL {
 	if s.params != nil && s.params.changed {
-		if s.params.changed, s.Query = false, ""; len(s.params.list) > 0 {
+		s.params.changed = false
+		s.Query = ""
+		if len(s.params.list) > 0 {
 			s.Query = "?" + weburl.FormatForm(s.params.list)
 		}
 	}

@@ -83,7 +83,8 @@ func parseParams(text string) *mimeParams {
 			break
 		}
 		name, assigns := text[:end], text[end] == '='
-		if text = text[end+1:]; !assigns {
+		text = text[end+1:]
+		if !assigns {
 			continue
 		}
 
@@ -98,7 +99,8 @@ func parseParams(text string) *mimeParams {
 		}
 		valid := name != "" && (quoted || value != "") &&
 			!strings.ContainsFunc(name, notToken) && !strings.ContainsFunc(value, notQuotable)
-		if name = strings.ToLower(name); valid && params.index(name) < 0 {
+		name = strings.ToLower(name)
+		if valid && params.index(name) < 0 {
 			params.list = append(params.list, [2]string{name, value})
 		}
 	}

@@ -114,7 +114,8 @@ func (p *argsParser) readOption(name string, config value) option {
 	}
 	o := option{name: name, isString: kind.String() == "string", fallback: p.own(config, "default")}
 	if short := p.own(config, "short"); !goja.IsUndefined(short) {
-		if o.short = p.CheckString(short, path+".short"); utf8.RuneCountInString(o.short) != 1 {
+		o.short = p.CheckString(short, path+".short")
+		if utf8.RuneCountInString(o.short) != 1 {
 			panic(p.InvalidArgValue(path+".short", short, "must be a single character"))
 		}
 	}
@@ -204,7 +205,8 @@ func (p *argsParser) store(t *token) {
 		p.check(t, positive, negated)
 	}
 	if goja.IsUndefined(stored) {
-		if stored = p.Bool(!negated); negated {
+		stored = p.Bool(!negated)
+		if negated {
 			t.name = positive
 		}
 	}

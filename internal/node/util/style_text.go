@@ -51,7 +51,8 @@ func resume(text, on, off string) string {
 	if off == "\x1b[22m" {
 		on = off + on // bold and dim add up, so the nested one must still end
 	}
-	if inner = strings.ReplaceAll(inner, off, on); endsOff {
+	inner = strings.ReplaceAll(inner, off, on)
+	if endsOff {
 		return inner + off
 	}
 	return inner

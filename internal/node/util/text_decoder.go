@@ -110,7 +110,8 @@ func (d *textDecoder) decode(data []byte, more bool) (text []byte, ok bool) {
 	d.held = bytes.Clone(data[used:])
 
 	if !d.started && len(text) > 0 {
-		if d.started = true; !d.ignoreBOM && strings.HasPrefix(d.name, "utf-") {
+		d.started = true
+		if !d.ignoreBOM && strings.HasPrefix(d.name, "utf-") {
 			text = bytes.TrimPrefix(text, []byte("\ufeff"))
 		}
 	}

@@ -147,7 +147,8 @@ func (m *module) getCallSites(c jsbind.Call) value {
 	}
 	limit := 10.0
 	if !goja.IsUndefined(count) {
-		if limit = m.CheckNumber(count, "frameCount"); !(limit >= 1 && limit <= 200) {
+		limit = m.CheckNumber(count, "frameCount")
+		if !(limit >= 1 && limit <= 200) {
 			panic(m.OutOfRange("frameCount", ">= 1 && <= 200", count))
 		}
 	}

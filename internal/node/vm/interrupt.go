@@ -28,7 +28,7 @@ func withTimeout(r *jsbind.Realm, milliseconds int64, run jsbind.Func) jsbind.Va
 // withBreakOnSigint calls run, and stops it with a catchable error on SIGINT. A realm
 // that shares its process has no signals.
 func withBreakOnSigint(r *jsbind.Realm, run jsbind.Func) jsbind.Value {
-	if !r.Host.OwnsProcess {
+	if !r.Host.OwnsProcess() {
 		return run.Call(jsbind.Undefined)
 	}
 	defer uv.Subscribe(make(chan os.Signal, 1), syscall.SIGINT)() // It must not end the process meanwhile.

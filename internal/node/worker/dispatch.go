@@ -18,7 +18,7 @@ type dispatcher struct {
 	ready []*mailbox // by serial
 }
 
-func (d *dispatcher) enrol(loop *uv.Loop, b *mailbox) {
+func (d *dispatcher) register(loop *uv.Loop, b *mailbox) {
 	if d.wake == nil {
 		d.wake = loop.NewAsync(d.serve)
 		d.wake.Unref()

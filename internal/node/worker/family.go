@@ -44,7 +44,7 @@ func messagingError(code, message string) error {
 	return &jsbind.CodedError{Code: "ERR_WORKER_MESSAGING_" + code, Message: message}
 }
 
-func notHeard() error {
+func noListenerError() error {
 	return messagingError("FAILED", "Cannot find the destination thread or listener")
 }
 
@@ -65,7 +65,7 @@ func (m *module) postMessageToThread(c jsbind.Call) jsbind.Value {
 		}
 		found, ok := m.family.realms.Load(id)
 		if !ok {
-			r.Check(notHeard())
+			r.Check(noListenerError())
 		}
 		target, message := found.(*jsbind.Realm), m.seal(c.Argument(1), transferList(r, transfer))
 
@@ -101,7 +101,7 @@ func awaitOutcome(target *jsbind.Realm, outcome <-chan error, expired <-chan tim
 		if len(outcome) > 0 {
 			return <-outcome
 		}
-		return notHeard()
+		return noListenerError()
 	}
 }
 
@@ -114,7 +114,7 @@ func emitWorkerMessage(r *jsbind.Realm, message envelope, source int) error {
 		return messagingError("ERRORED", "The destination thread threw an error while processing the message")
 	}
 	if !heard {
-		return notHeard()
+		return noListenerError()
 	}
 	return nil
 }

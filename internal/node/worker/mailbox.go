@@ -30,7 +30,7 @@ type mailbox struct {
 // open starts out stopped and unreferenced.
 func (b *mailbox) open(m *module, e *end) {
 	b.m, b.end, b.context = m, e, m.r.Context()
-	m.dispatcher.enrol(m.r.Loop, b)
+	m.dispatcher.register(m.r.Loop, b)
 	b.handle = m.r.Loop.NewAsync(func() {})
 	b.handle.Unref()
 	m.mailboxes[b] = struct{}{}
@@ -40,14 +40,16 @@ func (b *mailbox) open(m *module, e *end) {
 func (b *mailbox) isOpen() bool { return !b.handle.Closing() }
 
 func (b *mailbox) start() {
-	if b.started = true; b.isOpen() {
+	b.started = true
+	if b.isOpen() {
 		b.end.watch(b)
 	}
 }
 
 // setListening follows the first message listener's coming and the last one's going.
 func (b *mailbox) setListening(listening bool) {
-	if b.started = false; listening {
+	b.started = false
+	if listening {
 		b.start()
 	}
 	setRef(b.handle, listening)

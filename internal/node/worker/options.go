@@ -58,7 +58,7 @@ func readHost(r *jsbind.Realm, main entry, options jsbind.Value) *jsbind.Host {
 		Optimize: parent.Optimize,
 		ExecPath: parent.ExecPath, ExecArgs: parent.ExecArgs, Flags: maps.Clone(parent.Flags),
 		ParseFlags: parent.ParseFlags, AllowedFlags: parent.AllowedFlags,
-		Dir: parent.Dir, Guard: parent.Guard, InCommand: parent.OwnsProcess || parent.InCommand,
+		Dir: parent.Dir, Guard: parent.Guard, Role: roleUnder(parent.Role),
 		Env: readEnv(r, jsbind.Get(options, "env")),
 	}
 	switch {
@@ -85,7 +85,8 @@ func readFlags(r *jsbind.Realm, host *jsbind.Host, execArgv jsbind.Value) {
 			host.ExecArgs = host.ExecArgs[:end]
 		}
 		var err error
-		if host.Flags, err = parseFlags(host, host.ExecArgs); err != nil {
+		host.Flags, err = parseFlags(host, host.ExecArgs)
+		if err != nil {
 			panic(r.Error("ERR_WORKER_INVALID_EXEC_ARGV", invalid, "execArgv flags", err))
 		}
 	} else if inherited {
@@ -157,4 +158,11 @@ func (l limits) value(r *jsbind.Realm) jsbind.Value {
 		jsbind.Define(object, name, r.Number(l[name]))
 	}
 	return object
+}
+
+func roleUnder(parent jsbind.Role) jsbind.Role {
+	if parent == jsbind.Embedded {
+		return jsbind.Embedded
+	}
+	return jsbind.CommandWorker
 }

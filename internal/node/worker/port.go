@@ -62,7 +62,7 @@ func (classes *portClasses) deliverTo(r *jsbind.Realm, target *jsbind.Object) fu
 	}
 }
 
-// TransferProblem implements clone.Perishable.
+// TransferProblem implements clone.TransferChecker.
 func (p *port) TransferProblem() string {
 	if !p.isOpen() {
 		return "MessagePort in transfer list is already detached"

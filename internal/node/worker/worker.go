@@ -68,7 +68,8 @@ func (w *worker) start(host *jsbind.Host, options jsbind.Value) {
 	near, far := newPair()
 	w.birth.parentPort, w.id = far, int(m.family.lastID.Add(1))
 	var err error
-	if w.thread, err = thread.Spawn(r, host, w.finished); err != nil {
+	w.thread, err = thread.Spawn(r, host, w.finished)
+	if err != nil {
 		w.birth.data.discard()
 		panic(r.Error("ERR_WORKER_INIT_FAILED", "Worker initialization failure: %s", uv.ErrnoName(uv.ErrnoOf(err))))
 	}

@@ -136,7 +136,7 @@ func (e *engine) currentCodec() compress.Codec {
 	if e.codec == nil {
 		e.codec = compress.New(e.Options)
 	} else if e.retuned {
-		compress.Retune(e.codec, e.Level, e.HuffmanOnly)
+		compress.SetLevel(e.codec, e.Level, e.HuffmanOnly)
 	}
 	e.retuned = false
 	return e.codec

@@ -112,7 +112,8 @@ func (m *module) dictionary(options jsbind.Value) []byte {
 	v := jsbind.Get(options, "dictionary")
 	data, ok := m.Bytes(v)
 	if !ok && !goja.IsUndefined(v) {
-		if data, ok = jsbind.ArrayBufferBytes(v); !ok {
+		data, ok = jsbind.ArrayBufferBytes(v)
+		if !ok {
 			panic(m.InvalidArgType("options.dictionary", v, "Buffer", "TypedArray", "DataView", "ArrayBuffer"))
 		}
 	}

@@ -75,7 +75,8 @@ func (m *module) input(v jsbind.Value) []byte {
 	}
 	data, ok := m.Bytes(v)
 	if !ok {
-		if data, ok = jsbind.ArrayBufferBytes(v); !ok {
+		data, ok = jsbind.ArrayBufferBytes(v)
+		if !ok {
 			panic(m.InvalidArgType("buffer", v, "string", "Buffer", "TypedArray", "DataView", "ArrayBuffer"))
 		}
 	}

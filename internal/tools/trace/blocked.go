@@ -50,7 +50,7 @@ func newWatchdog(r *jsbind.Realm, limit time.Duration, report func(string)) *wat
 		default:
 		}
 	})
-	w.timer = time.AfterFunc(time.Hour, w.investigate)
+	w.timer = time.AfterFunc(time.Hour, w.reportBlockage)
 	w.timer.Stop()
 	return w
 }
@@ -98,7 +98,7 @@ func (w *watchdog) end() {
 	}
 }
 
-func (w *watchdog) investigate() {
+func (w *watchdog) reportBlockage() {
 	defer func() { w.ended <- struct{}{} }()
 	w.lateSample()
 	w.sampler.Request()

@@ -62,7 +62,8 @@ func (l *loop) cancel(t *task) {
 }
 
 func (l *loop) setPriority(t *task, rank int) {
-	if t.priority = rank; t.queue == &l.ready {
+	t.priority = rank
+	if t.queue == &l.ready {
 		l.ready.Change(t, int64(rank))
 	}
 }

@@ -68,8 +68,8 @@ type Transferable interface {
 	Transfer() Builder
 }
 
-// Perishable is implemented by a Transferable that cannot always move.
-type Perishable interface {
+// TransferChecker is implemented by a Transferable that cannot always move.
+type TransferChecker interface {
 	// TransferProblem says why it cannot move now, or is empty.
 	TransferProblem() string
 }

@@ -70,7 +70,7 @@ func (s *sealer) checkMovable(listed jsbind.Value) {
 	if jsbind.OwnStateOf[untransferable](listed.ToObject(s.VM)) != nil {
 		panic(dataCloneError(s.Realm, "Cannot transfer object of unsupported type."))
 	}
-	if state, ok := jsbind.StateAs[Perishable](listed); ok && state.TransferProblem() != "" {
+	if state, ok := jsbind.StateAs[TransferChecker](listed); ok && state.TransferProblem() != "" {
 		panic(dataCloneError(s.Realm, state.TransferProblem()))
 	}
 }
@@ -96,12 +96,14 @@ func (s *sealer) value(value jsbind.Value) item {
 		return item{object: known}
 	}
 
-	if s.depth++; s.depth > maxDepth {
+	s.depth++
+	if s.depth > maxDepth {
 		panic(s.NewError("RangeError", "Maximum call stack size exceeded"))
 	}
 	n := &node{kind: brand.Of(object)}
 	s.seen[object] = n
-	if n.host = s.hostBuilder(n.kind, object); n.host == nil {
+	n.host = s.hostBuilder(n.kind, object)
+	if n.host == nil {
 		s.fill(n, object)
 		settle(n.value)
 	}

@@ -78,7 +78,8 @@ func (m *module) streamOfIterable(iterable jsbind.Value) (stream *webstream.Read
 				if !ok {
 					data = []byte(m.text(item))
 				}
-				if stream.EnqueueBytes(bytes.Clone(data)); len(data) == 0 {
+				stream.EnqueueBytes(bytes.Clone(data))
+				if len(data) == 0 {
 					pull()
 				}
 			},

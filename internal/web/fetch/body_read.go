@@ -15,7 +15,9 @@ func (m *module) gather(b *body, done func(chunks [][]byte), fail func(jsbind.Va
 	var chunks [][]byte
 	size := 0
 	keep := func(chunk []byte) (tooLarge jsbind.Value) {
-		if chunks, size = append(chunks, chunk), size+len(chunk); size > maxWholeBody {
+		chunks = append(chunks, chunk)
+		size = size + len(chunk)
+		if size > maxWholeBody {
 			return m.RangeError("ERR_BUFFER_TOO_LARGE", "Cannot gather a body larger than %d bytes", maxWholeBody)
 		}
 		return nil
@@ -45,10 +47,13 @@ func (m *module) gather(b *body, done func(chunks [][]byte), fail func(jsbind.Va
 			}
 			if !ended {
 				b.feed.wake = next
-			} else if b.finish(); b.feed.failure != nil {
-				fail(b.feed.failure)
 			} else {
-				done(chunks)
+				b.finish()
+				if b.feed.failure != nil {
+					fail(b.feed.failure)
+				} else {
+					done(chunks)
+				}
 			}
 		}
 	default:

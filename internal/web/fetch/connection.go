@@ -91,7 +91,8 @@ func (c *connection) Consume(data []byte) {
 		x := c.exchange
 		x.answered = true
 		event, piece, rest, err := c.parser.Next(data)
-		if data = rest; err != nil {
+		data = rest
+		if err != nil {
 			x.fail(c.clientError("HTTPParserError", errorCode(err), "Response does not match the HTTP/1.1 protocol ("+err.Error()+")"))
 			return
 		}

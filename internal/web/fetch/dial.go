@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gonode/gonode/internal/lib/ipaddr"
 	"github.com/gonode/gonode/internal/lib/weburl"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/http/proxy"
@@ -51,7 +52,7 @@ func (m *module) connect(url *weburl.URL, tunnel *net.Socket) *net.Socket {
 	if url.Scheme == "https" {
 		transport, port = "tls", 443
 		jsbind.Define(options, "ALPNProtocols", m.Strings([]string{"http/1.1"}))
-		if _, isAddress := net.ParseIP(host); !isAddress {
+		if _, isAddress := ipaddr.Parse(host); !isAddress {
 			jsbind.Define(options, "servername", m.String(host))
 		}
 	}

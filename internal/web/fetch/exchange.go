@@ -163,7 +163,8 @@ func (x *exchange) sendStream(source *webstream.Readable, length int) {
 		if jsbind.TypeOf(chunk) == "string" {
 			data, ok = []byte(chunk.String()), true
 		}
-		switch sent += len(data); {
+		sent += len(data)
+		switch {
 		case !ok:
 			x.fail(x.call.typeError("Received non-Uint8Array chunk"))
 		case len(data) == 0:
@@ -178,7 +179,8 @@ func (x *exchange) sendStream(source *webstream.Readable, length int) {
 		}
 	}
 	request.End = func(jsbind.Value) {
-		if x.upload = nil; length == chunked {
+		x.upload = nil
+		if length == chunked {
 			x.write([]byte("0\r\n\r\n"), nil)
 		} else if sent != length && x.connection != nil {
 			x.fail(x.lengthMismatch())
@@ -231,7 +233,8 @@ func (x *exchange) receiveBody(piece []byte) {
 	if x.feed == nil || len(piece) == 0 {
 		return
 	}
-	if x.feed.push(bytes.Clone(piece)); x.feed.size > readAhead && x.connection != nil && !x.paused {
+	x.feed.push(bytes.Clone(piece))
+	if x.feed.size > readAhead && x.connection != nil && !x.paused {
 		x.paused = true
 		x.connection.socket.Readable.Pause()
 	}

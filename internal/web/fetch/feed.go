@@ -141,7 +141,8 @@ func (d *decoder) next(source func() ([]byte, bool, error)) (chunk []byte, ended
 			if d.ended {
 				return nil, true, nil
 			}
-			if input, d.ended, err = source(); input == nil && (!d.ended || d.codec == nil) || err != nil {
+			input, d.ended, err = source()
+			if input == nil && (!d.ended || d.codec == nil) || err != nil {
 				return nil, d.ended, err
 			}
 		}

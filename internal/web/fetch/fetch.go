@@ -67,7 +67,8 @@ func (f *call) abort() {
 		f.exchange.abandon()
 	}
 	if b := f.content; b != nil && b.feed != nil {
-		if b.feed.fail(reason); b.stream != nil {
+		b.feed.fail(reason)
+		if b.stream != nil {
 			b.stream.Fail(reason)
 		}
 	}
@@ -107,7 +108,8 @@ func (f *call) deliver(s *response) {
 	url := f.query.url
 	url.Fragment = ""
 	s.kind, s.url, s.redirected, s.headers.immutable = "basic", url.String(), f.redirects > 0, true
-	if f.content = s.body; s.body != nil && s.body.feed != nil {
+	f.content = s.body
+	if s.body != nil && s.body.feed != nil {
 		s.body.done = f.stopSignal
 	} else {
 		f.stopSignal()
@@ -123,7 +125,8 @@ func (f *call) deliver(s *response) {
 		for _, chunk := range chunks {
 			data = append(data, chunk...)
 		}
-		if s.body = bodyOf(data); matchesIntegrity(data, integrity) {
+		s.body = bodyOf(data)
+		if matchesIntegrity(data, integrity) {
 			f.result.Resolve(f.response.Wrap(s))
 		} else {
 			f.refuse("integrity mismatch")
@@ -162,7 +165,8 @@ func (f *call) follows(s *response) bool {
 func (f *call) redirect(s *response) {
 	q := f.query
 	target, ok := weburl.Parse(s.headers.get("location"), &q.url)
-	switch f.redirects++; {
+	f.redirects++
+	switch {
 	case q.settings["redirect"] == "error":
 		f.refuse("unexpected redirect")
 	case !ok:

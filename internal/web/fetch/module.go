@@ -142,7 +142,8 @@ func definePairs[T any](m *module, class *jsbind.Class[T], name string, at func(
 			values[p[0].String()] = append(values[p[0].String()], p[1])
 		})
 		for key, all := range values {
-			if jsbind.Define(shown, key, all[0]); len(all) > 1 {
+			jsbind.Define(shown, key, all[0])
+			if len(all) > 1 {
 				jsbind.Define(shown, key, m.NewArray(all...))
 			}
 		}

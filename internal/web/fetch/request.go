@@ -87,7 +87,8 @@ func (m *module) newRequest(c jsbind.Call) *request {
 		q.headers, q.settings, q.follower = q.headers.clone(), maps.Clone(q.settings), nil
 	} else {
 		text := m.text(input)
-		if q.url, q.headers = m.parseURL(text), new(headers); q.url.Username != "" || q.url.Password != "" {
+		q.url, q.headers = m.parseURL(text), new(headers)
+		if q.url.Username != "" || q.url.Password != "" {
 			panic(m.typeError("Request cannot be constructed from a URL that includes credentials: %s", text))
 		}
 	}
@@ -102,7 +103,8 @@ func (m *module) newRequest(c jsbind.Call) *request {
 	switch {
 	case !jsbind.IsNullish(given):
 		var mediaType string
-		if q.body, mediaType = m.extractBody(given); q.body.source == nil && jsbind.IsUndefined(jsbind.Get(init, "duplex")) {
+		q.body, mediaType = m.extractBody(given)
+		if q.body.source == nil && jsbind.IsUndefined(jsbind.Get(init, "duplex")) {
 			panic(m.typeError("RequestInit: duplex option is required when sending a body."))
 		}
 		q.headers.addDefault("content-type", mediaType)

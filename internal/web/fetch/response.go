@@ -75,12 +75,14 @@ func (m *module) newResponse(content *body, mediaType string, init jsbind.Value)
 	m.checkDictionary(init, "Response constructor")
 	s := &response{message: message{m.newHeaders(jsbind.Get(init, "headers")), content}, kind: "default", status: 200}
 	if v := jsbind.Get(init, "status"); !jsbind.IsUndefined(v) {
-		if s.status = int(uint16(v.ToInteger())); s.status < 200 || s.status > 599 {
+		s.status = int(uint16(v.ToInteger()))
+		if s.status < 200 || s.status > 599 {
 			panic(m.NewError("RangeError", `init["status"] must be in the range of 200 to 599, inclusive.`))
 		}
 	}
 	if v := jsbind.Get(init, "statusText"); !jsbind.IsUndefined(v) {
-		if s.statusText = m.byteString(v); !httpparser.IsFieldValue(s.statusText) {
+		s.statusText = m.byteString(v)
+		if !httpparser.IsFieldValue(s.statusText) {
 			panic(m.typeError("Invalid statusText"))
 		}
 	}

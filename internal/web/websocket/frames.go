@@ -62,7 +62,8 @@ func (p *parser) feed(data []byte, deliver func(opcode byte, payload []byte)) *v
 		}
 		count := min(p.remaining, len(data))
 		*target, data = append(*target, data[:count]...), data[count:]
-		if p.remaining -= count; p.remaining == 0 {
+		p.remaining -= count
+		if p.remaining == 0 {
 			if fault := p.endFrame(deliver); fault != nil {
 				return fault
 			}
@@ -116,7 +117,8 @@ func (p *parser) endFrame(deliver func(opcode byte, payload []byte)) *violation 
 		return nil
 	}
 	opcode, payload := first&0x0f, p.control
-	if p.control = nil; opcode < opClose {
+	p.control = nil
+	if opcode < opClose {
 		opcode, payload = p.opcode, p.message
 		p.opcode, p.message = opContinuation, nil
 	}

@@ -78,7 +78,8 @@ func parseInPieces(t *testing.T, frames []byte, size int) (result parsing) {
 	for chunk := range slices.Chunk(frames, size) {
 		fault := p.feed(chunk, func(opcode byte, payload []byte) {
 			result.events = append(result.events, fmt.Sprint(opcode, payload))
-			if closed = closed || opcode == opClose; !closed && opcode < opClose {
+			closed = closed || opcode == opClose
+			if !closed && opcode < opClose {
 				result.received.add(opcode, payload)
 			}
 		})

@@ -71,7 +71,8 @@ func newParser(r *jsbind.Realm, onFrame, onViolation jsbind.Func) jsbind.Value {
 	var fault *violation
 	return r.NewFunction("parse", 1, func(c jsbind.Call) jsbind.Value {
 		if fault == nil {
-			if fault = p.feed(r.CheckBytes(c.Argument(0), "data"), deliver); fault != nil {
+			fault = p.feed(r.CheckBytes(c.Argument(0), "data"), deliver)
+			if fault != nil {
 				onViolation.Call(jsbind.Undefined, r.String(fault.reason), r.Int(fault.code))
 			}
 		}

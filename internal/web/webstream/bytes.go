@@ -166,7 +166,8 @@ func (s *Readable) fillFromQueue(f *fill) bool {
 		f.filled += count
 		s.queue.total -= float64(count)
 		first.offset += count
-		if first.length -= count; first.length == 0 {
+		first.length -= count
+		if first.length == 0 {
 			s.bytes.spans.shift()
 		}
 	}

@@ -127,7 +127,8 @@ func (m *module) openIterator(iterable jsbind.Value) (steps *jsbind.Object, isAs
 	if !jsbind.IsNullish(iterable) {
 		for _, key := range []*goja.Symbol{m.WellKnownSymbol("asyncIterator"), goja.SymIterator} {
 			if method, ok := jsbind.AsFunc(iterable.ToObject(m.VM).GetSymbol(key)); ok {
-				if steps, ok = method.Call(iterable).(*jsbind.Object); !ok {
+				steps, ok = method.Call(iterable).(*jsbind.Object)
+				if !ok {
 					panic(m.invalidState("The iterator method must return an object"))
 				}
 				return steps, key != goja.SymIterator

@@ -40,7 +40,8 @@ func (m *module) strategyFrom(v jsbind.Value, name string, fallback float64) str
 	m.checkDictionary(v, name)
 	chosen := strategy{highWaterMark: fallback, size: m.optionalFunc(v, name, "size")}
 	if mark := jsbind.Get(v, "highWaterMark"); !jsbind.IsUndefined(mark) {
-		if chosen.highWaterMark = mark.ToFloat(); !(chosen.highWaterMark >= 0) {
+		chosen.highWaterMark = mark.ToFloat()
+		if !(chosen.highWaterMark >= 0) {
 			panic(m.RangeError("ERR_INVALID_ARG_VALUE", "The property 'strategy.highWaterMark' is invalid. Received %v", mark))
 		}
 	}
@@ -54,7 +55,8 @@ func (s strategy) measure(m *module, chunk jsbind.Value) (size float64, thrown j
 	}
 	thrown = m.Try(func() {
 		result := s.size.Call(jsbind.Undefined, chunk)
-		if size = result.ToFloat(); !(size >= 0) || math.IsInf(size, 0) {
+		size = result.ToFloat()
+		if !(size >= 0) || math.IsInf(size, 0) {
 			panic(m.RangeError("ERR_INVALID_ARG_VALUE", "The argument 'size' is invalid. Received %v", result))
 		}
 	})

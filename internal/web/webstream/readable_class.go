@@ -60,7 +60,8 @@ func (m *module) initReadable(this *jsbind.Object, c jsbind.Call) {
 		s.strategy = m.strategyFrom(c.Argument(1), "strategy", 1)
 		s.controller = m.defaultController.Wrap(&defaultController{s})
 	case m.ToString(kind).String() == "bytes":
-		if s.strategy = m.strategyFrom(c.Argument(1), "strategy", 0); s.strategy.size.Valid() {
+		s.strategy = m.strategyFrom(c.Argument(1), "strategy", 0)
+		if s.strategy.size.Valid() {
 			panic(m.RangeError("ERR_INVALID_ARG_VALUE", "The property 'strategy.size' is invalid for a byte stream"))
 		}
 		s.bytes = new(byteQueue)

@@ -250,7 +250,8 @@ func (w *writer) write(chunk jsbind.Value) *Promise {
 	var size float64
 	if s.state == open && !s.closing() {
 		var thrown jsbind.Value
-		if size, thrown = s.strategy.measure(m, chunk); thrown != nil {
+		size, thrown = s.strategy.measure(m, chunk)
+		if thrown != nil {
 			s.fail(thrown)
 		}
 	}

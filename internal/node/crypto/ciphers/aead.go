@@ -81,7 +81,8 @@ type counter32 struct {
 func (c *counter32) XORKeyStream(dst, src []byte) {
 	size := min(int64(len(src)), c.left)
 	c.stream.XORKeyStream(dst, src[:size])
-	if c.left -= size; c.left == 0 {
+	c.left -= size
+	if c.left == 0 {
 		c.stream, c.left = cipher.NewCTR(c.block, append(c.start[:12:12], 0, 0, 0, 0)), 1<<36
 		c.XORKeyStream(dst[size:], src[size:])
 	}

@@ -171,7 +171,8 @@ func newChaCha(key, nonce []byte, counter uint32) (*chaCha, error) {
 }
 
 func (c *chaCha) Update(input []byte) ([]byte, error) {
-	if c.left -= int64(len(input)); c.left < 0 {
+	c.left -= int64(len(input))
+	if c.left < 0 {
 		return nil, ossl.Gap("Overflowing the ChaCha20 counter")
 	}
 	return c.streaming.Update(input)

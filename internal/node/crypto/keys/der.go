@@ -238,7 +238,8 @@ func inField(k *Key, value *big.Int) (*Key, error) {
 			return nil, ossl.Undecodable
 		}
 	}
-	if k.Y = value; k.Private {
+	k.Y = value
+	if k.Private {
 		k.X, k.Y = value, new(big.Int).Exp(k.G, value, k.P)
 	}
 	return k, nil

@@ -42,7 +42,8 @@ func newRSA(n, e, d *big.Int, primes ...*big.Int) (*Key, error) {
 	k := &Key{Type: "rsa", RSA: &rsa.PrivateKey{PublicKey: rsa.PublicKey{N: n, E: int(e.Int64())}}}
 	if d != nil {
 		k.Private, k.RSA.D, k.RSA.Primes = true, d, primes
-		if k.RSA.Precompute(); k.RSA.Validate() != nil {
+		k.RSA.Precompute()
+		if k.RSA.Validate() != nil {
 			return nil, ossl.Undecodable
 		}
 	}

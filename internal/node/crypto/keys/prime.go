@@ -31,7 +31,8 @@ func (s PrimeSearch) Find(ctx context.Context) (*big.Int, error) {
 		if err != nil {
 			return nil, err
 		}
-		if n.SetBit(n, s.Bits-1, 1); s.Step != nil {
+		n.SetBit(n, s.Bits-1, 1)
+		if s.Step != nil {
 			n.Sub(n, scratch.Mod(n, s.Step)).Add(n, s.Remainder)
 		} else {
 			n.SetBit(n, s.Bits-2, 1).SetBit(n, 0, 1) // The product of two such primes has twice the bits.

@@ -115,7 +115,8 @@ func (k *Key) expandSigner(scheme sign.Scheme, seed []byte) (err error) {
 		return err
 	}
 	k.signer = private
-	if k.expanded, err = private.MarshalBinary(); err == nil {
+	k.expanded, err = private.MarshalBinary()
+	if err == nil {
 		k.Public, err = private.Public().(sign.PublicKey).MarshalBinary()
 	}
 	return err
@@ -123,12 +124,17 @@ func (k *Key) expandSigner(scheme sign.Scheme, seed []byte) (err error) {
 
 func (k *Key) expandDecapsulator(scheme kem.Scheme, seed []byte) (err error) {
 	var private kem.PrivateKey
-	if k.Secret = seed; seed != nil {
+	k.Secret = seed
+	if seed != nil {
 		_, private = scheme.DeriveKeyPair(seed)
-	} else if private, err = scheme.UnmarshalBinaryPrivateKey(k.expanded); err != nil {
-		return err
+	} else {
+		private, err = scheme.UnmarshalBinaryPrivateKey(k.expanded)
+		if err != nil {
+			return err
+		}
 	}
-	if k.expanded, err = private.MarshalBinary(); err == nil {
+	k.expanded, err = private.MarshalBinary()
+	if err == nil {
 		k.Public, err = private.Public().MarshalBinary()
 	}
 	return err

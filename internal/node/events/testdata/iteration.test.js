@@ -13,7 +13,7 @@ test('a source is paused above the high mark, and resumed below the low one', as
   const iterator = on(source, 'item', { highWaterMark: 2, lowWaterMark: 2 });
   const queue = iterator[Symbol.for('nodejs.watermarkData')];
   for (const item of [1, 2, 3]) source.emit('item', item, 'more');
-  assert.deepEqual({ ...queue }, { size: 3, low: 2, high: 2, isPaused: true });
+  assert.deepEqual([queue.size, queue.low, queue.high, queue.isPaused], [3, 2, 2, true]);
 
   assert.deepEqual(await iterator.next(), { value: [1, 'more'], done: false });
   assert.equal(queue.isPaused, true);

@@ -97,7 +97,9 @@ func SetGlobal(r *jsbind.Realm, env jsbind.Value) jsbind.Value {
 	m, settings := moduleOf(r), settingsOf(r.CheckObject(env, "proxyEnv"))
 	var replaced []jsbind.Value
 	for _, choice := range [][2]string{{"http", settings.http}, {"https", settings.https}} {
-		if name, text := choice[0], choice[1]; text != "" {
+		name := choice[0]
+		text := choice[1]
+		if text != "" {
 			_, err := parseServer(text)
 			r.Check(err)
 			replaced = append(replaced, r.Require(name))

@@ -65,7 +65,9 @@ func (c *comparison) values(actual, expected goja.Value) bool {
 		return false
 	}
 
-	if aOpen, bOpen := slices.Contains(c.open, a), slices.Contains(c.open, b); aOpen || bOpen {
+	aOpen := slices.Contains(c.open, a)
+	bOpen := slices.Contains(c.open, b)
+	if aOpen || bOpen {
 		return aOpen && bOpen
 	}
 	if len(c.open) > 2*maxDepth {

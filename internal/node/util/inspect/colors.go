@@ -48,7 +48,8 @@ func newColors(r *jsbind.Realm) *goja.Object {
 	add := func(name string, on, off int) { jsbind.Define(colors, name, r.NewArray(r.Int(on), r.Int(off))) }
 	palette := func(background bool, suffix string, first, off int) {
 		for i, name := range strings.Fields("black red green yellow blue magenta cyan white") {
-			if name += suffix; name == "blackBright" {
+			name += suffix
+			if name == "blackBright" {
 				name = "gray"
 			}
 			if background {

@@ -222,7 +222,8 @@ func (p *printer) sort(entries []string) {
 // spend stops further expansion once the output has grown past the budget, as
 // it can for a small graph with many shared nodes.
 func (p *printer) spend(text string) string {
-	if p.spent += len(text); p.spent > outputBudget {
+	p.spent += len(text)
+	if p.spent > outputBudget {
 		p.Depth = -1
 	}
 	return text

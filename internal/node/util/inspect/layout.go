@@ -76,7 +76,8 @@ func (p *printer) fits(entries []string, taken int, head string) bool {
 		if float64(len(entry)/utf8.UTFMax) > p.BreakLength { // too long to be worth measuring
 			return false
 		}
-		if taken += length(entry); float64(taken) > p.BreakLength {
+		taken += length(entry)
+		if float64(taken) > p.BreakLength {
 			return false
 		}
 	}

@@ -109,13 +109,15 @@ func (o *Options) set(name string, v goja.Value) {
 	case "maxStringLength":
 		o.MaxStringLength = limit(v)
 	case "compact":
-		if o.Compact = CompactNever; jsbind.IsTrue(v) {
+		o.Compact = CompactNever
+		if jsbind.IsTrue(v) {
 			o.Compact = CompactLegacy
 		} else if v.ToFloat() >= 1 {
 			o.Compact = v.ToFloat()
 		}
 	case "getters":
-		if o.Getters = ""; jsbind.IsTrue(v) {
+		o.Getters = ""
+		if jsbind.IsTrue(v) {
 			o.Getters = "all"
 		} else if goja.IsString(v) {
 			o.Getters = v.String()

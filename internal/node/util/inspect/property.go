@@ -55,8 +55,11 @@ func (p *printer) propertyValue(own brand.Property, receiver *goja.Object, depth
 	var text string
 	if thrown := p.realm.Try(func() { value = getter.Call(receiver) }); thrown != nil {
 		text = "<Inspection threw (" + p.nested(thrown, depth, 2) + ")>"
-	} else if text = p.nested(value, depth, 2); jsbind.TypeOf(value) == "object" && !goja.IsNull(value) {
-		return p.style(label+"]", "special") + " " + text
+	} else {
+		text = p.nested(value, depth, 2)
+		if jsbind.TypeOf(value) == "object" && !goja.IsNull(value) {
+			return p.style(label+"]", "special") + " " + text
+		}
 	}
 	return p.style(label+":", "special") + " " + text + p.style("]", "special")
 }
@@ -65,12 +68,15 @@ func (p *printer) keyText(key goja.Value, enumerable bool) string {
 	var name string
 	if symbol, ok := key.(*goja.Symbol); ok {
 		name = p.style(escape(p.realm.String(symbolText(symbol)).(goja.String), true), "symbol")
-	} else if name = key.String(); name == "__proto__" {
-		name = "['__proto__']"
-	} else if isIdentifier(name) {
-		name = p.style(name, "name")
 	} else {
-		name = p.style(Quote(key.(goja.String)), "string")
+		name = key.String()
+		if name == "__proto__" {
+			name = "['__proto__']"
+		} else if isIdentifier(name) {
+			name = p.style(name, "name")
+		} else {
+			name = p.style(Quote(key.(goja.String)), "string")
+		}
 	}
 	if !enumerable {
 		return "[" + name + "]"

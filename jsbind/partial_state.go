@@ -9,22 +9,22 @@ import (
 // completeKey holds the function that gives an instance the rest of its states.
 var completeKey = goja.NewSymbol("gonode.complete")
 
-// AttachLight gives an object a state that [LightStateOf] finds. With
+// AttachPartial gives an object a state that [PartialStateOf] finds. With
 // [Realm.CompleteOnDemand] it spares most instances of a class the cost of a
 // superclass that they never use, as a Hash seldom acts as a stream.
-func AttachLight[T any](object *Object, state *T) {
+func AttachPartial[T any](object *Object, state *T) {
 	pocket := ensurePocket(object)
 	pocket.Partial = len(pocket.States) == 0
 	pocket.States = append(pocket.States, state)
 }
 
-// LightStateOf returns the state given to [AttachLight], or nil.
-func LightStateOf[T any](v Value) *T {
+// PartialStateOf returns the state given to [AttachPartial], or nil.
+func PartialStateOf[T any](v Value) *T {
 	state, _ := findAttached[*T](nearestPocket(v))
 	return state
 }
 
-// CompleteOnDemand calls complete for an instance of prototype that has only light
+// CompleteOnDemand calls complete for an instance of prototype that has only partial
 // state, when its full state is first sought. Complete is expected to call [Attach].
 func (r *Realm) CompleteOnDemand(prototype *Object, complete func(instance *Object)) {
 	DefineSymbol(prototype, completeKey, r.NewFunction("", 0, func(c Call) Value {

@@ -6,13 +6,13 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-// A consultant lets blocking work put yes-or-no questions to a script's function,
+// A scriptFilter lets blocking work put yes-or-no questions to a script's function,
 // such as the filter of cp.
 //
 // In the sync form the function is simply called. Otherwise the work is a
 // coroutine that leaves the pool at each question. It holds no worker while it
 // waits, because the answer may be a promise that needs the pool itself.
-type consultant struct {
+type scriptFilter struct {
 	r *jsbind.Realm
 	// pause is nil in the sync form.
 	pause  func(question func() value) bool
@@ -23,7 +23,7 @@ type consultant struct {
 type abandoned struct{}
 
 // ask runs question on the loop, and returns the truth of what it gives.
-func (c *consultant) ask(question func() value) bool {
+func (c *scriptFilter) ask(question func() value) bool {
 	if c.pause == nil {
 		return question().ToBoolean()
 	}
@@ -33,7 +33,7 @@ func (c *consultant) ask(question func() value) bool {
 	return c.answer
 }
 
-func (c *consultant) start(j job, done outcome) {
+func (c *scriptFilter) start(j job, done outcome) {
 	var err error
 	resume, abandon := iter.Pull(func(pause func(func() value) bool) {
 		defer func() {
