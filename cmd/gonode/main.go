@@ -15,6 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gonode/gonode"
+	"github.com/gonode/gonode/internal/lib/i18n/langtag"
 	"github.com/gonode/gonode/internal/lib/timezone"
 	"github.com/gonode/gonode/internal/lib/version"
 	"github.com/gonode/gonode/uv"
@@ -29,6 +30,7 @@ func main() {
 	if zone, set := os.LookupEnv("TZ"); set {
 		time.Local = timezone.FromTZ(zone)
 	}
+	langtag.UseEnvironment()
 	uv.UseDefaultSignalActions()
 	os.Exit(run(os.Args[1:]))
 }

@@ -2,7 +2,6 @@
 package date
 
 import (
-	"cmp"
 	"math"
 	"strings"
 	"time"
@@ -12,7 +11,7 @@ import (
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/datetext"
-	"github.com/gonode/gonode/internal/lib/timezone"
+	localised "github.com/gonode/gonode/internal/lib/i18n/dates"
 )
 
 // maxTime is the furthest that a Date can be from 1970, in milliseconds.
@@ -29,7 +28,8 @@ func Repair(r *objects.Realm) {
 
 type dates struct {
 	*objects.Realm
-	class *goja.Object
+	class     *goja.Object
+	zoneNames localised.LocalZoneNames
 }
 
 // builtin returns what a function does now, whatever later happens to it.
@@ -88,8 +88,8 @@ func clip(milliseconds float64) goja.Value {
 
 func (d *dates) repairPrototype() {
 	prototype := objects.Member(d.class, "prototype")
-	objects.Wrap(objects.Member(prototype, "toString"), spellOutZone)
-	objects.Wrap(objects.Member(prototype, "toTimeString"), spellOutZone)
+	objects.Wrap(objects.Member(prototype, "toString"), d.spellOutZone)
+	objects.Wrap(objects.Member(prototype, "toTimeString"), d.spellOutZone)
 
 	construct, describe := objects.ConstructorOf(d.class), builtin(prototype, "toString")
 	objects.BehaviourOf(d.class).Call = func(goja.FunctionCall) goja.Value { return describe(construct(nil, d.class)) }
@@ -110,13 +110,11 @@ func (d *dates) repairPrototype() {
 }
 
 // spellOutZone replaces the abbreviation that ends goja's text of a date.
-func spellOutZone(call goja.FunctionCall, original gojaabi.Native) goja.Value {
+func (d *dates) spellOutZone(call goja.FunctionCall, original gojaabi.Native) goja.Value {
 	written := original(call)
 	text, _, valid := strings.Cut(written.String(), " (")
 	if !valid {
 		return written
 	}
-	t := call.This.Export().(time.Time).Local()
-	abbreviation, seconds := t.Zone()
-	return gojaabi.ASCII(text + " (" + cmp.Or(timezone.LongName(abbreviation, seconds/60), t.Format("GMT-07:00")) + ")")
+	return d.VM.ToValue(text + " (" + d.zoneNames.At(call.This.Export().(time.Time)) + ")")
 }

@@ -1,82 +1,57 @@
 package intl
 
 import (
-	"strings"
-	"unicode"
+	"cmp"
 
-	"golang.org/x/text/collate"
-	"golang.org/x/text/runes"
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/gonode/gonode/internal/lib/i18n/collation"
 	"github.com/gonode/gonode/jsbind"
 )
 
 type collator struct {
-	// letters ignores case. full does not, and is nil if case must not matter.
-	letters, full     *collate.Collator
-	upperFirst        bool
-	ignoreAccents     bool
-	ignorePunctuation bool
+	*collation.Collator
+	locale  string
+	options collation.Options
+	bound   jsbind.Value
 }
 
 func collatorClass(r *jsbind.Realm) *jsbind.Object {
-	class := newClass(r, service[collator]{"Collator", jsbind.Legacy, anyLocale, newCollator})
-	boundMethod(r, class, "compare", 2, func(order *collator, c jsbind.Call) jsbind.Value {
-		return r.Int(order.compare(c.Argument(0).String(), c.Argument(1).String()))
+	class := newService(r, "Collator", 0, jsbind.Legacy, newCollator)
+	class.boundMethod("compare", 2, func(self *collator) *jsbind.Value { return &self.bound }, func(self *collator, c jsbind.Call) jsbind.Value {
+		return r.Int(self.Compare(toString(r, c.Argument(0)), toString(r, c.Argument(1))))
 	})
 	return class.Constructor
 }
 
-func newCollator(o *options) *collator {
-	var settings []collate.Option
-	o.choice("usage", "sort", "search")
-	sensitivity := o.choice("sensitivity", "variant", "base", "accent", "case")
-	c := &collator{ignorePunctuation: o.flag("ignorePunctuation")}
-	o.only("collation", "default")
+func newCollator(q *request) *collator {
+	q.coerce()
+	usage := q.choice("usage", "sort", "sort", "search")
+	q.chooseLocale()
+	o := collation.DefaultOptions(q.locale)
+	o.Usage = usage
 
-	if o.flag("numeric") || o.locale.TypeForKey("kn") == "true" {
-		settings = append(settings, collate.Numeric)
-		o.reportValue("numeric", o.realm.Bool(true))
+	order := q.resolve("co", q.keywordValue("collation", "co"), func(name string) bool {
+		if collation.IsMissing(q.locale.Language, name) {
+			panic(q.noData("collation " + name + " in locale " + q.locale.Name))
+		}
+		return usage == "sort" && among(collation.Collations(q.locale.Language)...)(name)
+	})
+	o.Collation = cmp.Or(order, o.Collation)
+	o.Numeric = q.resolve("kn", q.flag("numeric"), among("true", "false")) == "true"
+	cases := []string{"upper", "lower", "false"}
+	o.CaseFirst = cmp.Or(q.resolve("kf", q.choice("caseFirst", "", cases...), among(cases...)), o.CaseFirst)
+	o.Sensitivity = q.choice("sensitivity", o.Sensitivity, "base", "accent", "case", "variant")
+	if ignore := q.flag("ignorePunctuation"); ignore != "" {
+		o.IgnorePunctuation = ignore == "true"
 	}
-	if c.ignoreAccents = sensitivity == "base" || sensitivity == "case"; c.ignoreAccents {
-		settings = append(settings, collate.IgnoreDiacritics)
-	}
-	c.letters = collate.New(o.locale, append(settings, collate.IgnoreCase, collate.IgnoreWidth)...)
-	c.upperFirst = o.choice("caseFirst", "false", "upper", "lower") == "upper"
-	if sensitivity == "variant" || sensitivity == "case" {
-		c.full = collate.New(o.locale, settings...)
-	}
-	return c
+	return &collator{Collator: cachedFormat(&cachesOf(q.realm).collators, q.locale, o, collation.New), locale: q.localeName(), options: o}
 }
 
-func (c *collator) compare(a, b string) int {
-	if c.ignorePunctuation {
-		a, b = strings.Map(dropPunctuation, a), strings.Map(dropPunctuation, b)
-	}
-	if c.full != nil && !c.upperFirst && !c.ignoreAccents {
-		return c.full.CompareString(a, b)
-	}
-	if order := c.letters.CompareString(a, b); order != 0 || c.full == nil {
-		return order
-	}
-
-	// Only case can still tell them apart.
-	if c.ignoreAccents {
-		a, b = withoutAccents(a), withoutAccents(b)
-	}
-	if c.upperFirst {
-		a, b = b, a
-	}
-	return c.full.CompareString(a, b)
-}
-
-func withoutAccents(text string) string {
-	return runes.Remove(runes.In(unicode.Mn)).String(norm.NFD.String(text))
-}
-
-func dropPunctuation(char rune) rune {
-	if unicode.IsPunct(char) || unicode.IsSpace(char) {
-		return -1
-	}
-	return char
+func (c *collator) report(out report) {
+	out.text("locale", c.locale)
+	out.text("usage", c.options.Usage)
+	out.text("sensitivity", c.options.Sensitivity)
+	out.flag("ignorePunctuation", c.options.IgnorePunctuation)
+	out.text("collation", c.options.Collation)
+	out.flag("numeric", c.options.Numeric)
+	out.text("caseFirst", c.options.CaseFirst)
 }

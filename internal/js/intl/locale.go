@@ -1,138 +1,167 @@
 package intl
 
 import (
-	"errors"
+	"cmp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 
-	"github.com/dop251/goja"
-	"golang.org/x/text/language"
-
+	"github.com/gonode/gonode/internal/lib/i18n/cldr"
+	"github.com/gonode/gonode/internal/lib/i18n/collation"
+	"github.com/gonode/gonode/internal/lib/i18n/dates"
+	"github.com/gonode/gonode/internal/lib/i18n/langtag"
+	"github.com/gonode/gonode/internal/lib/i18n/numbers"
 	"github.com/gonode/gonode/jsbind"
 )
 
-func parseLocale(r *jsbind.Realm, value jsbind.Value) language.Tag {
-	if tag := jsbind.StateOf[language.Tag](value); tag != nil {
-		return *tag
-	}
-	if _, isObject := value.(*jsbind.Object); !isObject && !goja.IsString(value) {
-		panic(r.NewError("TypeError", "Incorrect locale information provided"))
-	}
+func newLocale(r *jsbind.Realm, c jsbind.Call) *langtag.Tag {
+	tag := parseLocale(r, c.Argument(0))
+	o := options{r, "Locale", c.Argument(1)}
+	o.coerce()
+	language := cmp.Or(o.wellFormed("language", langtag.IsLanguage), tag.Language)
+	script := cmp.Or(o.wellFormed("script", langtag.IsScript), tag.Script)
+	region := cmp.Or(o.wellFormed("region", langtag.IsRegion), tag.Region)
+	tag = tag.WithBase(language, script, region)
 
-	// Such as "default": a well-formed language that nobody speaks.
-	if name := value.String(); len(name) >= 5 && len(name) <= 8 && strings.TrimFunc(name, unicode.IsLetter) == "" {
-		return language.Und
-	}
-
-	// A well-formed tag with an unknown part is no error. It just has no data.
-	tag, err := language.Parse(value.String())
-	if _, unknown := errors.AsType[language.ValueError](err); err != nil && !unknown || strings.Contains(value.String(), "_") {
-		panic(r.NewError("RangeError", "Incorrect locale information provided"))
-	}
-	return tag
-}
-
-func requestedLocales(r *jsbind.Realm, value jsbind.Value) (tags []language.Tag) {
-	items := []jsbind.Value{value}
-	if jsbind.IsUndefined(value) {
-		return nil
-	} else if list, ok := value.(*jsbind.Object); ok && jsbind.StateOf[language.Tag](list) == nil {
-		items = jsbind.Items(list)
-	}
-	for _, item := range items {
-		if tag := parseLocale(r, item); !slices.Contains(tags, tag) {
-			tags = append(tags, tag)
+	set := func(key, value string) {
+		if value != "" {
+			tag = tag.WithKeyword(key, value)
 		}
 	}
-	return tags
+	set("ca", o.wellFormed("calendar", langtag.IsType))
+	set("co", o.wellFormed("collation", langtag.IsType))
+	set("fw", weekdayKey(o.wellFormed("firstDayOfWeek", func(day string) bool { return langtag.IsType(weekdayKey(day)) })))
+	set("hc", o.choice("hourCycle", "", dates.HourCycles...))
+	set("kf", o.choice("caseFirst", "", "upper", "lower", "false"))
+	set("kn", o.flag("numeric"))
+	set("nu", o.wellFormed("numberingSystem", langtag.IsType))
+	return &tag
 }
 
-// chooseLocale returns the first requested locale that is supported, or en-US. It
-// reports false if that passes over a real locale.
-func chooseLocale(requested []language.Tag, supports func(language.Tag) bool) (language.Tag, bool) {
-	honoured := true
-	for _, tag := range requested {
-		if base, _, _ := tag.Raw(); base.String() == "und" {
-			continue
-		}
-		if supports(tag) {
-			return tag, true
-		}
-		honoured = false
+// weekdayKey turns the number of a day into its name, and leaves other text alone.
+func weekdayKey(day string) string {
+	if number, err := strconv.Atoi(day); err == nil && len(day) == 1 && number <= 7 {
+		return dates.Weekdays[number%7]
 	}
-	return language.AmericanEnglish, honoured
-}
-
-func localeNames(r *jsbind.Realm, tags []language.Tag) *jsbind.Object {
-	names := make([]string, len(tags))
-	for i, tag := range tags {
-		names[i] = tag.String()
-	}
-	return r.Strings(names)
-}
-
-// baseName returns a tag's language and its likely region, such as "en-US".
-func baseName(tag language.Tag) string {
-	region, _ := tag.Region()
-	return languageOf(tag) + "-" + region.String()
-}
-
-func languageOf(tag language.Tag) string {
-	base, _ := tag.Base()
-	return base.String()
-}
-
-func anyLocale(language.Tag) bool {
-	return true
-}
-
-func isAmericanEnglish(tag language.Tag) bool {
-	return baseName(tag) == "en-US"
+	return day
 }
 
 func localeClass(r *jsbind.Realm) *jsbind.Object {
-	class := jsbind.NewClass[language.Tag](r, jsbind.ClassSpec{Name: "Locale", Length: 1, Style: jsbind.Modern, Init: func(this *jsbind.Object, c jsbind.Call) {
-		tag := parseLocale(r, c.Argument(0))
-		if given, ok := c.Argument(1).(*jsbind.Object); ok && len(given.Keys()) > 0 {
-			panic(r.Unsupported("The options of Intl.Locale"))
-		}
-		jsbind.Attach(this, &tag)
-	}})
-	jsbind.DefineSymbol(class.Prototype, goja.SymToStringTag, r.String("Intl.Locale"))
+	class := newClass(r, "Locale", 1, jsbind.Strict, func(c jsbind.Call) *langtag.Tag { return newLocale(r, c) })
+	class.method("toString", 0, func(tag *langtag.Tag, _ jsbind.Call) jsbind.Value { return r.String(tag.String()) })
+	class.method("maximize", 0, func(tag *langtag.Tag, _ jsbind.Call) jsbind.Value { return class.wrap(new(tag.Maximize())) })
+	class.method("minimize", 0, func(tag *langtag.Tag, _ jsbind.Call) jsbind.Value { return class.wrap(new(tag.Minimize())) })
 
-	getter := func(name string, read func(language.Tag) string) {
-		class.Getter(name, func(tag *language.Tag) jsbind.Value {
-			if text := read(*tag); text != "" && text != "ZZ" && text != "Zzzz" {
-				return r.String(text)
+	class.getter("language", func(tag *langtag.Tag) jsbind.Value { return r.String(tag.Language) })
+	class.getter("script", func(tag *langtag.Tag) jsbind.Value { return optionalString(r, tag.Script) })
+	class.getter("region", func(tag *langtag.Tag) jsbind.Value { return optionalString(r, tag.Region) })
+	class.getter("baseName", func(tag *langtag.Tag) jsbind.Value { return r.String(tag.BaseName()) })
+	class.getter("numeric", func(tag *langtag.Tag) jsbind.Value {
+		value, found := tag.Keyword("kn")
+		return r.Bool(found && value == "")
+	})
+	for _, keyword := range [][2]string{
+		{"calendar", "ca"}, {"caseFirst", "kf"}, {"collation", "co"}, {"firstDayOfWeek", "fw"}, {"hourCycle", "hc"}, {"numberingSystem", "nu"},
+	} {
+		class.getter(keyword[0], func(tag *langtag.Tag) jsbind.Value {
+			if value, found := tag.Keyword(keyword[1]); found {
+				return r.String(value)
 			}
 			return jsbind.Undefined
 		})
 	}
-	getter("language", languageOf)
-	getter("script", func(tag language.Tag) string {
-		_, script, _ := tag.Raw()
-		return script.String()
-	})
-	getter("region", func(tag language.Tag) string {
-		_, _, region := tag.Raw()
-		return region.String()
-	})
-	getter("baseName", func(tag language.Tag) string {
-		name, _, _ := strings.Cut(tag.String(), "-u-")
-		return name
-	})
-	for name, key := range map[string]string{"calendar": "ca", "collation": "co", "hourCycle": "hc", "numberingSystem": "nu"} {
-		getter(name, func(tag language.Tag) string { return tag.TypeForKey(key) })
+
+	// Node has each of these both as a getter and as a method.
+	for _, info := range []struct {
+		name string
+		read func(localeInfo) jsbind.Value
+	}{
+		{"calendars", localeInfo.calendars},
+		{"collations", localeInfo.collations},
+		{"hourCycles", localeInfo.hourCycles},
+		{"numberingSystems", localeInfo.numberingSystems},
+		{"textInfo", localeInfo.textInfo},
+		{"timeZones", localeInfo.timeZones},
+		{"weekInfo", localeInfo.weekInfo},
+	} {
+		read := func(tag *langtag.Tag) jsbind.Value { return info.read(localeInfo{r, *tag, tag.Maximize()}) }
+		class.getter(info.name, read)
+		class.method("get"+strings.ToUpper(info.name[:1])+info.name[1:], 0, func(tag *langtag.Tag, _ jsbind.Call) jsbind.Value { return read(tag) })
+	}
+	return class.Constructor
+}
+
+func optionalString(r *jsbind.Realm, text string) jsbind.Value {
+	if text == "" {
+		return jsbind.Undefined
+	}
+	return r.String(text)
+}
+
+// localeInfo answers questions about a locale's customs.
+type localeInfo struct {
+	realm       *jsbind.Realm
+	tag, likely langtag.Tag
+}
+
+// keywordOr lists the tag's own choice if it makes one, and otherwise the usual ones.
+func (l localeInfo) keywordOr(key string, usual ...string) jsbind.Value {
+	if value, _ := l.tag.Keyword(key); value != "" {
+		usual = []string{value}
+	}
+	return l.realm.Strings(usual)
+}
+
+func (l localeInfo) calendars() jsbind.Value {
+	return l.keywordOr("ca", dates.PreferredCalendars(l.tag.CustomaryRegion())...)
+}
+
+func (l localeInfo) collations() jsbind.Value {
+	return l.keywordOr("co", collation.Collations(l.tag.Language)...)
+}
+
+func (l localeInfo) hourCycles() jsbind.Value {
+	return l.keywordOr("hc", dates.PreferredHourCycle(l.likely.Language, l.tag.CustomaryRegion()))
+}
+
+func (l localeInfo) numberingSystems() jsbind.Value {
+	locale, _ := cldr.Lookup(l.tag.BaseName())
+	return l.keywordOr("nu", numbers.DefaultSystem(locale))
+}
+
+func (l localeInfo) timeZones() jsbind.Value {
+	if l.tag.Region == "" {
+		return jsbind.Undefined
+	}
+	return l.realm.Strings(dates.ZoneNames(l.tag.Region))
+}
+
+func (l localeInfo) textInfo() jsbind.Value {
+	direction := "ltr"
+	if cldr.Shared(cldr.Supplemental).Get("scriptMetadata", l.likely.Script, "rtl") == "YES" {
+		direction = "rtl"
+	}
+	out := report{l.realm, l.realm.NewObject()}
+	out.text("direction", direction)
+	return out.object
+}
+
+func (l localeInfo) weekInfo() jsbind.Value {
+	r := l.realm
+	custom := func(name string) string { return cldr.ForRegion("weekData/"+name, l.tag.CustomaryRegion(), "") }
+	number := func(day string) int { return cmp.Or(slices.Index(dates.Weekdays[:], day), 7) }
+
+	first, _ := l.tag.Keyword("fw")
+	if !slices.Contains(dates.Weekdays[:], first) {
+		first = custom("firstDay")
+	}
+	var weekend []jsbind.Value
+	for day := number(custom("weekendStart")); day <= number(custom("weekendEnd")); day++ {
+		weekend = append(weekend, r.Int(day))
 	}
 
-	class.Method("toString", 0, func(tag *language.Tag, _ jsbind.Call) jsbind.Value { return r.String(tag.String()) })
-	class.Method("maximize", 0, func(tag *language.Tag, _ jsbind.Call) jsbind.Value {
-		script, _ := tag.Script()
-		region, _ := tag.Region()
-		full, err := language.Compose(*tag, script, region)
-		r.Check(err)
-		return class.Wrap(&full)
-	})
-	return class.Constructor
+	out := report{r, r.NewObject()}
+	out.integer("firstDay", number(first))
+	out.value("weekend", r.NewArray(weekend...))
+	return out.object
 }

@@ -2,32 +2,37 @@ package intl
 
 import (
 	"math"
+	"time"
 
+	"github.com/dop251/goja"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/gonode/gonode/internal/js/brand"
 	"github.com/gonode/gonode/internal/js/objects"
+	"github.com/gonode/gonode/internal/lib/i18n/langtag"
 	"github.com/gonode/gonode/jsbind"
 )
 
 // InstallMethods replaces the locale-aware methods of goja's classes, which ignore
 // their arguments.
 func InstallMethods(r *jsbind.Realm) {
-	for _, class := range [...]string{"Number.prototype", "BigInt.prototype"} {
-		prototype := r.Intrinsic(class)
-		numbers := formatterCache[numberFormat]{service: service[numberFormat]{name: "NumberFormat", supports: supportsNumbers, create: newNumberFormat}}
-		replace(prototype, "toLocaleString", func(c jsbind.Call) jsbind.Value {
-			valueOf, _ := jsbind.AsFunc(prototype.Get("valueOf"))
-			return r.String(numbers.get(r, c.Argument(0), c.Argument(1)).format(toDecimal(valueOf.Call(c.This))).String())
-		})
-	}
-
-	installDateMethod(r, "toLocaleString", dateUse{true, true, true, true})
-	installDateMethod(r, "toLocaleDateString", dateUse{needsDate: true, showsDate: true})
-	installDateMethod(r, "toLocaleTimeString", dateUse{needsTime: true, showsTime: true})
+	installNumberMethod(r, "Number.prototype")
+	installNumberMethod(r, "BigInt.prototype")
+	installDateMethod(r, "toLocaleString", dateUse{dateAndTime, dateAndTime})
+	installDateMethod(r, "toLocaleDateString", dateUse{dateOnly, dateOnly})
+	installDateMethod(r, "toLocaleTimeString", dateUse{timeOnly, timeOnly})
 	installStringMethods(r)
+	installArrayMethods(r)
+}
 
-	r.Engine.Adopt(r.Intrinsic("Array.prototype")).Replace("toLocaleString", func(c jsbind.Call) jsbind.Value {
+var typedArrayClasses = [...]string{
+	"Int8Array", "Uint8Array", "Uint8ClampedArray", "Int16Array", "Uint16Array", "Int32Array", "Uint32Array",
+	"Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array",
+}
+
+func installArrayMethods(r *jsbind.Realm) {
+	join := func(c jsbind.Call) jsbind.Value {
 		items := jsbind.Items(c.This.ToObject(r.VM))
 		for i, item := range items {
 			if !jsbind.IsNullish(item) {
@@ -35,86 +40,102 @@ func InstallMethods(r *jsbind.Realm) {
 			}
 		}
 		return r.Invoke(r.NewArray(items...), "join")
-	})
+	}
+	r.Engine.Adopt(r.Intrinsic("Array.prototype")).Replace("toLocaleString", join)
+
+	// Typed arrays share one method, which is made along with the first of their classes.
+	replaced := false
+	replace := func(class jsbind.Value) {
+		if replaced {
+			return
+		}
+		replaced = true
+		method := objects.Member(class.(*jsbind.Object), "prototype").Get("toLocaleString").(*jsbind.Object)
+		objects.Wrap(method, func(c jsbind.Call, original jsbind.Native) jsbind.Value {
+			if len(c.Arguments) == 0 || brand.TypedArrayName(c.This) == "" {
+				return original(c)
+			}
+			return join(c)
+		})
+	}
+	for _, name := range typedArrayClasses {
+		r.Engine.Global.Amend(objects.StringKey(name), replace)
+	}
+}
+
+func installNumberMethod(r *jsbind.Realm, class string) {
+	prototype := r.Intrinsic(class)
+	valueOf := objects.CallableOf(prototype.Get("valueOf"))
+	formats := lastFormatter[numberFormat]{service: "NumberFormat", create: newNumberFormat}
+
+	// The prototype is itself a boxed value, and so stays one of goja's objects.
+	objects.BehaviourOf(objects.Member(prototype, "toLocaleString")).Call = func(c jsbind.Call) jsbind.Value {
+		number := toDecimal(valueOf(jsbind.Call{This: c.This}))
+		return r.String(formats.get(r, c.Argument(0), c.Argument(1)).format.Text(number))
+	}
 }
 
 func installDateMethod(r *jsbind.Realm, name string, use dateUse) {
 	prototype := r.Intrinsic("Date.prototype")
-	dates := formatterCache[dateFormat]{service: service[dateFormat]{name: "DateTimeFormat", supports: supportsDates, create: use.newFormat}}
+	getTime := objects.CallableOf(prototype.Get("getTime"))
+	formats := lastFormatter[dateFormat]{service: "DateTimeFormat", create: use.newFormat}
+
 	r.Engine.Adopt(prototype).Replace(name, func(c jsbind.Call) jsbind.Value {
-		getTime, _ := jsbind.AsFunc(prototype.Get("getTime"))
-		instant := getTime.Call(c.This).ToFloat()
+		instant := getTime(jsbind.Call{This: c.This}).ToFloat()
 		if math.IsNaN(instant) {
 			return r.String("Invalid Date")
 		}
-		return r.String(plainSpaces(dates.get(r, c.Argument(0), c.Argument(1)).format(instant)))
+		f := formats.get(r, c.Argument(0), c.Argument(1))
+		return r.String(plainSpaces(f.format.Format(toTime(r, instant), f.zone)))
 	})
 }
 
 func installStringMethods(r *jsbind.Realm) {
-	prototype := r.Intrinsic("String.prototype")
-	receiver := func(c jsbind.Call) string {
+	prototype := r.Engine.Adopt(r.Intrinsic("String.prototype"))
+	receiver := func(c jsbind.Call, method string) string {
 		if jsbind.IsNullish(c.This) {
-			panic(r.NewError("TypeError", "String method called on null or undefined"))
+			panic(typeError(r, "String.prototype.%s called on null or undefined", method))
 		}
-		return c.This.String()
+		return toString(r, c.This)
 	}
 
-	collators := formatterCache[collator]{service: service[collator]{name: "Collator", supports: anyLocale, create: newCollator}}
-	r.Engine.Adopt(prototype).Replace("localeCompare", func(c jsbind.Call) jsbind.Value {
-		return r.Int(collators.get(r, c.Argument(1), c.Argument(2)).compare(receiver(c), c.Argument(0).String()))
+	collators := lastFormatter[collator]{service: "Collator", create: newCollator}
+	prototype.Replace("localeCompare", func(c jsbind.Call) jsbind.Value {
+		a, b := receiver(c, "localeCompare"), toString(r, c.Argument(0))
+		return r.Int(collators.get(r, c.Argument(1), c.Argument(2)).Compare(a, b))
 	})
 
 	changeCase := func(name string, caser func(language.Tag, ...cases.Option) cases.Caser) {
-		r.Engine.Adopt(prototype).Replace(name, func(c jsbind.Call) jsbind.Value {
-			locale, _ := chooseLocale(requestedLocales(r, c.Argument(0)), anyLocale)
-			return r.String(caser(locale).String(receiver(c)))
+		prototype.Replace(name, func(c jsbind.Call) jsbind.Value {
+			text, code := receiver(c, name), langtag.DefaultLocale().Language
+			if requested := requestedLocales(r, c.Argument(0)); len(requested) > 0 {
+				code = requested[0].Language
+			}
+			return r.String(caser(language.Make(code)).String(text))
 		})
 	}
 	changeCase("toLocaleUpperCase", cases.Upper)
 	changeCase("toLocaleLowerCase", cases.Lower)
 }
 
-// A formatterCache keeps a method's last formatter, since a sort or a table calls
-// it many times with equal arguments.
-type formatterCache[T any] struct {
-	service[T]
-	key  string
-	last *T
+// lastFormatter keeps what a method last made without options, since then a script cannot
+// tell whether it is made again.
+type lastFormatter[T any] struct {
+	service string
+	create  func(*request) *T
+
+	last    *T
+	locales jsbind.Value
+	zone    *time.Location
 }
 
-func (cache *formatterCache[T]) get(r *jsbind.Realm, locales, given jsbind.Value) *T {
-	key, cacheable := cacheKey(r, locales, given)
-	if cacheable && cache.last != nil && key == cache.key {
-		return cache.last
+func (l *lastFormatter[T]) get(r *jsbind.Realm, locales, given jsbind.Value) *T {
+	if !jsbind.IsUndefined(given) || !jsbind.IsUndefined(locales) && !goja.IsString(locales) {
+		return l.create(newRequest(r, l.service, locales, given))
 	}
-
-	locale, honoured := chooseLocale(requestedLocales(r, locales), cache.supports)
-	if !honoured {
-		panic(r.NewError("RangeError", "gonode's Intl."+cache.name+" has no data for locale "+locales.String()))
+	if l.last == nil || l.zone != time.Local || !l.locales.StrictEquals(locales) {
+		l.last = l.create(newRequest(r, l.service, locales, given))
+		l.locales, l.zone = locales, time.Local
 	}
-	formatter := cache.create(newOptions(r, cache.name, locale, given))
-	if cacheable {
-		cache.key, cache.last = key, formatter
-	}
-	return formatter
-}
-
-// cacheKey describes the arguments, if the options are a plain object.
-func cacheKey(r *jsbind.Realm, locales, given jsbind.Value) (key string, ok bool) {
-	key = jsbind.TypeOf(locales) + locales.String()
-	object, isObject := given.(*jsbind.Object)
-	if !isObject || object.Prototype() != r.Intrinsic("Object.prototype") {
-		return key, jsbind.IsUndefined(given)
-	}
-	for _, name := range object.GetOwnPropertyNames() {
-		value := jsbind.Get(object, name)
-		key += "\x00" + name + "\x00" + jsbind.TypeOf(value) + value.String()
-	}
-	return key, true
-}
-
-// replace is for a prototype that is itself a boxed value, and so stays one of goja's objects.
-func replace(prototype *jsbind.Object, method string, replacement jsbind.Native) {
-	objects.BehaviourOf(objects.Member(prototype, method)).Call = replacement
+	return l.last
 }

@@ -5,43 +5,38 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/text/language"
-
+	"github.com/gonode/gonode/internal/lib/i18n/langtag"
 	"github.com/gonode/gonode/jsbind"
 )
 
-// options reads a formatter's options, and records what was made of them.
+// absent stands for a numeric option that was not given.
+const absent = -1
+
+// widths are the usual values of a style.
+var widths = []string{"long", "short", "narrow"}
+
+// options reads a constructor's options. Scripts can observe each read, so their order matters.
 type options struct {
-	realm    *jsbind.Realm
-	service  string
-	locale   language.Tag
-	given    jsbind.Value
-	resolved *jsbind.Object
+	realm   *jsbind.Realm
+	service string
+	given   jsbind.Value
 }
 
-func newOptions(r *jsbind.Realm, service string, locale language.Tag, given jsbind.Value) *options {
-	if given == jsbind.Null {
-		panic(r.NewError("TypeError", "Intl."+service+" called on null or undefined"))
+// coerce accepts a primitive as options, as the older classes do.
+func (o *options) coerce() {
+	if o.given == jsbind.Null {
+		panic(typeError(o.realm, "Intl.%s called on null or undefined", o.service))
 	}
-	o := &options{realm: r, service: service, locale: locale, given: given, resolved: r.NewObject()}
-	o.report("locale", locale.String())
-	return o
-}
-
-// report adds a string to resolvedOptions, unless it is empty, and returns it.
-func (o *options) report(name, value string) string {
-	if value != "" {
-		o.reportValue(name, o.realm.String(value))
+	if !jsbind.IsUndefined(o.given) {
+		o.given = o.given.ToObject(o.realm.VM)
 	}
-	return value
 }
 
-func (o *options) reportInt(name string, value int) {
-	o.reportValue(name, o.realm.Int(value))
-}
-
-func (o *options) reportValue(name string, value jsbind.Value) {
-	jsbind.Define(o.resolved, name, value)
+// requireObject refuses a primitive as options, as the newer classes do.
+func (o *options) requireObject() {
+	if _, isObject := o.given.(*jsbind.Object); !isObject && !jsbind.IsUndefined(o.given) {
+		panic(typeError(o.realm, "Incorrect options information provided"))
+	}
 }
 
 func (o *options) get(name string) (value jsbind.Value, given bool) {
@@ -49,56 +44,87 @@ func (o *options) get(name string) (value jsbind.Value, given bool) {
 	return value, !jsbind.IsUndefined(value)
 }
 
-// text reads an option that must be one of choices, if there are any.
-func (o *options) text(name, fallback string, choices ...string) string {
+func (o *options) text(name string) (text string, given bool) {
 	value, given := o.get(name)
+	if !given {
+		return "", false
+	}
+	return toString(o.realm, value), true
+}
+
+// choice reads an option that must be one of choices.
+func (o *options) choice(name, fallback string, choices ...string) string {
+	text, given := o.text(name)
 	if !given {
 		return fallback
 	}
-	if len(choices) > 0 && !slices.Contains(choices, value.String()) {
-		panic(o.rangeError("Value %s out of range for Intl.%s options property %s", value, o.service, name))
+	return o.oneOf(name, text, choices)
+}
+
+func (o *options) oneOf(name, text string, choices []string) string {
+	i := slices.Index(choices, text)
+	if i < 0 {
+		panic(rangeError(o.realm, "Value %s out of range for Intl.%s options property %s", text, o.service, name))
 	}
-	return value.String()
+	return choices[i]
 }
 
-// choice reads and reports an option whose default is the first of choices.
-func (o *options) choice(name string, choices ...string) string {
-	return o.report(name, o.text(name, choices[0], choices...))
+// wellFormed reads an option that must pass a test. It returns "" if there is none.
+func (o *options) wellFormed(name string, valid func(string) bool) string {
+	text, given := o.text(name)
+	if given && !valid(text) {
+		panic(rangeError(o.realm, "Invalid %s : %s", name, text))
+	}
+	return text
 }
 
-func (o *options) flag(name string) bool {
-	value, _ := o.get(name)
-	o.reportValue(name, o.realm.Bool(value.ToBoolean()))
-	return value.ToBoolean()
+// keywordValue reads an option that stands for a -u- keyword.
+func (o *options) keywordValue(name, key string) string {
+	text := o.wellFormed(name, langtag.IsType)
+	if text == "" {
+		return ""
+	}
+	return langtag.CanonicalType(key, text)
 }
 
-// integer returns -1 for an option that was not given.
-func (o *options) integer(name string, low, high int) int {
+// flag returns "true", "false", or "" for an option that was not given.
+func (o *options) flag(name string) string {
 	value, given := o.get(name)
 	if !given {
-		return -1
+		return ""
 	}
-	number := value.ToFloat()
+	return fmt.Sprint(value.ToBoolean())
+}
+
+func (o *options) integer(name string, low, high, fallback int) int {
+	value, _ := o.get(name)
+	return o.inRange(name, value, low, high, fallback)
+}
+
+func (o *options) inRange(name string, value jsbind.Value, low, high, fallback int) int {
+	if jsbind.IsUndefined(value) {
+		return fallback
+	}
+	number := toNumber(value)
 	if math.IsNaN(number) || number < float64(low) || number > float64(high) {
-		panic(o.rangeError("%s value is out of range.", name))
+		panic(rangeError(o.realm, "%s value is out of range.", name))
 	}
 	return int(number)
 }
 
-// only refuses any value of an option but the one that is implemented.
-func (o *options) only(name, implemented string) {
-	value := o.text(name, implemented)
-	o.require(value == implemented, name+" '"+value+"'")
-	o.report(name, implemented)
+// noData is thrown for what Node can format and gonode cannot.
+func (o *options) noData(what string) *jsbind.Object {
+	return rangeError(o.realm, "gonode's Intl.%s has no data for %s", o.service, what)
 }
 
-// require throws unless a feature can be formatted correctly.
-func (o *options) require(available bool, feature string) {
-	if !available {
-		panic(o.rangeError("gonode's Intl.%s has no data for %s in locale %s", o.service, feature, o.locale))
-	}
+func toString(r *jsbind.Realm, value jsbind.Value) string { return r.ToString(value).String() }
+
+func toNumber(value jsbind.Value) float64 { return value.ToNumber().ToFloat() }
+
+func rangeError(r *jsbind.Realm, format string, args ...any) *jsbind.Object {
+	return r.NewError("RangeError", fmt.Sprintf(format, args...))
 }
 
-func (o *options) rangeError(format string, args ...any) *jsbind.Object {
-	return o.realm.NewError("RangeError", fmt.Sprintf(format, args...))
+func typeError(r *jsbind.Realm, format string, args ...any) *jsbind.Object {
+	return r.NewError("TypeError", fmt.Sprintf(format, args...))
 }

@@ -1,69 +1,39 @@
 package intl
 
 import (
-	"slices"
-	"strconv"
-	"strings"
-
-	"golang.org/x/text/feature/plural"
-	"golang.org/x/text/language"
-
+	"github.com/gonode/gonode/internal/lib/i18n/numbers"
 	"github.com/gonode/gonode/jsbind"
 )
 
 type pluralRules struct {
-	locale language.Tag
-	rules  *plural.Rules
-	digits digitOptions
+	*numbers.PluralRules
+	locale, kind string
+	digits       numbers.Digits
 }
 
 func pluralRulesClass(r *jsbind.Realm) *jsbind.Object {
-	class := newClass(r, service[pluralRules]{"PluralRules", jsbind.Modern, anyLocale, newPluralRules})
-	class.Method("select", 1, func(p *pluralRules, c jsbind.Call) jsbind.Value {
-		number := toDecimal(c.Argument(0).ToNumber())
-		if number.special != "" {
-			return r.String("other")
-		}
-		_, whole, fraction := p.digits.apply(number)
-		return r.String(p.category(whole, fraction))
+	convert := func(value jsbind.Value) numbers.Decimal { return numbers.FromFloat(toNumber(value)) }
+	class := newService(r, "PluralRules", 0, jsbind.Strict, newPluralRules)
+	class.method("select", 1, func(p *pluralRules, c jsbind.Call) jsbind.Value {
+		return r.String(p.Select(convert(c.Argument(0)), p.digits))
+	})
+	class.method("selectRange", 2, func(p *pluralRules, c jsbind.Call) jsbind.Value {
+		start, end := numberRange(r, c, convert)
+		return r.String(p.SelectRange(p.Select(start, p.digits), p.Select(end, p.digits)))
 	})
 	return class.Constructor
 }
 
-func newPluralRules(o *options) *pluralRules {
-	p := &pluralRules{locale: o.locale, rules: plural.Cardinal}
-	if o.choice("type", "cardinal", "ordinal") == "ordinal" {
-		p.rules = plural.Ordinal
-	}
-	p.digits = readDigitOptions(o, 0, 3, false)
-
-	// x/text does not list a locale's categories, but small numbers reach them all.
-	reached := map[string]bool{p.category("1", "5"): true}
-	for n := range 120 {
-		reached[p.category(strconv.Itoa(n), "")] = true
-	}
-	categories := slices.DeleteFunc(strings.Fields("zero one two few many other"), func(name string) bool { return !reached[name] })
-	o.reportValue("pluralCategories", o.realm.Strings(categories))
-	p.digits.reportRounding(o)
-	return p
+func newPluralRules(q *request) *pluralRules {
+	q.chooseLocale()
+	kind := q.choice("type", "cardinal", "cardinal", "ordinal")
+	return &pluralRules{numbers.NewPluralRules(q.locale, kind), q.localeName(), kind, q.readDigits(0, 3, false)}
 }
 
-func (p *pluralRules) category(whole, fraction string) string {
-	digits := []byte(whole + fraction)
-	for i := range digits {
-		digits[i] -= '0'
-	}
-	switch p.rules.MatchDigits(p.locale, digits, len(whole), len(fraction)) {
-	case plural.Zero:
-		return "zero"
-	case plural.One:
-		return "one"
-	case plural.Two:
-		return "two"
-	case plural.Few:
-		return "few"
-	case plural.Many:
-		return "many"
-	}
-	return "other"
+func (p *pluralRules) report(out report) {
+	out.text("locale", p.locale)
+	out.text("type", p.kind)
+	out.digits(p.digits)
+	out.value("pluralCategories", out.realm.Strings(p.Categories()))
+	out.rounding(p.digits)
 }

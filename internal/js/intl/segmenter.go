@@ -14,62 +14,74 @@ import (
 // A segmenter follows Unicode's default rules. It has none of the dictionaries
 // that find the words of Chinese, Japanese or Thai.
 type segmenter struct {
-	realm       *jsbind.Realm
-	granularity string
+	realm               *jsbind.Realm
+	locale, granularity string
+}
+
+func newSegmenter(q *request) *segmenter {
+	q.requireObject()
+	q.chooseLocale()
+	s := &segmenter{q.realm, q.localeName(), q.choice("granularity", "grapheme", "grapheme", "word", "sentence")}
+	if s.granularity == "word" && len(q.locales) > 0 && among("zh", "ja", "th", "lo", "km", "my")(q.locale.Language) {
+		panic(q.noData("words in locale " + s.locale))
+	}
+	return s
+}
+
+func (s *segmenter) report(out report) {
+	out.text("locale", s.locale)
+	out.text("granularity", s.granularity)
+}
+
+// segments are those of one string.
+type segments struct {
+	*segmenter
+	input goja.String
 }
 
 func segmenterClass(r *jsbind.Realm) *jsbind.Object {
-	class := newClass(r, service[segmenter]{"Segmenter", jsbind.Modern, anyLocale, func(o *options) *segmenter {
-		s := &segmenter{r, o.choice("granularity", "grapheme", "word", "sentence")}
-		o.require(s.granularity != "word" || !strings.Contains(" zh ja th lo km my ", " "+languageOf(o.locale)+" "), "words")
-		return s
-	}})
-	class.Method("segment", 1, (*segmenter).segment)
+	iterators := hiddenClass[cursor](r, "SegmentIterator", r.Intrinsic("Iterator.prototype"))
+	defineTag(r, iterators.Prototype, "Segmenter String Iterator")
+	iterators.method("next", 0, func(at *cursor, _ jsbind.Call) jsbind.Value {
+		if at.advance() {
+			return r.IteratorResult(at.describe(), false)
+		}
+		return r.IteratorResult(jsbind.Undefined, true)
+	})
+
+	lists := hiddenClass[segments](r, "Segments", r.Intrinsic("Object.prototype"))
+	lists.method("containing", 1, (*segments).containing)
+	jsbind.DefineSymbol(lists.Prototype, goja.SymIterator, r.NewFunction("[Symbol.iterator]", 0, func(c jsbind.Call) jsbind.Value {
+		return iterators.wrap(lists.self(c.This, "[Symbol.iterator]").start())
+	}))
+
+	class := newService(r, "Segmenter", 0, jsbind.Strict, newSegmenter)
+	class.method("segment", 1, func(s *segmenter, c jsbind.Call) jsbind.Value {
+		return lists.wrap(&segments{s, r.ToString(c.Argument(0))})
+	})
 	return class.Constructor
 }
 
-func (s *segmenter) segment(c jsbind.Call) jsbind.Value {
-	r := s.realm
-	input, ok := c.Argument(0).(goja.String)
-	if !ok {
-		input = r.String(c.Argument(0).String()).(goja.String)
-	}
-
-	segments := r.NewObject()
-	jsbind.DefineHidden(segments, "containing", r.NewFunction("containing", 1, func(c jsbind.Call) jsbind.Value {
-		wanted := int(c.Argument(0).ToInteger())
-		for at := s.start(input); wanted >= 0 && at.advance(); {
-			if wanted < at.end {
-				return at.describe()
-			}
+func (s *segments) containing(c jsbind.Call) jsbind.Value {
+	wanted := c.Argument(0).ToNumber().ToInteger()
+	for at := s.start(); wanted >= 0 && at.advance(); {
+		if wanted < int64(at.end) {
+			return at.describe()
 		}
-		return nil
-	}))
-	jsbind.DefineSymbol(segments, goja.SymIterator, r.NewFunction("[Symbol.iterator]", 0, func(jsbind.Call) jsbind.Value {
-		at := s.start(input)
-		iterator := r.CreateObject(r.Intrinsic("Iterator.prototype"))
-		jsbind.DefineHidden(iterator, "next", r.NewFunction("next", 0, func(jsbind.Call) jsbind.Value {
-			if at.advance() {
-				return r.IteratorResult(at.describe(), false)
-			}
-			return r.IteratorResult(jsbind.Undefined, true)
-		}))
-		return iterator
-	}))
-	return segments
+	}
+	return jsbind.Undefined
 }
 
 // A cursor is at one segment of a string.
 type cursor struct {
-	*segmenter
-	input         goja.String
+	*segments
 	current, rest string
 	state         int
 	begin, end    int // in UTF-16 code units
 }
 
-func (s *segmenter) start(input goja.String) *cursor {
-	return &cursor{segmenter: s, input: input, rest: input.String(), state: -1}
+func (s *segments) start() *cursor {
+	return &cursor{segments: s, rest: s.input.String(), state: -1}
 }
 
 func (c *cursor) advance() bool {
