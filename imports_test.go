@@ -116,6 +116,7 @@ var moduleEdges = []moduleEdge{
 	{"webevents", "events util"},
 	{"browser", "events process webevents"},
 	{"tls", "buffer crypto crypto/certificate crypto/ossl fs http http/proxy net process stream"},
+	{"http2", "buffer diagnostics events fs http net perf stream timers tls"},
 	{"websocket", "buffer events timers webevents"},
 	{"worker", "clone diagnostics events fs module process stream webevents"},
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/fs"
 	"github.com/gonode/gonode/internal/node/http"
+	"github.com/gonode/gonode/internal/node/http2"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/os"
@@ -70,6 +71,7 @@ func builtins() map[string]jsbind.Module {
 		"_http_client":        http.Module,
 		"_http_agent":         http.Module,
 		"#fetch":              fetch.Module,
+		"http2":               http2.Module,
 		"http":                http.Module,
 		"child_process":       childprocess.Module,
 		"node:test":           test.Module,
@@ -129,7 +131,6 @@ func builtins() map[string]jsbind.Module {
 		"#navigator":           navigator.Module,
 		"domain":               domain.Module,
 
-		"http2":              unsupported.HTTP2,
 		"inspector":          unsupported.Inspector,
 		"inspector/promises": unsupported.Inspector,
 		"trace_events":       unsupported.Module("trace_events", "createTracing getEnabledCategories"),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gonode/gonode/internal/node/dgram"
 	"github.com/gonode/gonode/internal/node/http"
+	"github.com/gonode/gonode/internal/node/http2"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/jsbind"
@@ -113,8 +114,9 @@ func (g *guest) drain(signal syscall.Signal, timeout time.Duration) {
 	g.when(func() bool {
 		for server := range g.servers {
 			http.Drain(server)
+			http2.Drain(server)
 		}
-		return g.Loop.Now() >= latest || !g.anyServer(http.Serving)
+		return g.Loop.Now() >= latest || !g.anyServer(http.Serving) && !g.anyServer(http2.Serving)
 	}, func() {
 		// The servers still seem to listen, so that the script can close them.
 		for server := range g.servers {

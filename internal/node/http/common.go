@@ -122,9 +122,9 @@ func (p *scriptParser) deliverHead() {
 	r, head := p.realm, p.parser.Head
 	method, target, status, reason := jsbind.Undefined, jsbind.Undefined, jsbind.Undefined, jsbind.Undefined
 	if p.parser.Responses {
-		status, reason = r.Int(head.StatusCode), fromWire(r, head.Reason)
+		status, reason = r.Int(head.StatusCode), FromWire(r, head.Reason)
 	} else {
-		method, target = r.Int(slices.Index(httpparser.Methods, head.Method)), fromWire(r, head.Target)
+		method, target = r.Int(slices.Index(httpparser.Methods, head.Method)), FromWire(r, head.Target)
 	}
 
 	p.notify(onMessageBegin)

@@ -185,10 +185,10 @@ func (m *module) addIncomingHead() {
 	isRequest := func(h *httpparser.Head) bool { return h.Method != "" }
 	isResponse := func(h *httpparser.Head) bool { return h.StatusCode != 0 }
 	isParsed := func(h *httpparser.Head) bool { return h.Major+h.Minor > 0 }
-	m.incoming.Field("url", func(in *incoming) jsbind.Value { return fromWire(r, in.head.Target) })
+	m.incoming.Field("url", func(in *incoming) jsbind.Value { return FromWire(r, in.head.Target) })
 	field("method", isRequest, func(h *httpparser.Head) jsbind.Value { return r.String(h.Method) })
 	field("statusCode", isResponse, func(h *httpparser.Head) jsbind.Value { return r.Int(h.StatusCode) })
-	field("statusMessage", isResponse, func(h *httpparser.Head) jsbind.Value { return fromWire(r, h.Reason) })
+	field("statusMessage", isResponse, func(h *httpparser.Head) jsbind.Value { return FromWire(r, h.Reason) })
 	field("httpVersionMajor", isParsed, func(h *httpparser.Head) jsbind.Value { return r.Int(h.Major) })
 	field("httpVersionMinor", isParsed, func(h *httpparser.Head) jsbind.Value { return r.Int(h.Minor) })
 	field("httpVersion", isParsed, func(h *httpparser.Head) jsbind.Value {

@@ -45,7 +45,7 @@ func (m *module) addIncomingFields() {
 func rawFields(r *jsbind.Realm, fields []httpparser.Field) jsbind.Value {
 	values := make([]jsbind.Value, 0, 2*len(fields))
 	for _, f := range fields {
-		values = append(values, r.String(f.Name), fromWire(r, f.Value))
+		values = append(values, r.String(f.Name), FromWire(r, f.Value))
 	}
 	return r.NewArray(values...)
 }
@@ -106,7 +106,7 @@ func (g fieldGroup) values() []string { return append([]string{g.first}, g.more.
 func (g fieldGroup) array(r *jsbind.Realm) jsbind.Value {
 	var values []jsbind.Value
 	for _, value := range g.values() {
-		values = append(values, fromWire(r, value))
+		values = append(values, FromWire(r, value))
 	}
 	return r.NewArray(values...)
 }
@@ -119,11 +119,11 @@ func mergedFields(r *jsbind.Realm, fields []httpparser.Field, joinAll bool) jsbi
 		case g.name == "set-cookie":
 			value = g.array(r)
 		case g.more == nil || !joinAll && isSingleValued(g.name):
-			value = fromWire(r, g.first)
+			value = FromWire(r, g.first)
 		case g.name == "cookie":
-			value = fromWire(r, strings.Join(g.values(), "; "))
+			value = FromWire(r, strings.Join(g.values(), "; "))
 		default:
-			value = fromWire(r, strings.Join(g.values(), ", "))
+			value = FromWire(r, strings.Join(g.values(), ", "))
 		}
 		names, values = append(names, g.name), append(values, value)
 	}

@@ -26,7 +26,7 @@ type module struct {
 	connectionReactions []events.Reaction
 	maxHeadSize         int
 	lastReason          reason
-	date                dateCache
+	date                DateCache
 }
 
 // builtins are the methods that messages call on themselves, to tell when a script

@@ -144,7 +144,7 @@ func (m *module) addOutgoingProperties() {
 		if o.head == nil {
 			return jsbind.Null
 		}
-		return fromWire(r, string(o.head))
+		return FromWire(r, string(o.head))
 	}, func(o *outgoing, v jsbind.Value) {
 		o.head = nil
 		if v.ToBoolean() {

@@ -148,7 +148,7 @@ func (h *headWriter) store(given jsbind.Value) {
 	if given == nil {
 		given = o.fields.table(o.Realm)
 	}
-	o.Realm.Invoke(o.Object, "_storeHeader", fromWire(o.Realm, string(h.text)), given)
+	o.Realm.Invoke(o.Object, "_storeHeader", FromWire(o.Realm, string(h.text)), given)
 }
 
 // storeHead is the built-in _storeHeader.
@@ -166,7 +166,7 @@ func (h *headWriter) fix(given jsbind.Value) {
 	o, f := h.message, &h.message.framing
 	h.addFields(given)
 	if f.sendDate && !h.date {
-		h.line("Date", o.module.date.now())
+		h.line("Date", o.module.date.Now())
 	}
 	if res, ok := o.kind.(*response); ok && f.chunked && res.statusForbidsBody() {
 		// A proxy might wait for the last chunk of a body that there cannot be.
@@ -223,13 +223,14 @@ func (h *headWriter) settleLength() {
 	}
 }
 
-// dateCache formats the Date field once a second.
-type dateCache struct {
+// A DateCache formats the Date field once a second.
+type DateCache struct {
 	second int64
 	text   string
 }
 
-func (d *dateCache) now() string {
+// Now returns the present time.
+func (d *DateCache) Now() string {
 	if now := time.Now(); now.Unix() != d.second {
 		d.second, d.text = now.Unix(), now.UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT")
 	}

@@ -310,7 +310,7 @@ func (m *module) addRequestProperties() {
 				req.method = checkToken(r, v, "Method")
 			}
 		})
-	class.Accessor("path", func(req *clientRequest) jsbind.Value { return fromWire(r, req.path) }, (*clientRequest).setPath)
+	class.Accessor("path", func(req *clientRequest) jsbind.Value { return FromWire(r, req.path) }, (*clientRequest).setPath)
 	class.OwnFields("agent", "method", "path", "res", "aborted", "reusedSocket", "host", "protocol")
 	class.Enumerate("maxHeadersCount")
 }

@@ -149,14 +149,15 @@ var linkPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^<[^>]*>(\s*;\s*[^;"\s]+(=("[^;"\s]*"|[^;"\s]*))?)*$`)
 })
 
-func (res *response) writeEarlyHints(hints *jsbind.Object, callback jsbind.Value) {
-	r, link := res.Realm, jsbind.Get(hints, "link")
+// EarlyHintLinks checks the link property of early hints, and joins it. It gives "" if there is none.
+func EarlyHintLinks(r *jsbind.Realm, hints *jsbind.Object) string {
+	link := jsbind.Get(hints, "link")
 	values := []jsbind.Value{link}
 	if jsbind.IsArray(link) {
 		values = jsbind.Items(link.(*jsbind.Object))
 	}
 	if jsbind.IsNullish(link) || len(values) == 0 {
-		return
+		return ""
 	}
 	links := make([]string, len(values))
 	for i, value := range values {
@@ -165,7 +166,15 @@ func (res *response) writeEarlyHints(hints *jsbind.Object, callback jsbind.Value
 		}
 		links[i] = checkValue(r, "Link", value)
 	}
-	fields := httpparser.AppendField(nil, "Link", strings.Join(links, ", "))
+	return strings.Join(links, ", ")
+}
+
+func (res *response) writeEarlyHints(hints *jsbind.Object, callback jsbind.Value) {
+	r, links := res.Realm, EarlyHintLinks(res.Realm, hints)
+	if links == "" {
+		return
+	}
+	fields := httpparser.AppendField(nil, "Link", links)
 	for _, name := range hints.Keys() {
 		if name != "link" {
 			fields = httpparser.AppendField(fields, checkToken(r, r.String(name), "Header name"), checkValue(r, name, hints.Get(name)))

@@ -32,9 +32,7 @@ type server struct {
 // ConfigureServer makes a net.Server speak HTTP on the sockets of the named event.
 // Options and the request listener may be nil.
 func ConfigureServer(r *jsbind.Realm, object *jsbind.Object, options, listener jsbind.Value, event string) {
-	m := moduleOf(r)
-	s := m.serverOf(object)
-	s.configure(options)
+	connectionListener := ConfigureFallback(r, object, options)
 	if listening := net.ServerOf(object); listening != nil {
 		listening.AllowHalfOpen = true
 		listening.SetNoDelay(!jsbind.IsFalse(jsbind.Get(options, "noDelay")))
@@ -42,8 +40,17 @@ func ConfigureServer(r *jsbind.Realm, object *jsbind.Object, options, listener j
 	if fn, ok := jsbind.AsFunc(listener); ok {
 		events.OnFunc(r, object, "request", fn)
 	}
-	events.OnFunc(r, object, event, m.connectionListener)
+	events.OnFunc(r, object, event, connectionListener)
+}
+
+// ConfigureFallback prepares a server to speak HTTP/1 on some of its sockets. It gives
+// the method that serves one.
+func ConfigureFallback(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value) jsbind.Func {
+	m := moduleOf(r)
+	s := m.serverOf(object)
+	s.configure(options)
 	events.On(r, object, "listening", func([]jsbind.Value) { s.scheduleSweep() })
+	return m.connectionListener
 }
 
 func (m *module) serverOf(object *jsbind.Object) *server {

@@ -12,7 +12,8 @@ import (
 
 // A message head is Latin-1: one byte on the wire is one character in a script.
 
-func fromWire(r *jsbind.Realm, text string) jsbind.Value {
+// FromWire converts the bytes of a field.
+func FromWire(r *jsbind.Realm, text string) jsbind.Value {
 	if jsbind.IsASCII(text) {
 		return r.String(text)
 	}
@@ -40,6 +41,14 @@ func checkToken(r *jsbind.Realm, name jsbind.Value, label string) string {
 		panic(r.TypeError("ERR_INVALID_HTTP_TOKEN", "%s must be a valid HTTP token [\"%s\"]", label, name))
 	}
 	return name.String()
+}
+
+// CheckHeaderName returns a name that is a token, and else throws.
+func CheckHeaderName(r *jsbind.Realm, name string) string {
+	if httpparser.IsToken(name) {
+		return name
+	}
+	return checkToken(r, r.String(name), "Header name")
 }
 
 // checkValue returns a field's value as it goes on the wire, or throws.

@@ -44,6 +44,14 @@ func (b *borrowed) asSocket() *jsbind.Object {
 	return b.wrapper
 }
 
+// AsSocket returns the state of a net.Socket, and wraps any other Duplex in one.
+func AsSocket(r *jsbind.Realm, duplex *jsbind.Object) *Socket {
+	if socket := SocketOf(duplex); socket != nil {
+		return socket
+	}
+	return SocketOf(r.Construct(jsbind.Shared(r, (*streamSockets).setup).class.Constructor, duplex))
+}
+
 type streamSockets struct{ class *jsbind.Class[Socket] }
 
 func (s *streamSockets) setup(r *jsbind.Realm) {

@@ -255,6 +255,9 @@ func (m *module) scriptForm(chunk Chunk) (value, encodingName jsbind.Value) {
 	return value, encodingName
 }
 
+// ChunkList returns chunks as a script's _writev would get them.
+func ChunkList(r *jsbind.Realm, chunks []Chunk) jsbind.Value { return moduleOf(r).chunkList(chunks) }
+
 func (m *module) chunkList(chunks []Chunk) jsbind.Value {
 	items := make([]jsbind.Value, len(chunks))
 	for i, chunk := range chunks {
