@@ -44,7 +44,7 @@ func newDisplayNames(q *request) *displayNames {
 	return n
 }
 
-// lookUp returns the canonical form of a code, or "" if it is not well formed, and its name.
+// lookUp returns the code to fall back on, or "" if it is not well formed, and its name.
 func (n *displayNames) lookUp(given string) (code, name string) {
 	isField := among("era", "year", "quarter", "month", "weekOfYear", "weekday", "day", "dayPeriod", "hour", "minute", "second", "timeZoneName")
 	switch {
@@ -53,8 +53,7 @@ func (n *displayNames) lookUp(given string) (code, name string) {
 			return tag.String(), n.Language(tag, n.languageDisplay == "dialect", n.fallback == "code")
 		}
 	case n.kind == "region" && langtag.IsRegion(given):
-		code = strings.ToUpper(given)
-		return code, n.Region(langtag.Tag{}.WithBase(langtag.Undetermined, "", code).Region)
+		return given, n.Region(langtag.Tag{}.WithBase(langtag.Undetermined, "", given).Region)
 	case n.kind == "script" && langtag.IsScript(given):
 		code = langtag.TitleCase(given)
 		return code, n.Script(code)

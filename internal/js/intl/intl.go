@@ -43,7 +43,9 @@ func Global(r *jsbind.Realm) jsbind.Value {
 		{"Segmenter", segmenterClass},
 		{"DurationFormat", durationFormatClass},
 	} {
-		r.Engine.Adopt(intl).DefineLazy(objects.StringKey(member.name), false, func(*goja.Runtime) jsbind.Value { return member.build(r) })
+		r.Engine.Adopt(intl).DefineLazy(objects.StringKey(member.name), false, func(*goja.Runtime) jsbind.Value {
+			return objects.Hidden(member.build(r))
+		})
 	}
 	return intl
 }

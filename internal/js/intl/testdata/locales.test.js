@@ -45,10 +45,21 @@ test('supportedValuesOf lists what the formatters accept', () => {
   }
 });
 
+test('the classes stay hidden once they are used', () => {
+  assert.ok(Intl.Collator);
+  assert.deepStrictEqual(Object.keys(Intl), []);
+});
+
+test('a Thai date can show its era', () => {
+  const text = new Date(0).toLocaleDateString('th', { era: 'short', timeZone: 'UTC' });
+  assert.match(text, /^1\/1\/(พ\.ศ\. 2513|2513 พ\.ศ\.)$/); // Node's order, or that of the generic calendar.
+});
+
 test('collation follows the language and its keywords', () => {
   const sorted = (locale, words) => words.split(' ').sort(new Intl.Collator(locale).compare).join(' ');
   assert.strictEqual(sorted('no', 'å ø z æ a'), 'a z æ ø å');
   assert.strictEqual(sorted('ru', 'apple яблоко 1'), '1 яблоко apple');
+  assert.strictEqual(sorted('en', 'a ₿ 🥰 1'), '🥰 ₿ 1 a');
   assert.strictEqual(sorted('de-u-co-phonebk', 'Muffel Müller'), 'Müller Muffel');
   assert.strictEqual(sorted('en-u-kn-kf-upper', '1.2.0 a A 1.10.0 1.0.0'), '1.0.0 1.2.0 1.10.0 A a');
 });

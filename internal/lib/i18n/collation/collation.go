@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/unicode/rangetable"
 
 	"github.com/gonode/gonode/internal/lib/i18n/cldr"
 )
@@ -126,9 +127,7 @@ func (c *Collator) compareInFull(a, b string) int {
 }
 
 func (c *Collator) rewrite(text string) string {
-	if !norm.NFC.IsNormalString(text) {
-		text = norm.NFC.String(text)
-	}
+	text = placeNewSymbols(norm.NFC.String(text))
 	if c.options.Numeric {
 		text = prefixNumbers(text)
 	}
@@ -139,6 +138,32 @@ func (c *Collator) rewrite(text string) string {
 		text = c.demoteOtherScripts(text)
 	}
 	return text
+}
+
+// placeNewSymbols puts each symbol that has no weight after an old one of its kind, so that
+// it sorts before the letters.
+func placeNewSymbols(text string) string {
+	if !strings.ContainsFunc(text, isNewSymbol) {
+		return text
+	}
+	var result strings.Builder
+	for _, char := range text {
+		switch {
+		case !isNewSymbol(char):
+		case unicode.Is(unicode.Sc, char):
+			result.WriteRune('₺')
+		default:
+			result.WriteRune('🙏')
+		}
+		result.WriteRune(char)
+	}
+	return result.String()
+}
+
+func isNewSymbol(char rune) bool {
+	const firstEmoji, lastEmoji = 0x1f300, 0x1faff // Go's own tables lack the latest.
+	return char > unicode.MaxLatin1 && (unicode.IsSymbol(char) || firstEmoji <= char && char <= lastEmoji) &&
+		!unicode.Is(rangetable.Assigned(collate.UnicodeVersion), char)
 }
 
 func withoutAccents(text string) string {

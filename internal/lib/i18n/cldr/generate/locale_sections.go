@@ -30,6 +30,7 @@ const simpleUnits = "acre|bit|byte|celsius|centimeter|day|degree|fahrenheit|flui
 var (
 	unusedInCalendars = regexp.MustCompile(`-alt-|-count-|^quarters|Skeletons|-relative|_numbers|Formats/\w*Q|^dayPeriods/stand-alone`)
 	datePatterns      = regexp.MustCompile(`^date(Time)?Formats/`)
+	datesWithEras     = regexp.MustCompile(`Formats/Gy`)
 	calendarNames     = map[string]*regexp.Regexp{
 		"buddhist": regexp.MustCompile(`^eras`),
 		"persian":  regexp.MustCompile(`^(eras|months)`),
@@ -58,6 +59,7 @@ func readCalendars(s *source, locale string) table {
 	for name, names := range calendarNames {
 		own := s.main("cal-"+name, locale, "ca-"+name).under("dates/calendars/" + name).without(unusedInCalendars)
 		if name == preferred {
+			calendars.add(name+"/", maps.Clone(generic).only(datesWithEras)) // For the skeletons that are newer than the calendar's package.
 			calendars.add(name+"/", maps.Clone(own).only(datePatterns))
 		}
 		calendars.add(name+"/", own.only(names))
