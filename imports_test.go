@@ -34,7 +34,7 @@ var groupEdges = map[string]string{
 
 	// Parts of the language that are written with jsbind.
 	"internal/js/brand":        language,
-	"internal/js/intl":         language,
+	"internal/js/intl":         language + " internal/js/brand",
 	"internal/js/sharedmemory": language,
 	"internal/js/weakref":      language,
 

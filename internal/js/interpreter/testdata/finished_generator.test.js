@@ -1,4 +1,7 @@
 // A generator or an async call that has finished keeps nothing, however it ended.
+const assert = require('node:assert');
+const { mustCall } = require('../../../../testdata/must_call.js');
+
 function* hold(argument) {
   const local = {};
   references.push(new WeakRef(argument), new WeakRef(local));
@@ -26,5 +29,7 @@ for (let i = 0; i < 20; i++) {
     Buffer.alloc(4e6);
     await new Promise((resolve) => setTimeout(resolve, 1));
   }
-  console.log(kept.length, alive() <= 5 ? 'collected' : 'retained');
-})();
+  assert.strictEqual(kept.length, 40);
+  // Node keeps them, even after a forced collection.
+  if (process.versions.gonode) assert.ok(alive() <= 5, `${alive()} are retained`);
+})().then(mustCall());

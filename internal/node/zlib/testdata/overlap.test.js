@@ -2,6 +2,9 @@
 const assert = require('node:assert');
 const zlib = require('node:zlib');
 
+// Node aborts instead.
+if (!process.versions.gonode) process.exit();
+
 const gzip = zlib.createGzip();
 let refusal;
 gzip._transform(Buffer.from('first'), 'buffer', assert.ifError);
