@@ -34,4 +34,6 @@ module.exports = [
       'no-useless-assignment': 'off',
     },
   },
+  // In a test of the language, a binding may be the subject.
+  { files: ['internal/js/*/testdata/**'], rules: { 'no-unused-vars': 'off' } },
 ];

@@ -28,7 +28,9 @@ func TestASCIIShortcutAgreesWithFullComparison(t *testing.T) {
 			for range 4000 {
 				stem := word()
 				a, b := stem+word(), stem+word()
-				if got, want := c.Compare(a, b), c.compareInFull(a, b); got != want {
+				got := c.Compare(a, b)
+				want := c.compareInFull(a, b)
+				if got != want {
 					t.Fatalf("%s %+v: %q against %q is %d, want %d", name, o, a, b, got, want)
 				}
 			}

@@ -81,7 +81,9 @@ func (t token) rank() int {
 
 func distance(wanted, offered *skeleton) (total int) {
 	for f := range fieldCount {
-		switch a, b := wanted[f], offered[f]; {
+		a := wanted[f]
+		b := offered[f]
+		switch {
 		case a == b:
 		case a.width == 0:
 			total += extraFieldCost

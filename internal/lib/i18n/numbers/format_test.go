@@ -35,7 +35,9 @@ func TestFromFloatAgreesWithParse(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
 		x, _ := strconv.ParseFloat(strconv.Itoa(random.IntN(2000)-1000)+"e"+strconv.Itoa(random.IntN(60)-30), 64)
-		if got, want := FromFloat(x), Parse(strconv.FormatFloat(x, 'e', -1, 64)); got != want {
+		got := FromFloat(x)
+		want := Parse(strconv.FormatFloat(x, 'e', -1, 64))
+		if got != want {
 			t.Fatalf("%v: got %+v, want %+v", x, got, want)
 		}
 	}
