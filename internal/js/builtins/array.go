@@ -122,6 +122,7 @@ func (r *Realm) splice(call Call) Value {
 
 func (r *Realm) fill(call Call) Value {
 	if array := r.AdoptArray(call.This); array != nil && len(call.Arguments) == 1 {
+		r.CheckDenseLength(int64(array.Len()))
 		array.Densify()
 	}
 	array, elements := r.storage(call.This)

@@ -174,7 +174,7 @@ func (r *Realm) from(call Call) Value {
 		r.AppendSpread(result, source)
 	} else if method := r.GetProperty(source, objects.SymbolKey(goja.SymIterator)); gojaabi.IsNullish(method) {
 		list := source.ToObject(r.VM)
-		for i := range int64(r.ToLength(gojaabi.Integer(objects.LengthOf(list)))) {
+		for i := range r.CheckDenseLength(objects.LengthOf(list)) {
 			add(gojaabi.OrUndefined(list.GetIdx(i)))
 		}
 	} else if objects.IsCallable(method) {

@@ -18,8 +18,10 @@ func (r *Realm) replaceObjectMethods() {
 	class.Shortcut("create", r.create)
 	class.Shortcut("freeze", r.restricter(true))
 	class.Shortcut("seal", r.restricter(false))
-	class.Shortcut("defineProperty", r.adoptFirstArgument)
-	class.Shortcut("defineProperties", r.adoptFirstArgument)
+	class.Replace("fromEntries", r.fromEntries)
+	for _, name := range [...]string{"defineProperty", "defineProperties", "getOwnPropertyNames", "getOwnPropertyDescriptors"} {
+		class.Shortcut(name, r.adoptFirstArgument)
+	}
 	class.Shortcut("hasOwn", func(call Call) Value { return hasOwn(call.Argument(0), call.Argument(1)) })
 	r.ObjectPrototype.Shortcut("hasOwnProperty", func(call Call) Value { return hasOwn(call.This, call.Argument(0)) })
 
@@ -28,13 +30,14 @@ func (r *Realm) replaceObjectMethods() {
 	r.ObjectPrototype.Shortcut("toString", r.untaggedObjectName)
 	r.Global.Amend(objects.NameKey("Reflect"), func(namespace Value) {
 		reflect := r.Adopt(namespace.(*goja.Object))
-		for _, name := range [...]string{"set", "defineProperty", "deleteProperty"} {
+		for _, name := range [...]string{"set", "defineProperty", "deleteProperty", "ownKeys"} {
 			reflect.Shortcut(name, r.adoptFirstArgument)
 		}
 	})
 }
 
-// adoptFirstArgument comes before the functions that could make one of goja's arrays miscount its holes.
+// adoptFirstArgument comes before the functions that could make one of goja's arrays miscount its holes,
+// or take quadratic time to order the indexes of one of its objects.
 func (r *Realm) adoptFirstArgument(call Call) Value {
 	if object, ok := call.Argument(0).(*goja.Object); ok {
 		r.Adopt(object)
@@ -42,8 +45,22 @@ func (r *Realm) adoptFirstArgument(call Call) Value {
 	return nil
 }
 
+func (r *Realm) fromEntries(call Call) Value {
+	result := r.NewObject()
+	r.ForEach(call.Argument(0), func(item Value) {
+		pair, ok := item.(*goja.Object)
+		if !ok {
+			panic(r.NewError(objects.TypeError, "Iterator value %s is not an entry object", objects.Describe(item)))
+		}
+		key := gojaabi.OrUndefined(pair.GetIdx(0))
+		value := gojaabi.OrUndefined(pair.GetIdx(1))
+		result.Put(objects.KeyOf(key), value)
+	})
+	return result.Value()
+}
+
 func (r *Realm) keys(call Call) Value {
-	if object, ok := call.Argument(0).(*goja.Object); ok && objects.Of(object) != nil {
+	if object, ok := call.Argument(0).(*goja.Object); ok && r.Adopt(object) != nil {
 		return r.NewArray(objects.Of(object).StringKeys(false, nil))
 	}
 	return nil

@@ -70,7 +70,7 @@ func (r *Realm) sort(call Call) Value {
 func (r *Realm) toSorted(call Call) Value {
 	comparator, list := r.comparatorOf(call), call.This.ToObject(r.VM)
 	var items []Value
-	for i := range int64(r.ToLength(gojaabi.Integer(objects.LengthOf(list)))) {
+	for i := range r.CheckDenseLength(objects.LengthOf(list)) {
 		items = append(items, gojaabi.OrUndefined(list.GetIdx(i)))
 	}
 	r.sortValues(items, comparator)

@@ -9,19 +9,18 @@ import (
 	"github.com/gonode/gonode/internal/js/optimize"
 )
 
-// The scripts in testdata test the repairs. This one fails first, and by name, if
-// goja changes a private field that they rest on.
-func TestRepairFindsGojasPrivateFields(t *testing.T) {
+// A host's Loader may run code through goja itself, which must be able to use the engine's objects.
+func TestGojaRunsOnTheEnginesObjects(t *testing.T) {
 	vm := goja.New()
 	engine.New(vm, optimize.Auto)
 
-	got, err := vm.RunString(`try { null.x = JSON.parse("[1]").shift() } catch (e) { e.message + new RegExp("[[a]]", "v") }`)
-	if want := "Cannot set properties of null (setting 'x')/[[a]]/v"; err != nil || got.String() != want {
+	got, err := vm.RunString(`try { null.x = JSON.parse("[1]").shift() } catch (e) { e.name + Object.keys(JSON.parse('{"a":1}')) + new RegExp("[[a]]", "v") }`)
+	if want := "TypeErrora/[[a]]/v"; err != nil || got.String() != want {
 		t.Fatalf("got %v, %v; want %s", got, err, want)
 	}
 }
 
-func BenchmarkRepair(b *testing.B) {
+func BenchmarkNew(b *testing.B) {
 	for b.Loop() {
 		engine.New(goja.New(), optimize.Auto)
 	}

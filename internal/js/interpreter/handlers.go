@@ -1,6 +1,8 @@
 package interpreter
 
 import (
+	"math/big"
+
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
@@ -24,9 +26,23 @@ func (r *Realm) power(o *gojaabi.Operation) {
 	base := toNumeric(m.Peek(1))
 	exponent := toNumeric(m.Peek(0))
 	if goja.IsBigInt(base) || goja.IsBigInt(exponent) {
+		r.checkBigPower(base, exponent)
 		m.Replace(2, o.Evaluate(m, base, exponent))
 	} else {
 		m.Replace(2, m.Number(floats.Pow(base.ToFloat(), exponent.ToFloat())))
+	}
+}
+
+func (r *Realm) checkBigPower(base, exponent Value) {
+	const maxBits = 1 << 30
+	number, isBig := base.Export().(*big.Int)
+	power, isBigToo := exponent.Export().(*big.Int)
+	if !isBig || !isBigToo {
+		return
+	}
+	bits := new(big.Int).Mul(power, big.NewInt(int64(number.BitLen()-1)))
+	if number.BitLen() > 1 && bits.Cmp(big.NewInt(maxBits)) >= 0 {
+		panic(r.NewError(objects.RangeError, "Maximum BigInt size exceeded"))
 	}
 }
 

@@ -77,6 +77,9 @@ func (r *Realm) AppendSpread(literal *objects.Array, iterable Value) {
 		return
 	}
 
+	if array := r.PlainlyIterable(iterable); array != nil {
+		r.CheckDenseLength(int64(array.Len()))
+	}
 	iteration, _ := r.Iterate(iterable)
 	if iteration == nil {
 		panic(r.notIterable(iterable))

@@ -266,7 +266,7 @@ func (e *encoder) encodeArray(array *goja.Object) {
 
 func (e *encoder) encodeObject(object *goja.Object) {
 	first := len(e.names)
-	plain := objects.Plain(object)
+	plain := e.realm.Adopt(object)
 	switch {
 	case e.allowed != nil:
 		e.names = append(e.names, e.allowed...)

@@ -3,6 +3,8 @@
 package limits
 
 import (
+	"strings"
+
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
@@ -31,6 +33,7 @@ func (r *Realm) Init(realm *objects.Realm) {
 	r.StringPrototype.Wrap("repeat", r.limitRepeat)
 	r.StringPrototype.Wrap("padStart", r.limitPadding)
 	r.StringPrototype.Wrap("padEnd", r.limitPadding)
+	r.StringPrototype.Wrap("replaceAll", r.limitReplacements)
 	r.ArrayPrototype.Wrap("flat", r.limitFlat)
 	r.Adopt(r.Prototype("Error")).Wrap("toString", r.limitNesting) // An error can be its own name.
 
@@ -99,6 +102,18 @@ func (r *Realm) limitPadding(call goja.FunctionCall, original gojaabi.Native) go
 	return original(call)
 }
 
+// limitReplacements is for a pattern that is a string. A regular expression has its own check.
+func (r *Realm) limitReplacements(call goja.FunctionCall, original gojaabi.Native) goja.Value {
+	length, _ := gojaabi.LengthOf(call.This)
+	replacement, _ := gojaabi.LengthOf(call.Argument(1))
+	sought, isString := gojaabi.LengthOf(call.Argument(0))
+	if isString && float64(length)*float64(replacement) > objects.MaxStringLength {
+		count := strings.Count(call.This.String(), call.Argument(0).String())
+		r.CheckStringLength(float64(length) + float64(count)*float64(replacement-sought))
+	}
+	return original(call)
+}
+
 // limitFlat refuses to flatten arrays nested deeper than maxNesting, as a
 // cyclic one is.
 func (r *Realm) limitFlat(call goja.FunctionCall, original gojaabi.Native) goja.Value {
@@ -143,13 +158,20 @@ func (r *Realm) limitTransfer(call goja.FunctionCall, original gojaabi.Native) g
 }
 
 func (r *Realm) limitBufferLength(class *goja.Object, elementSize float64) {
+	isTyped := class.Get("BYTES_PER_ELEMENT") != nil
 	objects.WrapConstructor(class, func(args []goja.Value, newTarget *goja.Object, original gojaabi.Constructor) *goja.Object {
-		length := goja.FunctionCall{Arguments: args}.Argument(0)
+		call := goja.FunctionCall{Arguments: args}
+		if !isTyped {
+			r.checkBufferLength(numberArgument(call))
+			return original(args, newTarget)
+		}
+
+		length := call.Argument(0)
 		if arrayLike, ok := length.(*goja.Object); ok {
 			length = objects.Property(arrayLike, "length")
 		}
 		if goja.IsNumber(length) || goja.IsString(length) {
-			if length.ToFloat() >= 1<<53 && class.Get("BYTES_PER_ELEMENT") != nil {
+			if length.ToFloat() >= 1<<53 {
 				panic(r.NewError(objects.RangeError, "Invalid typed array length: %s", length))
 			}
 			r.checkBufferLength(length.ToFloat() * elementSize)

@@ -136,9 +136,28 @@ func hasNoElements(link *goja.Object) bool {
 // Append adds an element, or a hole for nil, to an array that has Storage.
 func (a *Array) Append(value Value) {
 	last := len(a.dense)
-	a.extend(last + 1)
+	if last == cap(a.dense) {
+		a.makeRoom()
+	}
+	a.dense = a.dense[:last+1]
 	a.dense[last] = value
 	a.length++
+}
+
+// maxDense is about the most elements that V8 stores in one array.
+const maxDense = 1 << 27
+
+// CheckDenseLength throws if no array can hold so many elements, and otherwise returns the number.
+func (r *Realm) CheckDenseLength(length int64) int64 {
+	if length > maxDense {
+		panic(r.NewError(RangeError, "Invalid array length"))
+	}
+	return length
+}
+
+func (a *Array) makeRoom() {
+	a.Realm().CheckDenseLength(int64(len(a.dense)) + 1)
+	a.grow(len(a.dense) + 1)
 }
 
 // Resize changes the length of an array that has Storage, and returns that.
@@ -235,7 +254,6 @@ func (a *Array) SetLen(length uint32) bool {
 
 // Densify gives Storage to an array that lacks it only for ending in holes.
 func (a *Array) Densify() {
-	const maxDense = 1 << 27
 	if !a.special && a.length <= maxDense {
 		a.extend(int(a.length))
 	}

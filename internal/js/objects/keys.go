@@ -85,6 +85,9 @@ type Entries struct {
 // EntriesOf starts to go through an object's properties.
 func EntriesOf(object *goja.Object, withSymbols bool) Entries {
 	entries := Entries{object: object, own: Of(object), withSymbols: withSymbols}
+	if entries.own == nil {
+		entries.own = RealmOf(object).Adopt(object) // goja takes quadratic time to order indexes.
+	}
 	switch o := entries.own; {
 	case o != nil && o.hasSimpleOrder(withSymbols):
 		entries.shape = o.shape

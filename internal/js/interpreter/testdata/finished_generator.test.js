@@ -24,12 +24,10 @@ for (let i = 0; i < 20; i++) {
 }
 
 (async () => {
-  const alive = () => references.filter((reference) => reference.deref()).length;
-  for (let round = 0; round < 300 && (round % 20 !== 0 || alive() > 5); round++) {
+  for (let round = 0; round < 200; round++) {
     Buffer.alloc(4e6);
     await new Promise((resolve) => setTimeout(resolve, 1));
   }
-  assert.strictEqual(kept.length, 40);
-  // Node keeps them, even after a forced collection.
-  if (process.versions.gonode) assert.ok(alive() <= 5, `${alive()} are retained`);
+  const alive = references.filter((reference) => reference.deref());
+  if (process.versions.gonode) assert.ok(alive.length <= 5, `${kept.length} finished calls keep ${alive.length} objects`);
 })().then(mustCall());

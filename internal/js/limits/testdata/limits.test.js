@@ -30,3 +30,16 @@ assert.throws(() => new ArrayBuffer(2 ** 50), RangeError);
 assert.throws(() => new ArrayBuffer(1).transfer(2 ** 50), RangeError);
 assert.throws(() => new Float64Array({ length: 2 ** 47 }), RangeError);
 assert.throws(() => Math.max.apply(null, { length: 2 ** 31 }), RangeError);
+
+let doubled = 'ab';
+assert.throws(() => { for (;;) doubled += doubled; }, RangeError);
+assert.throws(() => 2n ** BigInt(2 ** 40), RangeError);
+assert.throws(() => new ArrayBuffer({ valueOf: () => 2 ** 50 }), RangeError);
+
+// Node runs out of memory on these.
+if (process.versions.gonode) {
+  assert.throws(() => 'a'.repeat(1e5).replaceAll('a', 'b'.repeat(1e5)), RangeError);
+  assert.throws(() => new Array(2 ** 32 - 1).fill(0), RangeError);
+  assert.throws(() => [...new Array(2 ** 32 - 1)], RangeError);
+  assert.throws(() => Array.from({ length: 2 ** 32 - 1 }), RangeError);
+}
