@@ -32,7 +32,7 @@ const steps = {
   array: [
     (a) => a.push(1), (a) => a.pop(), (a) => a.shift(), (a) => a.unshift(1), (a) => a.splice(0, 1), (a) => a.splice(-1, 0, 1),
     (a, i) => a.at(i), (a, i) => a.slice(i, i + 2), (a, i) => a.fill(0, i, i + 2), (a, i) => delete a[i], (a) => a.length--,
-    (a, i) => a.copyWithin(0, i, i + 2), (a) => a.values().next(), (a) => a.findLast(() => true), (a, i) => a.lastIndexOf(a[i], i),
+    (a, i) => a.copyWithin(0, i, i + 2), (a) => a.values().next(), (a) => a.findLast(() => true), (a, i) => a.includes(a[i], i),
   ],
   typed: [(a, i) => a.subarray(i), (a, i) => a.set([1], i), (a, i) => a.slice(i, i + 2), (a, i) => a.fill(0, i, i + 2)],
   map: [(m, i) => m.delete(i), (m, i) => m.set(-i, i), (m) => m.delete(m.keys().next().value)],

@@ -4,7 +4,8 @@
 //	go run ./bench [-only REGEXP] [-runs N] [NAME=COMMAND ...]
 //
 // It builds gonode, and finds node, bun and deno on the PATH unless they are named.
-// The programs in bench/wide, one for each way of using a module, make a second table.
+// The programs in bench/packages make a second table, once npm has installed their packages
+// there. Those in bench/wide, one for each way of using a module, make a third.
 // Servers need wrk and taskset, and the comparison with libuv needs cc and libuv.
 package main
 
@@ -65,6 +66,10 @@ func compare(only string, runs int, named []string) error {
 		return err
 	}
 
+	if err := comparePackages(scratch, runtimes, wanted, runs); err != nil {
+		return err
+	}
+
 	// There are many of these, so only gonode and the reference run them.
 	wide := newTable(runtimes[:min(2, len(runtimes))], wanted, runs)
 	wide.measure(wideWorkloads())
@@ -73,6 +78,19 @@ func compare(only string, runs int, named []string) error {
 		return err
 	}
 	return compareWithLibuv(scratch)
+}
+
+// comparePackages takes goja alone as the reference.
+func comparePackages(scratch string, runtimes []runtime, wanted *regexp.Regexp, runs int) error {
+	workloads, err := packageWorkloads(scratch)
+	if err != nil {
+		return err
+	}
+	packages := newTable(runtimes, wanted, runs)
+	packages.reference = max(0, slices.IndexFunc(runtimes, func(rt runtime) bool { return rt.name == "goja_nodejs" }))
+	packages.measure(workloads)
+	packages.addMean()
+	return packages.print()
 }
 
 // findRuntimes returns gonode, then Node if there is one, then the others.

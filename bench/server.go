@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -61,35 +63,64 @@ func startServer(words []string, path string) (*server, error) {
 	}
 }
 
-func numberAfter(label string, text []byte) (n float64, unit string, err error) {
-	match := regexp.MustCompile(label + `\s+([\d.]+)(\w*)`).FindSubmatch(text)
+// numberIn returns what the one group of a pattern matches.
+func numberIn(text []byte, pattern string) (float64, error) {
+	match := regexp.MustCompile(pattern).FindSubmatch(text)
 	if match == nil {
-		return 0, "", fmt.Errorf("no %s in %s", label, text)
+		return 0, fmt.Errorf("nothing matches %s in %s", pattern, text)
 	}
-	n, err = strconv.ParseFloat(string(match[1]), 64)
-	return n, string(match[2]), err
+	return strconv.ParseFloat(string(match[1]), 64)
 }
 
-// loadServer gives the time per request, with the server on one core and wrk on another.
+// cpuTime returns what a process has used, on all its threads.
+func cpuTime(pid int) (time.Duration, error) {
+	const userField, tick = 11, 10 * time.Millisecond // The fields count from after the process's name.
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return 0, err
+	}
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	user, userErr := strconv.Atoi(fields[userField])
+	system, err := strconv.Atoi(fields[userField+1])
+	return time.Duration(user+system) * tick, errors.Join(userErr, err)
+}
+
+func memoryInMiB(pid int, field string) (float64, error) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	if err != nil {
+		return 0, err
+	}
+	kibibytes, err := numberIn(status, field+`:\s+(\d+)`)
+	return kibibytes / 1024, err
+}
+
+// load keeps a server busy from the second core, and returns how many requests it answered.
+func (s *server) load(duration string) (float64, error) {
+	report, err := exec.Command("taskset", "-c", "1", "wrk", "-t1", "-c64", "-d"+duration, s.url).Output()
+	if err != nil {
+		return 0, err
+	}
+	if regexp.MustCompile("Non-2xx|Socket errors").Match(report) {
+		return 0, errors.New("requests failed")
+	}
+	return numberIn(report, `(\d+) requests in`)
+}
+
+// loadServer gives the server's CPU time for a request. Throughput would measure wrk, once a server outruns it.
 func loadServer(rt runtime, path string) (sample, error) {
 	s, err := startServer(slices.Concat([]string{"taskset", "-c", "0"}, rt.command), path)
 	if err != nil {
 		return sample{}, err
 	}
 	defer s.stop()
-	var report []byte
-	for _, duration := range []string{"2s", "3s"} { // The first run warms up a JIT.
-		report, err = exec.Command("taskset", "-c", "1", "wrk", "-t1", "-c64", "--latency", "-d"+duration, s.url).Output()
-		if err != nil {
-			return sample{}, err
-		}
-	}
-	if regexp.MustCompile("Non-2xx|Socket errors").Match(report) {
-		return sample{}, errors.New("requests failed")
-	}
-	rate, _, rateErr := numberAfter("Requests/sec:", report)
-	tail, unit, err := numberAfter(" 99%", report)
-	return sample{1e6 / rate, s.body, fmt.Sprintf(", p99 %.3g %s", tail, unit)}, errors.Join(rateErr, err)
+
+	_, warmUpErr := s.load("2s")
+	before, beforeErr := cpuTime(s.pid)
+	requests, loadErr := s.load("3s")
+	after, afterErr := cpuTime(s.pid)
+	peak, err := memoryInMiB(s.pid, "VmHWM")
+	cost := float64((after - before).Microseconds()) / requests
+	return sample{cost, s.body, fmt.Sprintf(", %.0f MiB", peak)}, errors.Join(warmUpErr, beforeErr, loadErr, afterErr, err)
 }
 
 // residentMemory measures the plain server once each connection has had an answer.
@@ -114,10 +145,6 @@ func residentMemory(rt runtime, connections int) (sample, error) {
 			return sample{}, err
 		}
 	}
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid))
-	if err != nil {
-		return sample{}, err
-	}
-	kibibytes, _, err := numberAfter("VmRSS:", status)
-	return sample{cost: kibibytes / 1024}, err
+	resident, err := memoryInMiB(s.pid, "VmRSS")
+	return sample{cost: resident}, err
 }

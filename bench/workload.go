@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -53,7 +54,7 @@ func headlineWorkloads() (all []workload) {
 }
 
 func wideWorkloads() (all []workload) {
-	programsIn("bench/wide/*.?js", func(name, path string) { all = append(all, script("wide/"+name, path)) })
+	programsIn("bench/wide/*.?js", func(name, path string) { all = append(all, withoutStartUp(script("wide/"+name, path))) })
 	return all
 }
 
@@ -69,18 +70,39 @@ func command(ctx context.Context, words ...string) *exec.Cmd {
 	return cmd
 }
 
-func runScript(rt runtime, path string, limit time.Duration) (output string, code int, err error) {
+func runScript(rt runtime, path string, limit time.Duration) (output string, ended *os.ProcessState, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	cmd := command(ctx, slices.Concat(rt.command, []string{path})...)
 	printed, err := cmd.Output()
-	return string(printed), cmd.ProcessState.ExitCode(), err
+	return string(printed), cmd.ProcessState, err
 }
 
 func timeScript(rt runtime, path string) (sample, error) {
 	start := time.Now()
 	output, _, err := runScript(rt, path, time.Minute)
 	return sample{cost: 1e3 * time.Since(start).Seconds(), output: output}, err
+}
+
+// cpuOfScript counts the time of all its threads.
+func cpuOfScript(rt runtime, path string) (sample, error) {
+	output, ended, err := runScript(rt, path, time.Minute)
+	if err != nil {
+		return sample{}, err
+	}
+	return sample{cost: 1e3 * (ended.UserTime() + ended.SystemTime()).Seconds(), output: output}, nil
+}
+
+// withoutStartUp takes the time of a script that does nothing off each of a workload's.
+func withoutStartUp(w workload) workload {
+	measure := w.measure
+	w.measure = func(rt runtime) (sample, error) {
+		idle, idleErr := timeScript(rt, "bench/scripts/start-hello.cjs")
+		busy, err := measure(rt)
+		busy.cost -= idle.cost
+		return busy, errors.Join(idleErr, err)
+	}
+	return w
 }
 
 // orderRow counts the callback-order cases that each runtime gets right.
@@ -90,9 +112,9 @@ func orderRow(runtimes []runtime) []string {
 		passed, total := 0, 0
 		programsIn("cmd/gonode/testdata/order/*.?js", func(name, path string) {
 			want, _ := os.ReadFile(filepath.Join(filepath.Dir(path), name+".out"))
-			output, code, _ := runScript(rt, path, 5*time.Second)
+			output, ended, _ := runScript(rt, path, 5*time.Second)
 			total++
-			if fmt.Sprintf("%s[exit %d]\n", output, code) == string(want) {
+			if fmt.Sprintf("%s[exit %d]\n", output, ended.ExitCode()) == string(want) {
 				passed++
 			}
 		})

@@ -1,0 +1,3 @@
+// Hashing a password: integer arithmetic on typed arrays.
+import bcrypt from "bcryptjs";
+console.log(bcrypt.hashSync("correct horse", "$2b$07$abcdefghijklmnopqrstuu"));
