@@ -73,6 +73,7 @@ func (r *Realm) Enter(context *Context, callback func()) (completed bool) {
 	}
 	r.SetContext(nil)
 	r.inCallback = false
+	r.Engine.Machine.ClearUnused()
 	if r.observer != nil {
 		r.observer.End()
 	}

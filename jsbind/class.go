@@ -64,7 +64,7 @@ func NewClass[T any](r *Realm, spec ClassSpec) *Class[T] {
 		must(class.Prototype.SetPrototype(spec.Parent.Get("prototype").(*Object)))
 	}
 	if spec.Style == Mixin && spec.Parent == nil {
-		r.exposePockets(class.Prototype)
+		r.exposeHiddenState(class.Prototype)
 	}
 	if spec.Style == Web {
 		must(class.Prototype.DefineDataPropertySymbol(goja.SymToStringTag, r.String(spec.Name),

@@ -13,14 +13,14 @@ var completeKey = goja.NewSymbol("gonode.complete")
 // [Realm.CompleteOnDemand] it spares most instances of a class the cost of a
 // superclass that they never use, as a Hash seldom acts as a stream.
 func AttachPartial[T any](object *Object, state *T) {
-	pocket := ensurePocket(object)
-	pocket.Partial = len(pocket.States) == 0
-	pocket.States = append(pocket.States, state)
+	hidden := ensureHiddenState(object)
+	hidden.Partial = len(hidden.States) == 0
+	hidden.States = append(hidden.States, state)
 }
 
 // PartialStateOf returns the state given to [AttachPartial], or nil.
 func PartialStateOf[T any](v Value) *T {
-	state, _ := findAttached[*T](nearestPocket(v))
+	state, _ := findAttached[*T](nearestHiddenState(v))
 	return state
 }
 
@@ -29,8 +29,8 @@ func PartialStateOf[T any](v Value) *T {
 func (r *Realm) CompleteOnDemand(prototype *Object, complete func(instance *Object)) {
 	DefineSymbol(prototype, completeKey, r.NewFunction("", 0, func(c Call) Value {
 		if instance, ok := c.This.(*Object); ok {
-			if pocket := ownPocket(instance); pocket != nil && pocket.Partial {
-				pocket.Partial = false
+			if hidden := ownHiddenState(instance); hidden != nil && hidden.Partial {
+				hidden.Partial = false
 				complete(instance)
 			}
 		}
@@ -38,8 +38,8 @@ func (r *Realm) CompleteOnDemand(prototype *Object, complete func(instance *Obje
 	}))
 }
 
-func complete(pocket *objects.Pocket) {
-	if fn, ok := AsFunc(pocket.Owner.GetSymbol(completeKey)); ok {
-		fn.Call(pocket.Owner)
+func complete(hidden *objects.HiddenState) {
+	if fn, ok := AsFunc(hidden.Owner.GetSymbol(completeKey)); ok {
+		fn.Call(hidden.Owner)
 	}
 }

@@ -57,7 +57,7 @@ type Realm struct {
 	shared     map[uintptr]any
 	intrinsics map[string]*Object
 
-	pocketGetter *Object
+	hiddenStateGetter *Object
 }
 
 // Hooks connect a realm to the Node modules, which this package does not know.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/js/interpreter"
 	"github.com/gonode/gonode/uv"
 )
 
@@ -39,8 +40,7 @@ func run(t *testing.T, setup func(r *Realm), sources ...string) string {
 	if err := r.Run(func() {
 		for _, source := range sources {
 			r.Enter(nil, func() {
-				_, err := r.VM.RunString(source)
-				r.Check(err)
+				r.Engine.Run(interpreter.NewScript(goja.MustCompile("", source, false), nil))
 			})
 		}
 	}); err != nil {

@@ -6,8 +6,8 @@ import (
 	"github.com/gonode/gonode/internal/js/objects"
 )
 
-// An object has one Go state for each class that has initialised it. They are in a
-// pocket, which an ordinary object carries itself and any other has under stateKey.
+// An object has one Go state for each class that has initialised it. They are in its
+// hidden state, which an ordinary object carries itself and any other has under stateKey.
 
 var stateKey = goja.NewSymbol("gonode.state")
 
@@ -15,10 +15,10 @@ type jsString = goja.String
 
 var emptyString = goja.StringFromUTF16(nil)
 
-// pocketValue embeds a string, so that it is a harmless value to a proxy trap that sees it.
-type pocketValue struct {
+// hiddenStateValue embeds a string, so that it is a harmless value to a proxy trap that sees it.
+type hiddenStateValue struct {
 	jsString
-	pocket *objects.Pocket
+	hidden *objects.HiddenState
 }
 
 // IsHiddenKey reports whether a symbol is one that leads to Go state, which
@@ -28,118 +28,118 @@ func IsHiddenKey(key *goja.Symbol) bool { return key == stateKey || key == compl
 // Attach gives an object Go states, each a pointer of a different type. The object
 // stays free to change its prototype and gain properties.
 func Attach(object *Object, states ...any) {
-	pocket := ensurePocket(object)
-	pocket.States = append(pocket.States, states...)
+	hidden := ensureHiddenState(object)
+	hidden.States = append(hidden.States, states...)
 }
 
-func ensurePocket(object *Object) *objects.Pocket {
+func ensureHiddenState(object *Object) *objects.HiddenState {
 	object = unproxied(object)
-	pocket := ownPocket(object)
-	if pocket == nil {
+	hidden := ownHiddenState(object)
+	if hidden == nil {
 		var carried bool
-		pocket, carried = objects.NewPocket(object)
+		hidden, carried = objects.NewHiddenState(object)
 		if !carried {
-			DefineSymbol(object, stateKey, &pocketValue{emptyString, pocket})
+			DefineSymbol(object, stateKey, &hiddenStateValue{emptyString, hidden})
 		}
 	}
-	return pocket
+	return hidden
 }
 
 // StateOf returns the T most recently attached to v, or nil. Like any property,
 // state is found through a prototype or a proxy.
 func StateOf[T any](v Value) *T {
-	state, _ := find[*T](nearestPocket(v))
+	state, _ := find[*T](nearestHiddenState(v))
 	return state
 }
 
 // OwnStateOf is StateOf for state attached to the object itself.
 func OwnStateOf[T any](object *Object) *T {
-	state, _ := find[*T](ownPocket(object))
+	state, _ := find[*T](ownHiddenState(object))
 	return state
 }
 
 // StateAs returns the state most recently attached to v that implements the
 // interface I.
-func StateAs[I any](v Value) (I, bool) { return find[I](nearestPocket(v)) }
+func StateAs[I any](v Value) (I, bool) { return find[I](nearestHiddenState(v)) }
 
-func find[S any](pocket *objects.Pocket) (state S, found bool) {
-	if pocket != nil && pocket.Partial {
-		complete(pocket)
+func find[S any](hidden *objects.HiddenState) (state S, found bool) {
+	if hidden != nil && hidden.Partial {
+		complete(hidden)
 	}
-	return findAttached[S](pocket)
+	return findAttached[S](hidden)
 }
 
-func findAttached[S any](pocket *objects.Pocket) (state S, found bool) {
-	if pocket != nil {
-		for i := len(pocket.States) - 1; i >= 0 && !found; i-- {
-			state, found = pocket.States[i].(S)
+func findAttached[S any](hidden *objects.HiddenState) (state S, found bool) {
+	if hidden != nil {
+		for i := len(hidden.States) - 1; i >= 0 && !found; i-- {
+			state, found = hidden.States[i].(S)
 		}
 	}
 	return state, found
 }
 
-func ownPocket(object *Object) *objects.Pocket {
+func ownHiddenState(object *Object) *objects.HiddenState {
 	if object == nil {
 		return nil
 	}
-	pocket, ordinary := objects.PocketOf(object)
+	hidden, ordinary := objects.HiddenStateOf(object)
 	if !ordinary {
-		pocket = pocketProperty(object)
-		if pocket != nil && pocket.Owner != object {
+		hidden = hiddenStateProperty(object)
+		if hidden != nil && hidden.Owner != object {
 			return nil
 		}
 	}
-	return pocket
+	return hidden
 }
 
-func nearestPocket(v Value) *objects.Pocket {
-	pocket, other := carriedPocket(v)
+func nearestHiddenState(v Value) *objects.HiddenState {
+	hidden, other := carriedHiddenState(v)
 	if other == nil {
-		return pocket
+		return hidden
 	}
-	pocket = pocketProperty(other)
-	if pocket != nil || objects.IsProxy(other) {
-		return pocket
+	hidden = hiddenStateProperty(other)
+	if hidden != nil || objects.IsProxy(other) {
+		return hidden
 	}
-	return nearestPocket(other.Prototype())
+	return nearestHiddenState(other.Prototype())
 }
 
-// carriedPocket searches a prototype chain, as far as an object that is not ordinary.
-func carriedPocket(v Value) (pocket *objects.Pocket, other *Object) {
+// carriedHiddenState searches a prototype chain, as far as an object that is not ordinary.
+func carriedHiddenState(v Value) (hidden *objects.HiddenState, other *Object) {
 	for object, _ := v.(*Object); object != nil; object = object.Prototype() {
-		pocket, ordinary := objects.PocketOf(object)
+		hidden, ordinary := objects.HiddenStateOf(object)
 		if !ordinary {
 			return nil, object
 		}
-		if pocket != nil {
-			return pocket, nil
+		if hidden != nil {
+			return hidden, nil
 		}
 	}
 	return nil, nil
 }
 
-func pocketProperty(object *Object) *objects.Pocket {
+func hiddenStateProperty(object *Object) *objects.HiddenState {
 	if target := unproxied(object); target != object {
-		if pocket := nearestPocket(target); pocket != nil {
-			return pocket
+		if hidden := nearestHiddenState(target); hidden != nil {
+			return hidden
 		}
 	}
-	if value, ok := object.GetSymbol(stateKey).(*pocketValue); ok {
-		return value.pocket
+	if value, ok := object.GetSymbol(stateKey).(*hiddenStateValue); ok {
+		return value.hidden
 	}
 	return nil
 }
 
-// exposePockets lets a proxy that forwards reads to an instance, which is not its
+// exposeHiddenState lets a proxy that forwards reads to an instance, which is not its
 // target, stand for that instance.
-func (r *Realm) exposePockets(prototype *Object) {
-	if r.pocketGetter == nil {
-		r.pocketGetter = r.NewFunction("", 0, func(c Call) Value {
-			if pocket, _ := carriedPocket(c.This); pocket != nil {
-				return &pocketValue{emptyString, pocket}
+func (r *Realm) exposeHiddenState(prototype *Object) {
+	if r.hiddenStateGetter == nil {
+		r.hiddenStateGetter = r.NewFunction("", 0, func(c Call) Value {
+			if hidden, _ := carriedHiddenState(c.This); hidden != nil {
+				return &hiddenStateValue{emptyString, hidden}
 			}
 			return Undefined
 		})
 	}
-	must(prototype.DefineAccessorPropertySymbol(stateKey, r.pocketGetter, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
+	must(prototype.DefineAccessorPropertySymbol(stateKey, r.hiddenStateGetter, nil, goja.FLAG_TRUE, goja.FLAG_FALSE))
 }

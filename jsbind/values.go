@@ -181,7 +181,7 @@ func (r *Realm) Bytes(v Value) (data []byte, ok bool) {
 	if !ok {
 		return nil, false
 	}
-	if _, ordinary := objects.PocketOf(object); ordinary {
+	if _, ordinary := objects.HiddenStateOf(object); ordinary {
 		return nil, false
 	}
 	// goja slices out of range when asked for the contents of a detached view.

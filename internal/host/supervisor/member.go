@@ -113,7 +113,7 @@ func (m *member) listenersChanged() {
 func (m *member) probe() {
 	s, r := m.supervisor, m.thread.Realm
 	r.Loop.Post(func() {
-		mayServe := net.Loaded(r)
+		mayServe := net.MayServe(r)
 		s.loop.Post(func() {
 			_, alive := s.members[m]
 			awaited := len(m.leases) == 0 && m.expected != 0 && mayServe && m.deadline.Active()

@@ -70,7 +70,8 @@ func (r *Realm) constructArray(args []Value, newTarget *goja.Object) *goja.Objec
 func (r *Realm) slice(call Call) Value {
 	array, elements := r.copyableStorage(call.This)
 	if array == nil {
-		if elements = objects.ArgumentValues(call.This); elements == nil {
+		elements = objects.ArgumentValues(call.This)
+		if elements == nil {
 			return nil
 		}
 	}

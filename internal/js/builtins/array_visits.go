@@ -84,7 +84,8 @@ func (r *Realm) anyGives(call Call, truth bool) bool {
 func (r *Realm) find(call Call) (element Value, index int64) {
 	v := r.newVisit(call)
 	for i := range v.length {
-		if element = gojaabi.OrUndefined(v.list.GetIdx(i)); gojaabi.Truthy(v.call(element, i)) {
+		element = gojaabi.OrUndefined(v.list.GetIdx(i))
+		if gojaabi.Truthy(v.call(element, i)) {
 			return element, i
 		}
 	}

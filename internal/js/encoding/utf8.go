@@ -62,11 +62,13 @@ func appendUTF8(dst []byte, units []uint16) []byte {
 // decodeUTF16 returns the first character and how many units it takes. A lone
 // surrogate is U+FFFD.
 func decodeUTF16(units []uint16) (character rune, width int) {
-	if character = rune(units[0]); !utf16.IsSurrogate(character) {
+	character = rune(units[0])
+	if !utf16.IsSurrogate(character) {
 		return character, 1
 	}
 	if len(units) > 1 {
-		if character = utf16.DecodeRune(character, rune(units[1])); character != utf8.RuneError {
+		character = utf16.DecodeRune(character, rune(units[1]))
+		if character != utf8.RuneError {
 			return character, 2
 		}
 	}

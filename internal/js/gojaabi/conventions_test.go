@@ -199,7 +199,8 @@ func TestPollRaisesAnInterrupt(t *testing.T) {
 func TestAWholeNumberHasTheFormOfAnInteger(t *testing.T) {
 	vm := goja.New()
 	for source, number := range map[string]float64{"0.5 * 4": 2, "2 ** 53": 1 << 53, "2 ** 54": 1 << 54, "0.5": 0.5, "-1e6": -1e6} {
-		if got, want := Number(number), evaluate(t, vm, source); !SameKind(got, want) || !got.SameAs(want) {
+		got, want := Number(number), evaluate(t, vm, source)
+		if !SameKind(got, want) || !got.SameAs(want) {
 			t.Errorf("%s: got %#v, want %#v", source, got, want)
 		}
 	}

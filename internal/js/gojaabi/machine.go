@@ -102,12 +102,15 @@ func (m *Machine) Reserve(count int) int {
 	return m.sp - count
 }
 
+// The stack's length rises in steps, so that ClearUnused need clear only what has been used.
+const stackStep = 32
+
 //go:noinline
 func (m *Machine) growStack() {
 	if m.sp > cap(m.stack) {
 		m.stack = append(make([]goja.Value, 0, 2*m.sp), m.stack...)
 	}
-	m.stack = m.stack[:cap(m.stack)]
+	m.stack = m.stack[:min(m.sp+stackStep, cap(m.stack))]
 }
 
 // Push adds a value to the stack.
@@ -147,7 +150,7 @@ func (m *Machine) Above(height int) []goja.Value { return m.stack[height:m.sp:m.
 // ClearUnused forgets the values that calls which have returned left above the top.
 func (m *Machine) ClearUnused() {
 	clear(m.stack[m.sp:])
-	m.stack = m.stack[:m.sp]
+	m.stack = m.stack[:min(m.sp+stackStep, len(m.stack))]
 }
 
 // Slot returns a slot of the frame. It is nil for a variable that has not been initialised.

@@ -21,11 +21,11 @@ const (
 	Pop
 	DropSecond
 
-	LoadSlot    // Slot N.
-	StoreSlot   //
-	LoadScoped  // Variable N of the scope that is Level out.
-	StoreScoped //
-	LoadGlobal  // By Name, through any scopes that have names.
+	LoadSlot // Slot N.
+	StoreSlot
+	LoadScoped // Variable N of the scope that is Level out.
+	StoreScoped
+	LoadGlobal // By Name, through any scopes that have names.
 	BoxThis
 	ResolveThis
 	LoadCallee

@@ -140,9 +140,9 @@ func (o *Operation) IsRope() bool {
 
 // A ScopeLayout is what EnterFunction, EnterBlock or LeaveBlock adds or removes.
 type ScopeLayout struct {
-	Slots     int  // Of the frame.
-	HasScope  bool //
-	Variables int  // In the scope.
+	Slots     int // Of the frame.
+	HasScope  bool
+	Variables int // In the scope.
 	Names     Names
 
 	// Parameters is for a function. They are its first slots or, with ParametersInScope, variables.

@@ -62,7 +62,8 @@ func (r *Realm) await(value Value) {
 // AppendAwaiting adds to a stack the async functions that wait for the running one, innermost first.
 func (r *Realm) AppendAwaiting(frames []goja.StackFrame, limit int) []goja.StackFrame {
 	for call := r.resumed; call != nil && len(frames) < limit; {
-		if call, _ = call.result.Waiter().(*asyncCall); call != nil && call.code != nil {
+		call, _ = call.result.Waiter().(*asyncCall)
+		if call != nil && call.code != nil {
 			frames = append(frames, call.frame.StackFrame())
 		}
 	}
@@ -81,7 +82,8 @@ func (r *Realm) beginForAwait(*gojaabi.Operation) {
 	var loop asyncIteration
 	if !gojaabi.IsNullish(iterable) {
 		method := r.GetProperty(iterable, objects.SymbolKey(goja.SymAsyncIterator))
-		if loop.isSync = gojaabi.IsNullish(method); loop.isSync {
+		loop.isSync = gojaabi.IsNullish(method)
+		if loop.isSync {
 			loop.Iterator = r.OpenIterator(iterable, goja.SymIterator)
 		} else if objects.IsCallable(method) {
 			loop.Iterator = r.IteratorFrom(iterable, method.(*goja.Object), goja.SymAsyncIterator)
@@ -139,7 +141,7 @@ func (r *Realm) fromSync(step func() Value, toClose *objects.Iterator) Value {
 	done := true
 	fail := func(reason Value) {
 		if toClose != nil && !done {
-			r.VM.Try(toClose.Close)
+			_ = r.VM.Try(toClose.Close) // The rejection came first.
 		}
 		outcome.Reject(reason)
 	}

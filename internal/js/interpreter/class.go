@@ -243,7 +243,7 @@ func (c *Class) noteRoom(instance *goja.Object) *goja.Object {
 func (c *Class) constructParent(base int, newTarget *goja.Object) *goja.Object {
 	r := c.realm
 	r.NoteAccess()
-	var parent Value = gojaabi.Null
+	parent := gojaabi.Null
 	if class := c.Proto(); class != nil {
 		r.Machine.SetAt(base, class)
 		if instance := r.constructOnStack(class, base, newTarget); instance != nil {

@@ -64,7 +64,8 @@ func (r *Realm) attempt(code *Code) (outcome Value, thrown any) {
 	defer func() {
 		// A bug is thrown again from here, where the stack still shows its place. Doing so
 		// for exceptions would make unwinding quadratic.
-		if thrown = recover(); isBug(thrown) {
+		thrown = recover()
+		if isBug(thrown) {
 			r.Machine.Throw(thrown)
 			thrown = nil
 		}

@@ -155,7 +155,8 @@ func (g *Generator) run(kind request, value Value) (reply answer) {
 	for {
 		if g.delegate != nil {
 			var forwarded answer
-			if forwarded, kind = g.forward(kind, value); !forwarded.done {
+			forwarded, kind = g.forward(kind, value)
+			if !forwarded.done {
 				return forwarded
 			}
 			value, g.delegate = forwarded.value, nil

@@ -238,7 +238,8 @@ func (l loadConstant) Exec(m *Machine) {
 type add struct{ gojaabi.Instruction }
 
 func (a add) Exec(m *Machine) {
-	if left, right := m.Peek(1), m.Peek(0); gojaabi.IsString(left) && gojaabi.IsString(right) {
+	left, right := m.Peek(1), m.Peek(0)
+	if gojaabi.IsString(left) && gojaabi.IsString(right) {
 		m.Replace(2, realmOf(m).Concat(left, right))
 		m.Advance()
 		return

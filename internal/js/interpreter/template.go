@@ -54,8 +54,7 @@ func (t *Template) HasTry() bool { return t.hasTry }
 
 func (t *Template) isCoroutine() bool { return t.kind&(gojaabi.Async|gojaabi.Generator) != 0 }
 
-// Two instructions follow those that goja compiled.
-func (t *Template) endPC() int       { return t.bytecode.Len() }
+// returningPC is that of the second of the two instructions that follow those that goja compiled.
 func (t *Template) returningPC() int { return t.bytecode.Len() + 1 }
 
 func (t *Template) prepare() {

@@ -70,7 +70,8 @@ func (r *Realm) setOnPrimitive(target Value, key Key, value Value, strict bool) 
 	if gojaabi.IsNullish(target) {
 		panic(r.cannotSet(target, key.String()))
 	}
-	if _, handled := key.SetThrough(target.ToObject(r.VM), value, target, strict); !handled && strict {
+	_, handled := key.SetThrough(target.ToObject(r.VM), value, target, strict)
+	if !handled && strict {
 		panic(r.NewError(TypeError, "Cannot create property '%s' on %s '%s'", key, TypeOf(target), Describe(target)))
 	}
 }

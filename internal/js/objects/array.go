@@ -49,7 +49,8 @@ type withElements[Storage any] struct {
 
 // NewBlankArray makes an array of holes, which has room for more.
 func (r *Realm) NewBlankArray(length, room int) (a *Array) {
-	switch room = max(length, room); {
+	room = max(length, room)
+	switch {
 	case room == 0:
 		a = new(Array)
 	case room <= 2:

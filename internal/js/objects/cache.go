@@ -79,8 +79,10 @@ func (c *ReadCache) Get(object *goja.Object) Value {
 func (c *ReadCache) GetFrom(o *Object, receiver Value) Value {
 	found := &c.first
 	if !found.holds(o.shape, o.prototype, *c.version) {
-		if found = &c.second; !found.holds(o.shape, o.prototype, *c.version) {
-			if found = c.miss(o); found == nil {
+		found = &c.second
+		if !found.holds(o.shape, o.prototype, *c.version) {
+			found = c.miss(o)
+			if found == nil {
 				return gojaabi.OrUndefined(c.key.Get(o.Value(), receiver))
 			}
 		}
@@ -101,7 +103,8 @@ func (c *ReadCache) GetFrom(o *Object, receiver Value) Value {
 func (c *ReadCache) Data(o *Object) Value {
 	found := &c.first
 	if !found.holds(o.shape, o.prototype, *c.version) {
-		if found = c.realm.lookUp(o, c.key, c.hash); found == nil {
+		found = c.realm.lookUp(o, c.key, c.hash)
+		if found == nil {
 			return nil
 		}
 		c.first = *found

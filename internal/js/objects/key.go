@@ -106,10 +106,7 @@ func ToPrimitive(object *goja.Object, hint string) Value {
 // IsIndex reports whether the key is an array index.
 func (k Key) IsIndex() bool { return k.place != 0 }
 
-// IsSymbol reports whether the key is a symbol.
-func (k Key) IsSymbol() bool { return k.symbol != nil }
-
-// Name is for a key that is neither.
+// Name is for a key that is neither an index nor a symbol.
 func (k Key) Name() unistring.String { return k.name }
 
 func (k Key) index() uint32 { return k.place - 1 }

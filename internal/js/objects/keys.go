@@ -129,7 +129,8 @@ func (e *Entries) Next() (key, entry Value) {
 		if e.own != nil && !e.own.mayBeEnumerable(KeyOf(key)) {
 			continue
 		}
-		if entry = KeyOf(key).Own(e.object); IsEnumerable(entry) {
+		entry = KeyOf(key).Own(e.object)
+		if IsEnumerable(entry) {
 			return key, entry
 		}
 	}
@@ -226,7 +227,8 @@ func (r *Realm) NewForIn(value Value) *ForIn {
 
 func (r *Realm) mayInheritKeys(o *Object) bool {
 	for o.prototype != nil {
-		if o = r.Adopt(o.prototype); o == nil || o.hasEnumerableKey() {
+		o = r.Adopt(o.prototype)
+		if o == nil || o.hasEnumerableKey() {
 			return true
 		}
 	}

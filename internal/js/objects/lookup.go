@@ -80,7 +80,8 @@ func (r *Realm) search(o *Object, key Key) (found lookup, ok bool) {
 	holder := o
 	index := holder.shape.find(key)
 	for index < 0 && holder.asArrayLength(key) == nil && holder.prototype != nil {
-		if holder = r.Adopt(holder.prototype); holder == nil {
+		holder = r.Adopt(holder.prototype)
+		if holder == nil {
 			return found, false
 		}
 		holder.watch()

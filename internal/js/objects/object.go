@@ -21,7 +21,7 @@ type Object struct {
 // rareParts is what few objects have.
 type rareParts struct {
 	elements *elements // Unless the object is an Array, which has them in itself.
-	pocket   *Pocket
+	hidden   *HiddenState
 	private  []privateMembers
 }
 
@@ -355,7 +355,8 @@ func (o *Object) Set(key Key, value Value, throw bool) bool {
 
 	entry := o.Own(key)
 	if entry == nil {
-		if done, handled := o.setThroughPrototype(key, value, o.Value(), throw); handled {
+		done, handled := o.setThroughPrototype(key, value, o.Value(), throw)
+		if handled {
 			return done
 		}
 		if !o.canAdd(key) {
@@ -365,7 +366,8 @@ func (o *Object) Set(key Key, value Value, throw bool) bool {
 		return true
 	}
 
-	if done, handled := o.setThroughEntry(key, entry, value, o.Value(), throw); handled {
+	done, handled := o.setThroughEntry(key, entry, value, o.Value(), throw)
+	if handled {
 		return done
 	}
 	if array := o.asArrayLength(key); array != nil {

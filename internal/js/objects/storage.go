@@ -58,7 +58,8 @@ func Own(object *goja.Object, name string) (value Value, isKnown bool) {
 	if !IsPlain(object) || key.name.AsUtf16() != nil { // A Go string loses lone surrogates.
 		return nil, false
 	}
-	if value = key.Own(object); gojaabi.IsDescriptor(value) {
+	value = key.Own(object)
+	if gojaabi.IsDescriptor(value) {
 		return nil, false
 	}
 	return value, true
@@ -108,7 +109,8 @@ func Elements(object *goja.Object) (elements []Value, dense bool) {
 	if array == nil && gojaabi.FamilyOf(object) == gojaabi.ArrayFamily {
 		array = RealmOf(object).AdoptArray(object)
 	}
-	if elements, dense = array.Storage(); !dense || slices.Contains(elements, nil) {
+	elements, dense = array.Storage()
+	if !dense || slices.Contains(elements, nil) {
 		return nil, false
 	}
 	return elements, true

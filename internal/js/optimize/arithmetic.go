@@ -49,15 +49,15 @@ func (n *arithmetic) compute(m *machine) (int64, value) {
 	var left, right value
 	if n.left.number != nil {
 		a, left = n.left.number.compute(m)
-	} else if left = n.left.peek(m); left != nil {
-		a, left = unbox(left)
+	} else if known := n.left.peek(m); known != nil {
+		a, left = unbox(known)
 	} else {
 		a, left = unbox(n.left.node.eval(m))
 	}
 	if n.right.number != nil {
 		b, right = n.right.number.compute(m)
-	} else if right = n.right.peek(m); right != nil {
-		b, right = unbox(right)
+	} else if known := n.right.peek(m); known != nil {
+		b, right = unbox(known)
 	} else {
 		b, right = unbox(n.right.node.eval(m))
 	}
@@ -78,7 +78,8 @@ func (n *arithmetic) compute(m *machine) (int64, value) {
 	case gojaabi.ToNumber, gojaabi.ToNumeric:
 		return a, nil
 	case gojaabi.Multiply:
-		if result = a * b; a != int64(int32(a)) || b != int64(int32(b)) || result == 0 && a|b < 0 {
+		result = a * b
+		if a != int64(int32(a)) || b != int64(int32(b)) || result == 0 && a|b < 0 {
 			return n.computeFloats(m, float64(a), float64(b))
 		}
 	case gojaabi.Remainder:
@@ -123,7 +124,8 @@ func (n *arithmetic) computeSlowly(m *machine, a int64, left value, b int64, rig
 		return n.computeFloats(m, x, y)
 	}
 	if n.opcode == gojaabi.Add {
-		if first, second := asText(a, left), asText(b, right); first != nil && second != nil {
+		first, second := asText(a, left), asText(b, right)
+		if first != nil && second != nil {
 			m.SetPC(n.op.PC)
 			return 0, n.realm.Concat(first, second)
 		}

@@ -144,7 +144,8 @@ func (n *methodCall) eval(m *machine) value {
 	o := objects.Plain(receiver)
 	function := n.method.cache.Inherited(o)
 	if function == nil {
-		if function = n.method.cache.Own(o); function == nil {
+		function = n.method.cache.Own(o)
+		if function == nil {
 			function = n.method.read(m, receiver)
 		}
 	}

@@ -50,7 +50,8 @@ func (o *numberOperand) fetch(m *machine) (integer int64, other value) {
 	if o.number != nil {
 		return o.number.compute(m)
 	}
-	if other = o.peek(m); other == nil {
+	other = o.peek(m)
+	if other == nil {
 		other = o.node.eval(m)
 	}
 	if integer, ok := gojaabi.AsInteger(other); ok {

@@ -219,7 +219,8 @@ func (p *Promise) Resolve(value Value) {
 
 func (r *Realm) thenOf(object *goja.Object) (then, thrown Value) {
 	if o := objects.Of(object); o != nil {
-		if then = r.intrinsic.thenProperty.Data(o); then != nil {
+		then = r.intrinsic.thenProperty.Data(o)
+		if then != nil {
 			return then, nil
 		}
 	}

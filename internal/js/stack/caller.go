@@ -40,7 +40,8 @@ func (r *Realm) CallerPosition(frame goja.StackFrame) Position {
 	at := r.Position(frame)
 	source, awaits := r.sources[at.File], literalAwaitsBefore(frame)
 	for line := at.Line; source != nil && awaits > 0 && line < at.Line+maxLines; line++ {
-		if awaits -= len(literalAwait().FindAllStringIndex(source.Line(line), -1)); awaits <= 0 {
+		awaits -= len(literalAwait().FindAllStringIndex(source.Line(line), -1))
+		if awaits <= 0 {
 			return source.position(line, 0)
 		}
 	}

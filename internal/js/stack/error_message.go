@@ -24,12 +24,6 @@ func (r *Realm) reword(failure *goja.Object, args []goja.Value) {
 			reworded = "Cannot access '" + name + "' before initialization"
 		}
 	}
-	if operand, ok := strings.CutPrefix(message, "Value is not an object: "); ok && len(frames) > 0 {
-		// goja evaluates an operator on constants as it compiles, and keeps only the error.
-		if key, _, isIn := strings.Cut(r.Position(frames[0]).rest, " in "); isIn && !strings.ContainsAny(key, " \n(") {
-			reworded = "Cannot use 'in' operator to search for '" + strings.Trim(key, `'"`) + "' in " + operand
-		}
-	}
 	if reworded != "" {
 		objects.NameKey("message").Set(failure, r.VM.ToValue(reworded), true)
 	}

@@ -62,7 +62,8 @@ func (w *walker) visitCallee(slot *ast.Expression) {
 func links(chain *ast.Expression) (slots []*ast.Expression) {
 	for slot := chain; ; {
 		slots = append(slots, slot)
-		if slot = leftOf(*slot); slot == nil {
+		slot = leftOf(*slot)
+		if slot == nil {
 			return slots
 		}
 	}

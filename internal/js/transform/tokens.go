@@ -84,7 +84,8 @@ func (z *tokenizer) skipSpace() (lineBreak bool) {
 			lineBreak = true
 		case char == ' ' || unicode.IsSpace(char) || char == '\uFEFF':
 		case strings.HasPrefix(rest, "//"):
-			if size = strings.IndexAny(rest, "\r\n"); size < 0 {
+			size = strings.IndexAny(rest, "\r\n")
+			if size < 0 {
 				size = len(rest)
 			}
 		case strings.HasPrefix(rest, "/*"):

@@ -36,8 +36,11 @@ func (w *walker) visit(slot *ast.Expression) {
 	case *ast.BinaryExpression:
 		w.visit(&e.Left)
 		w.visit(&e.Right)
-		if e.Operator == gojatoken.EXPONENT {
+		switch e.Operator {
+		case gojatoken.EXPONENT:
 			*slot = power(e)
+		case gojatoken.IN, gojatoken.INSTANCEOF:
+			deferError(e)
 		}
 	case *ast.UnaryExpression:
 		switch e.Operator {

@@ -27,8 +27,11 @@ func SetDescriptorBinder(r *jsbind.Realm, binder DescriptorBinder) {
 	*jsbind.Shared(r, func(*DescriptorBinder, *jsbind.Realm) {}) = binder
 }
 
-// Loaded reports whether a realm has node:net, on which every server is built.
-func Loaded(r *jsbind.Realm) bool { return jsbind.Existing[module](r) != nil }
+// MayServe reports whether a realm has loaded net.Server, on which every server is built.
+func MayServe(r *jsbind.Realm) bool {
+	m := jsbind.Existing[module](r)
+	return m != nil && m.mayServe
+}
 
 // A BindRequest is one call of listen.
 type BindRequest struct {

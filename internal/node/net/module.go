@@ -20,6 +20,8 @@ type module struct {
 	autoSelectFamily bool
 	attemptTimeout   int64
 	buffers          [][]byte // scratch space for writes
+
+	mayServe bool // The standard streams need only sockets.
 }
 
 func moduleOf(r *jsbind.Realm) *module {
@@ -35,12 +37,16 @@ func moduleOf(r *jsbind.Realm) *module {
 func SocketClass(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).socket.Constructor }
 
 // ServerClass returns net.Server.
-func ServerClass(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).server.Constructor }
+func ServerClass(r *jsbind.Realm) *jsbind.Object {
+	m := moduleOf(r)
+	m.mayServe = true
+	return m.server.Constructor
+}
 
 // Module builds node:net.
 func Module(r *jsbind.Realm) jsbind.Value {
 	m, exports := moduleOf(r), r.NewObject()
-	jsbind.Define(exports, "Server", m.server.Constructor)
+	jsbind.Define(exports, "Server", ServerClass(r))
 	jsbind.Define(exports, "Socket", m.socket.Constructor)
 	jsbind.Define(exports, "Stream", m.socket.Constructor)
 	r.Lazy(exports, "BlockList", func() jsbind.Value { return blockListClass(r) })

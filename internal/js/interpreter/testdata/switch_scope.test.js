@@ -1,4 +1,4 @@
-/* eslint-disable no-case-declarations, no-unused-vars -- eval reads the declarations. */
+/* eslint-disable no-case-declarations -- eval reads the declarations. */
 const assert = require('node:assert');
 const { mustCall } = require('../../../../testdata/must_call.js');
 

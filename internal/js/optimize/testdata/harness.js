@@ -1,5 +1,4 @@
 /* global print */
-/* eslint-disable no-unused-vars */
 // What a generated program runs in. It calls each function until that is hot, with changing arguments.
 
 let turn = 0;

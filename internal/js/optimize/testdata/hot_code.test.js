@@ -1,4 +1,4 @@
-/* eslint-disable no-undef, no-unused-vars, no-unassigned-vars, no-dupe-keys, constructor-super, no-this-before-super -- Odd code is the subject. */
+/* eslint-disable no-undef, no-unassigned-vars, no-dupe-keys, constructor-super, no-this-before-super -- Odd code is the subject. */
 // Each function must give, once it has been folded, what it gave while it was cold.
 const assert = require('node:assert');
 const { mustCall } = require('../../../../testdata/must_call.js');

@@ -1,4 +1,4 @@
-/* eslint-disable no-unused-vars, no-undef -- Hoisting out of blocks is the subject. */
+/* eslint-disable no-undef -- Hoisting out of blocks is the subject. */
 const assert = require('assert');
 
 function sloppy(flag) {

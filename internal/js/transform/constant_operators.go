@@ -18,6 +18,15 @@ func power(e *ast.BinaryExpression) ast.Expression {
 	return &ast.NumberLiteral{Idx: e.Idx0(), Value: floats.Pow(base, exponent)}
 }
 
+// deferError keeps goja from evaluating `in` or `instanceof` on a literal as it compiles, which
+// would give the error its own wording and no position.
+func deferError(e *ast.BinaryExpression) {
+	switch e.Right.(type) {
+	case *ast.NumberLiteral, *ast.StringLiteral, *ast.BooleanLiteral, *ast.NullLiteral:
+		e.Right = builder{e.Right.Idx0()}.opaque(e.Right)
+	}
+}
+
 func numberIn(e ast.Expression) (float64, bool) {
 	if literal, ok := e.(*ast.NumberLiteral); ok {
 		switch value := literal.Value.(type) {
