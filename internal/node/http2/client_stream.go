@@ -30,7 +30,6 @@ func (s *session) request(c jsbind.Call) jsbind.Value {
 	if end {
 		st.endWriting()
 	}
-	st.publishHeaders(createdChannel, st.sentHeaders)
 	st.obey(signal)
 	if s.connected && s.pending == nil {
 		st.open()
@@ -39,6 +38,7 @@ func (s *session) request(c jsbind.Call) jsbind.Value {
 		r.Invoke(st.Object, "cork") // What is written meanwhile goes out together.
 		st.whenOpen(func() { r.Invoke(st.Object, "uncork") })
 	}
+	st.publishHeaders(createdChannel, st.sentHeaders)
 	return st.Object
 }
 

@@ -12,8 +12,9 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-// lingerTime is how many milliseconds a finished session waits for the peer to close too.
-const lingerTime = 10_000
+// A session that has closed waits closeLinger milliseconds for the peer to close too.
+// One that was destroyed waits destroyLinger for its GOAWAY to go out.
+const closeLinger, destroyLinger = 10_000, 1000
 
 // A link is a session's use of its socket. Frames are gathered, and written together
 // after each packet that arrives and in the check phase.
@@ -172,7 +173,11 @@ func (s *session) hangUp(done func()) {
 		return
 	}
 	linger.SetRef(false)
-	linger.Start(lingerTime)
+	if s.closed {
+		linger.Start(closeLinger)
+	} else {
+		linger.Start(destroyLinger)
+	}
 	r.Invoke(socket.Object, "end", stream.Done(func(jsbind.Value) {
 		if !s.closed {
 			timers.SetImmediate(r, drop)

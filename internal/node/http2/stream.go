@@ -192,7 +192,7 @@ func (st *httpStream) wireClosed(code h2.Code) {
 func (st *httpStream) OnDestroy(err jsbind.Value, done stream.Done) {
 	s := st.session
 	st.markClosed(st.codeFor(err))
-	if !st.isPending() {
+	if !st.isPending() && !st.finishedCleanly {
 		st.reset()
 	}
 	st.endReading()

@@ -132,5 +132,5 @@ test('diagnostics channels and performance observers follow a stream', async (t)
   await once(client.request({ ':method': 'POST' }).end('body').resume(), 'close');
   await measured.promise;
   observer.disconnect();
-  assert.deepStrictEqual(seen, ['created', 'start', 'bodyChunkSent', 'bodySent', 'finish', 'close']);
+  assert.deepStrictEqual(seen, ['start', 'created', 'bodyChunkSent', 'bodySent', 'finish', 'close']);
 });
