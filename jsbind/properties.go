@@ -19,12 +19,7 @@ func Get(v Value, name string) Value {
 // Lookup is object.Get for a constant name, made quick for the methods of native
 // classes. It gives nil if there is no such property.
 func (r *Realm) Lookup(object *Object, name string) Value {
-	o := objects.Of(object)
-	key := objects.NameKey(unistring.String(name))
-	if o != nil && !key.IsIndex() {
-		return o.GetRemembered(key)
-	}
-	return object.Get(name)
+	return objects.NameKey(unistring.String(name)).GetRemembered(object)
 }
 
 // Set assigns a property as strict-mode JavaScript would.

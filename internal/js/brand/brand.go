@@ -206,7 +206,7 @@ func IsModuleNamespace(v goja.Value) bool {
 
 // Tag returns the Symbol.toStringTag of o if that is a string, or else "".
 func Tag(o *goja.Object) string {
-	if tag := o.GetSymbol(goja.SymToStringTag); goja.IsString(tag) {
+	if tag := objects.SymbolKey(goja.SymToStringTag).GetRemembered(o); gojaabi.IsString(tag) {
 		return tag.String()
 	}
 	return ""

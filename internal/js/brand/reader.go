@@ -14,7 +14,7 @@ import (
 // string or a symbol.
 type Reader struct {
 	realm                    *jsbind.Realm
-	describe, keys, ownKeys  jsbind.Func
+	describe, ownKeys        jsbind.Func
 	isEnumerable, reflectGet jsbind.Func
 	errorPrototype           *goja.Object
 }
@@ -24,7 +24,6 @@ func ReaderFor(r *jsbind.Realm) *Reader {
 	return jsbind.Shared(r, func(reader *Reader, r *jsbind.Realm) {
 		reader.realm, reader.errorPrototype = r, r.Intrinsic("Error.prototype")
 		reader.describe = reader.builtin("Reflect.getOwnPropertyDescriptor")
-		reader.keys = reader.builtin("Object.keys")
 		reader.ownKeys = reader.builtin("Reflect.ownKeys")
 		reader.reflectGet = reader.builtin("Reflect.get")
 		reader.isEnumerable = reader.builtin("Object.prototype.propertyIsEnumerable")
@@ -93,19 +92,13 @@ func (r *Reader) Enumerable(o *goja.Object, key goja.Value) bool {
 
 // Get reads a property, running its getter if it has one.
 func (r *Reader) Get(o *goja.Object, key goja.Value) goja.Value {
-	if symbol, ok := key.(*goja.Symbol); ok {
-		return jsbind.OrUndefined(o.GetSymbol(symbol))
-	}
-	if name := key.String(); jsbind.IsASCII(name) {
-		return jsbind.OrUndefined(o.Get(name))
-	}
-	return r.reflectGet.Call(jsbind.Undefined, o, key)
+	return jsbind.OrUndefined(objects.KeyOf(key).Get(o, nil))
 }
 
 // Keys returns the enumerable own keys of o, or with all set, every own key.
 func (r *Reader) Keys(o *goja.Object, all bool) []goja.Value {
 	if !all {
-		return r.appendSymbols(r.enumerableNames(o), o, false)
+		return r.appendSymbols(gojaabi.ImplementationOf(o).StringKeys(false, nil), o, false)
 	}
 	var keys []goja.Value
 	for _, key := range jsbind.Items(r.ownKeys.Call(jsbind.Undefined, o).(*goja.Object)) {
@@ -116,28 +109,9 @@ func (r *Reader) Keys(o *goja.Object, all bool) []goja.Value {
 	return keys
 }
 
-func (r *Reader) enumerableNames(o *goja.Object) []goja.Value {
-	names := objects.Keys(o)
-	keys := make([]goja.Value, len(names))
-	for i, name := range names {
-		if !jsbind.IsASCII(name) { // A Go string loses lone surrogates.
-			return jsbind.Items(r.keys.Call(jsbind.Undefined, o).(*goja.Object))
-		}
-		keys[i] = gojaabi.ASCII(name)
-	}
-	return keys
-}
-
 func (r *Reader) appendSymbols(keys []goja.Value, o *goja.Object, all bool) []goja.Value {
-	symbols := o.Symbols()
-	if all {
-		symbols = nil
-		for _, key := range jsbind.Items(r.Call("Object.getOwnPropertySymbols", jsbind.Undefined, o).(*goja.Object)) {
-			symbols = append(symbols, key.(*goja.Symbol))
-		}
-	}
-	for _, symbol := range symbols {
-		if !jsbind.IsHiddenKey(symbol) {
+	for _, symbol := range gojaabi.ImplementationOf(o).Symbols(all, nil) {
+		if !jsbind.IsHiddenKey(symbol.(*goja.Symbol)) {
 			keys = append(keys, symbol)
 		}
 	}

@@ -124,6 +124,16 @@ func (h *Handle) Bind(vm *goja.Runtime, self Implementation) *goja.Object {
 	return (*goja.Object)(unsafe.Pointer(h))
 }
 
+// Embedder returns the T that starts with an object's Handle, if that is its implementation. It is quicker
+// than a type assertion, and gives nil for an object that has been taken over. T must be the one type
+// that embeds a Handle directly.
+func Embedder[T any](object *goja.Object) *T {
+	if implementationWords(object).data == unsafe.Pointer(object) {
+		return (*T)(unsafe.Pointer(object))
+	}
+	return nil
+}
+
 // TakeOver makes self, which must embed h, the implementation of an existing object.
 func (h *Handle) TakeOver(object *goja.Object, self Implementation) {
 	(*Handle)(unsafe.Pointer(object)).self = self

@@ -74,6 +74,7 @@ const (
 	SetProperty
 	SetElement
 	SetPrivate
+	ReferToProperty // For a logical assignment or a pattern.
 	DeleteProperty
 	DeleteElement
 	RequireObjectCoercible
@@ -263,8 +264,8 @@ func instructionTypes() map[string]instructionType {
 		// References, which some assignments keep on a stack of their own.
 		"resolveVar1":        {Plain, 0, noEffect, nil},
 		"resolveVar1Strict":  {Plain, 0, noEffect, nil},
-		"getPropRef":         {Plain, 0, pops, nil},
-		"getPropRefStrict":   {Plain, 0, pops, nil},
+		"getPropRef":         {ReferToProperty, 0, pops, identifier},
+		"getPropRefStrict":   {ReferToProperty, 0, pops, identifier},
 		"getPrivateRefRes":   {Plain, 0, pops, nil},
 		"_getElemRef":        {Plain, 0, Effect{2, 0}, nil},
 		"_getElemRefStrict":  {Plain, 0, Effect{2, 0}, nil},

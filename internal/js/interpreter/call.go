@@ -88,6 +88,9 @@ func (r *Realm) PushSpread(iterable Value) {
 	}
 
 	iteration, _ := r.Iterate(iterable)
+	if gojaabi.IsNullish(iterable) {
+		panic(r.NewError(objects.TypeError, "%s is not iterable (cannot read property %s)", r.describeOperand(0, iterable), iterable))
+	}
 	if iteration == nil {
 		panic(r.NewError(objects.TypeError, "Spread syntax requires ...iterable[Symbol.iterator] to be a function"))
 	}

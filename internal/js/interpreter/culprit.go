@@ -154,7 +154,13 @@ func (r *Realm) RequireDestructurable(value Value) {
 	expression, property := objects.DescribeWithType(value), ""
 	if d, current := r.decompiler(); current != nil {
 		expression = cmp.Or(d.operand(current, 0), expression)
-		property = firstProperty(d.Operations[current.PC+1:])
+		name := firstProperty(d.Operations[current.PC+1:])
+		if name != "" && strings.HasPrefix(expression, unnamed+"[") { // A pattern within another.
+			r.GetProperty(value, objects.StringKey(name))
+		}
+		if name != "" {
+			property = "property '" + name + "' of "
+		}
 	}
 	panic(r.NewError(objects.TypeError, "Cannot destructure %s'%s' as it is %s.", property, expression, value))
 }
@@ -165,9 +171,9 @@ func firstProperty(pattern []gojaabi.Operation) string {
 	}
 	switch first := &pattern[1]; first.Opcode {
 	case gojaabi.GetProperty:
-		return "property '" + first.Name.String() + "' of "
+		return first.Name.String()
 	case gojaabi.Constant:
-		return "property '" + first.Constant().String() + "' of "
+		return first.Constant().String()
 	}
 	return ""
 }

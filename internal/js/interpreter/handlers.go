@@ -142,6 +142,16 @@ func (r *Realm) setElement(o *gojaabi.Operation) {
 	r.leave(o, 3, m.Peek(0))
 }
 
+// referToProperty names the property in the error for a holder that is nullish.
+func (r *Realm) referToProperty(o *gojaabi.Operation) {
+	m := r.Machine
+	if gojaabi.IsNullish(m.Peek(0)) && runningCode(m).bytecode.OpcodeAt(o.PC+1) == gojaabi.Plain {
+		r.GetProperty(m.Peek(0), objects.NameKey(o.Name))
+	}
+	o.Exec(m)
+	m.SetPC(o.PC)
+}
+
 func (r *Realm) deleteProperty(o *gojaabi.Operation) {
 	m := r.Machine
 	if o.Opcode == gojaabi.DeleteProperty {

@@ -45,6 +45,7 @@ func init() {
 		gojaabi.GetSuperProperty:       (*Realm).getSuperProperty,
 		gojaabi.SetProperty:            (*Realm).setProperty,
 		gojaabi.SetElement:             (*Realm).setElement,
+		gojaabi.ReferToProperty:        (*Realm).referToProperty,
 		gojaabi.DeleteProperty:         (*Realm).deleteProperty,
 		gojaabi.DeleteElement:          (*Realm).deleteProperty,
 		gojaabi.RequireObjectCoercible: func(r *Realm, _ *gojaabi.Operation) { r.RequireDestructurable(r.Machine.Peek(0)) },

@@ -143,8 +143,8 @@ func (c *ReadCache) getForeign(object *goja.Object) Value {
 		if inherited := c.realm.Adopt(prototype); inherited != nil {
 			return c.GetFrom(inherited, object)
 		}
-	} else if adopted := c.realm.Adopt(object); adopted != nil {
-		return c.GetFrom(adopted, object)
+	} else if o := c.realm.Adopt(object); o != nil {
+		return c.GetFrom(o, object)
 	} else if c.learns() && c.isWord() && gojaabi.LooksUpOrdinarily(object) {
 		c.foreign = gojaabi.KindOf(object)
 	}

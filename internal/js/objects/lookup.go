@@ -117,8 +117,7 @@ func (o *Object) watch() {
 	}
 }
 
-// GetRemembered is Get for a named key that is likely to be read again from objects like this one.
-func (o *Object) GetRemembered(key Key) Value {
+func (o *Object) getRemembered(key Key) Value {
 	found := o.shape.realm.lookUp(o, key, key.hash())
 	if found == nil {
 		return o.Get(key, nil)
@@ -127,6 +126,14 @@ func (o *Object) GetRemembered(key Key) Value {
 		return ValueOf(entry, o.Value())
 	}
 	return nil
+}
+
+// GetRemembered is Get for a key that is likely to be read again from objects like this one.
+func (k Key) GetRemembered(object *goja.Object) Value {
+	if o := Of(object); o != nil && !k.IsIndex() {
+		return o.getRemembered(k)
+	}
+	return k.Get(object, nil)
 }
 
 // GetComputed is Get, made quick for an object's own data.

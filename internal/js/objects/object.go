@@ -11,11 +11,11 @@ import (
 // What it holds for a property is an entry: plain data, or a descriptor if the property is an
 // accessor or has attributes.
 type Object struct {
-	gojaabi.Handle
-	shape     *Shape
-	prototype *goja.Object
-	slots     []Value // Nil in a function, until one of its properties is used.
-	rare      *rareParts
+	gojaabi.Handle // It must come first.
+	shape          *Shape
+	prototype      *goja.Object
+	slots          []Value // Nil in a function, until one of its properties is used.
+	rare           *rareParts
 }
 
 // rareParts is what few objects have.
@@ -61,6 +61,13 @@ func As[T any, P interface {
 
 // Of returns the ordinary part of any object of ours, and nil for one of goja's.
 func Of(object *goja.Object) *Object {
+	if o := gojaabi.Embedder[Object](object); o != nil {
+		return o
+	}
+	return adopted(object)
+}
+
+func adopted(object *goja.Object) *Object {
 	switch self := gojaabi.ImplementationOf(object).(type) {
 	case *Object:
 		return self

@@ -13,10 +13,7 @@ import (
 // These are the specification's abstract operations, which work on any object.
 
 func get(object *goja.Object, key objects.Key) value {
-	if o := objects.Of(object); o != nil && !key.IsIndex() {
-		return gojaabi.OrUndefined(o.GetRemembered(key))
-	}
-	return gojaabi.OrUndefined(key.Get(object, nil))
+	return gojaabi.OrUndefined(key.GetRemembered(object))
 }
 
 func (c *class) invoke(function, this value, args ...value) value {

@@ -29,15 +29,29 @@ func (r *Realm) reword(failure *goja.Object, args []goja.Value) {
 	}
 }
 
+// wordings has the messages that are always the same, by goja's text.
+var wordings = map[string]string{
+	"No initial value":                                  "Reduce of empty array with no initial value",
+	"Malformed URI":                                     "URI malformed",
+	"Source is too large":                               "offset is out of bounds",
+	"Constructor Promise requires 'new'":                "Promise constructor cannot be invoked without 'new'",
+	"toFixed() precision must be between 0 and 100":     "toFixed() digits argument must be between 0 and 100",
+	"toPrecision() precision must be between 1 and 100": "toPrecision() argument must be between 1 and 100",
+
+	"Must call super constructor in derived class before accessing 'this'": "Must call super constructor in derived class before accessing 'this' or returning from derived constructor",
+}
+
 // plainWording covers the messages that need nothing but their own text.
 func plainWording(message string) string {
-	switch message {
-	case "No initial value":
-		return "Reduce of empty array with no initial value"
-	case "Malformed URI":
-		return "URI malformed"
+	if wording, known := wordings[message]; known {
+		return wording
 	}
-
+	if strings.HasPrefix(message, "Cannot write private member") {
+		return strings.Replace(message, " from an object", " to an object", 1)
+	}
+	if strings.HasPrefix(message, "Method ") && strings.HasSuffix(message, "receiver [object Object]") {
+		return strings.TrimSuffix(message, "[object Object]") + "#<Object>"
+	}
 	if strings.HasPrefix(message, "Could not convert &{") {
 		return "Cannot convert object to primitive value"
 	}
