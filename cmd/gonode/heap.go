@@ -17,7 +17,7 @@ const (
 	// live heap, up to mostGarbage. Marking Express's heap is otherwise a fifth of its work.
 	busyInterval = 250 * time.Millisecond
 	busyRatio    = 3
-	mostGarbage  = 64 << 20
+	mostGarbage  = 30 << 20
 
 	// goMinimumHeap is the heap size that Go scales by GOGC for its own floor.
 	goMinimumHeap = 4 << 20
