@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -70,15 +69,7 @@ func (e *encoder) configure(replacer, space goja.Value) {
 	if object, ok := replacer.(*goja.Object); ok {
 		e.replacer = functionOrNil(object)
 		if e.replacer == nil && objects.IsArray(object) {
-			e.allowed = []goja.Value{}
-			for i := range objects.LengthOf(object) {
-				item := e.unbox(gojaabi.OrUndefined(object.GetIdx(i)))
-				if goja.IsString(item) || goja.IsNumber(item) {
-					if name := e.realm.ToString(item); !slices.ContainsFunc(e.allowed, name.SameAs) {
-						e.allowed = append(e.allowed, name)
-					}
-				}
-			}
+			e.allowed = e.allowedNames(object)
 		}
 	}
 
@@ -88,6 +79,24 @@ func (e *encoder) configure(replacer, space goja.Value) {
 	} else if goja.IsNumber(space) {
 		e.gap = strings.Repeat(" ", int(min(max(space.ToInteger(), 0), 10)))
 	}
+}
+
+// allowedNames reads a replacer that is a list. The result is never nil.
+func (e *encoder) allowedNames(list *goja.Object) []goja.Value {
+	names, seen := []goja.Value{}, map[objects.Key]bool{}
+	for i := range objects.LengthOf(list) {
+		item := gojaabi.OrUndefined(list.GetIdx(i))
+		wrapper, isObject := item.(*goja.Object)
+		isWrapped := isObject && (wrapper.ClassName() == "String" || wrapper.ClassName() == "Number")
+		if !isWrapped && !goja.IsString(item) && !goja.IsNumber(item) {
+			continue
+		}
+		name := e.realm.ToString(item)
+		if key := objects.KeyOf(name); !seen[key] {
+			names, seen[key] = append(names, name), true
+		}
+	}
+	return names
 }
 
 // unbox returns the primitive in a wrapper object, and other values as they are.

@@ -28,14 +28,15 @@ function connect(authority, givenOptions, givenListener) {
   return session;
 }
 
-Object.defineProperty(connect, Symbol.for('nodejs.util.promisify.custom'), {
-  value: (authority, options) => new Promise((resolve, reject) => {
+const promisified = {
+  connect: (authority, options) => new Promise((resolve, reject) => {
     const session = connect(authority, options, () => {
       session.off('error', reject);
       resolve(session);
     });
     session.once('error', reject);
   }),
-});
+};
+Object.defineProperty(connect, Symbol.for('nodejs.util.promisify.custom'), { value: promisified.connect });
 
 return { connect };
