@@ -138,7 +138,7 @@ func (r *Realm) drain() {
 	for r.HasQueuedWork() {
 		r.runTicks()
 		r.RunMicrotasks()
-		if r.ticks.empty() {
+		if r.ticks.Len() == 0 {
 			r.reportRejections()
 		}
 	}
@@ -146,5 +146,5 @@ func (r *Realm) drain() {
 
 // HasQueuedWork reports whether Drain has anything to do.
 func (r *Realm) HasQueuedWork() bool {
-	return !r.ticks.empty() || len(*r.jobs) > 0 || r.rejections.waiting()
+	return r.ticks.Len() > 0 || len(*r.jobs) > 0 || r.rejections.waiting()
 }

@@ -89,5 +89,5 @@ func (r *Realm) begin(step Step, context *Context) {
 
 // Backlog returns how many ticks and microtasks are queued.
 func (r *Realm) Backlog() (ticks, microtasks int) {
-	return r.ticks.size, len(r.microtasks.batch) - r.microtasks.next + len(*r.jobs)
+	return r.ticks.Len(), len(r.microtasks.batch) - r.microtasks.next + len(*r.jobs)
 }

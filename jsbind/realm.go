@@ -15,6 +15,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/lib/ring"
 	"github.com/gonode/gonode/uv"
 )
 
@@ -41,7 +42,7 @@ type Realm struct {
 	Engine *engine.Realm
 
 	jobs       *[]func() // goja's queue of promise jobs
-	ticks      tickQueue
+	ticks      ring.Queue[tick]
 	microtasks microtaskQueue
 	rejections rejectionTracker
 	context    *Context

@@ -13,45 +13,12 @@ type tick struct {
 	context *Context
 }
 
-// tickQueue is a ring whose length is a power of two.
-type tickQueue struct {
-	ring       []tick
-	head, size int
-}
-
-// largeRing is the size above which an empty ring is given back to the collector.
-const largeRing = 1 << 14
-
-func (q *tickQueue) empty() bool { return q.size == 0 }
-
-func (q *tickQueue) push(t tick) {
-	if q.size == len(q.ring) {
-		grown := make([]tick, max(16, 2*len(q.ring)))
-		n := copy(grown, q.ring[q.head:])
-		copy(grown[n:], q.ring[:q.head])
-		q.ring, q.head = grown, 0
-	}
-	q.ring[(q.head+q.size)&(len(q.ring)-1)] = t
-	q.size++
-}
-
-func (q *tickQueue) pop() tick {
-	t := q.ring[q.head]
-	q.ring[q.head] = tick{}
-	q.head = (q.head + 1) & (len(q.ring) - 1)
-	q.size--
-	if q.size == 0 && len(q.ring) > largeRing {
-		*q = tickQueue{}
-	}
-	return t
-}
-
 // NextTick queues f as process.nextTick does, in the current async context.
 func (r *Realm) NextTick(f func()) { r.NextTickTask(taskFunc(f)) }
 
 // NextTickTask is NextTick for a Task.
 func (r *Realm) NextTickTask(task Task) {
-	r.ticks.push(tick{task, r.Capture("tick")})
+	r.ticks.Push(tick{task, r.Capture("tick")})
 }
 
 // NextTickCall queues a call of fn. The queue keeps args.
@@ -69,8 +36,8 @@ type bareCall Func
 func (c bareCall) RunTask() { Func(c).Call(Undefined) }
 
 func (r *Realm) runTicks() {
-	for !r.ticks.empty() {
-		next := r.ticks.pop()
+	for r.ticks.Len() > 0 {
+		next := r.ticks.Pop()
 		r.begin(Tick, next.context)
 		next.task.RunTask()
 	}
