@@ -25,6 +25,14 @@ require (
 	software.sslmate.com/src/go-pkcs12 v0.8.0
 )
 
-require github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8 // indirect
+require (
+	github.com/google/pprof v0.0.0-20240727154555-813a5fbdbec8 // indirect
+	github.com/ncruces/go-sqlite3-wasm/v6 v6.9.35500 // indirect
+	github.com/ncruces/julianday v1.0.0 // indirect
+)
 
-require github.com/segmentio/asm v1.2.1
+require (
+	github.com/ncruces/go-sqlite3 v0.39.1
+	github.com/segmentio/asm v1.2.1
+	github.com/tetratelabs/wazero v1.12.0
+)

@@ -48,7 +48,10 @@ var groupEdges = map[string]string{
 	"internal/host":  everything,
 	".":              everything + " internal/host",
 
-	"cmd":         "internal/lib uv internal/tools .",
+	// What a program links only if it asks.
+	"ext": "internal/host internal/node internal/web",
+
+	"cmd":         "internal/lib uv internal/tools ext .",
 	"bench":       "uv .",
 	"examples":    "uv .",
 	"conformance": "",
@@ -98,11 +101,11 @@ var moduleEdges = []moduleEdge{
 	{"dgram", "buffer diagnostics dns events net stream"},
 	{"fs", "buffer clone constants events readline stream url webstream"},
 	{"tty", "net readline"},
-	{"process", "buffer events fs net stream timers tty zlib"},
+	{"process", "buffer events fs net stream timers tty unsupported zlib"},
 	{"childprocess", "buffer clone constants dgram events fs net process stream timers"},
 	{"console", "diagnostics events process util/inspect"},
 	{"http/proxy", "net process"},
-	{"module", "diagnostics process"},
+	{"module", "diagnostics process unsupported"},
 	{"navigator", "process"},
 	{"os", "buffer constants process"},
 	{"cluster", "childprocess dgram events net process timers"},
@@ -117,6 +120,9 @@ var moduleEdges = []moduleEdge{
 	{"browser", "events process webevents"},
 	{"tls", "buffer crypto crypto/certificate crypto/ossl fs http http/proxy net process stream"},
 	{"http2", "buffer diagnostics events fs http net perf stream timers tls"},
+	{"sqlite", "buffer unsupported"},
+	{"webassembly", "clone"},
+	{"wasi", "buffer fs webassembly"},
 	{"websocket", "buffer events timers webevents"},
 	{"worker", "clone diagnostics events fs module process stream webevents"},
 }
@@ -209,6 +215,18 @@ func TestGroupsImportOnlyWhatIsListed(t *testing.T) {
 		for _, dir := range file.ownImports() {
 			if other := groupOf(dir); other != group && !lists(groupEdges[group], other) {
 				t.Errorf("%s imports %s, but %s may not import %s", file.name, dir, group, other)
+			}
+		}
+	}
+}
+
+func TestLargeLibrariesAreLinkedOnlyOnRequest(t *testing.T) {
+	const optional = "internal/node/sqlite internal/node/wasi internal/web/webassembly"
+	for _, file := range sourceFiles(t) {
+		mayLink := lists(optional, file.dir) || groupOf(file.dir) == "ext"
+		for _, dir := range file.ownImports() {
+			if lists(optional, dir) && !mayLink {
+				t.Errorf("%s imports %s, which only ext may link", file.name, dir)
 			}
 		}
 	}

@@ -15,6 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gonode/gonode"
+	_ "github.com/gonode/gonode/ext/sqlite"
+	_ "github.com/gonode/gonode/ext/wasm"
 	"github.com/gonode/gonode/internal/lib/i18n/langtag"
 	"github.com/gonode/gonode/internal/lib/timezone"
 	"github.com/gonode/gonode/internal/lib/version"

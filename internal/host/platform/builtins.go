@@ -134,9 +134,9 @@ func builtins() map[string]jsbind.Module {
 		"inspector":          unsupported.Inspector,
 		"inspector/promises": unsupported.Inspector,
 		"trace_events":       unsupported.Module("trace_events", "createTracing getEnabledCategories"),
-		"wasi":               unsupported.Module("wasi", "WASI"),
+		"wasi":               extension("node:wasi", "wasm", "WASI"),
 		"node:sea":           unsupported.SEA,
-		"node:sqlite":        unsupported.Module("sqlite", "DatabaseSync StatementSync backup"),
+		"node:sqlite":        extension("node:sqlite", "sqlite", "DatabaseSync StatementSync backup"),
 	}
 }
 
@@ -194,6 +194,8 @@ func hiddenGlobals() []global {
 		{"SharedArrayBuffer", sharedmemory.SharedArrayBuffer},
 		{"SuppressedError", disposal("SuppressedError")},
 		{"WeakRef", weakref.WeakRef},
+		{"WebAssembly", extension("WebAssembly", "wasm", `compile compileStreaming instantiate instantiateStreaming validate
+			Module Instance Memory Table Global Tag Exception CompileError LinkError RuntimeError`)},
 		{"File", jsbind.Export("buffer", "File")},
 		{"TextDecoder", util.TextDecoder},
 		{"TextEncoder", util.TextEncoder},

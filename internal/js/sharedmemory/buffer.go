@@ -22,6 +22,9 @@ type Memory struct {
 	waiters []*waiter
 }
 
+// NewMemory shares bytes that already exist.
+func NewMemory(bytes []byte) *Memory { return &Memory{bytes: bytes} }
+
 // MemoryOf returns the memory of a SharedArrayBuffer, or nil for other values.
 func MemoryOf(value jsbind.Value) *Memory {
 	return jsbind.StateOf[Memory](value)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/resolve"
+	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -41,9 +42,7 @@ func (l *loader) defineClass() {
 	extensions := l.CreateObject(nil)
 	l.Method(extensions, ".js", 2, l.loadJavaScript)
 	l.Method(extensions, ".json", 2, l.loadJSON)
-	l.Method(extensions, ".node", 2, func(c jsbind.Call) jsbind.Value {
-		panic(l.Error("ERR_DLOPEN_FAILED", "Cannot load %s: gonode does not support native addons", c.Argument(1)))
-	})
+	l.Method(extensions, ".node", 2, unsupported.LoadAddon(l.Realm))
 
 	jsbind.Define(l.class, "_cache", l.CreateObject(nil))
 	jsbind.Define(l.class, "_extensions", extensions)

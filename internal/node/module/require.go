@@ -9,6 +9,7 @@ import (
 	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/internal/node/process"
+	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -177,6 +178,9 @@ func (l *loader) notFound(specifier string, parent jsbind.Value) *jsbind.Object 
 	}
 
 	message := "Cannot find module '" + specifier + "'"
+	if stack != nil && strings.HasSuffix(specifier, ".node") {
+		message += "\nIt would not load either: " + unsupported.Addon(stack[0])
+	}
 	if stack != nil {
 		message += "\nRequire stack:\n- " + strings.Join(stack, "\n- ")
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/gonode/gonode/internal/host/stdio"
 	"github.com/gonode/gonode/internal/lib/version"
 	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -95,7 +96,7 @@ func (p *process) setup(r *jsbind.Realm) {
 		})
 	}
 	p.addBinding()
-	p.method("dlopen", 1, func(jsbind.Call) jsbind.Value { panic(r.Unsupported("process.dlopen")) })
+	p.method("dlopen", 1, unsupported.LoadAddon(r))
 }
 
 func (p *process) method(name string, length int, native jsbind.Native) *jsbind.Object {

@@ -25,3 +25,8 @@ func mark[Mark untransferable | uncloneable](c jsbind.Call) jsbind.Value {
 	}
 	return jsbind.Undefined
 }
+
+// MarkUntransferable keeps an object from being named in a transfer list.
+func MarkUntransferable(object *jsbind.Object) {
+	mark[untransferable](jsbind.Call{Arguments: []jsbind.Value{object}})
+}

@@ -28,6 +28,8 @@ type exchange struct {
 	feed       *feed               // nil if the response's body is unwanted
 	upload     *webstream.Readable // while a streamed body is being sent
 
+	dispatch *dispatch // in place of a connection, until it is over
+
 	answered, paused bool
 }
 
@@ -45,6 +47,10 @@ func (f *call) send() {
 
 func (x *exchange) start() {
 	length := x.contentLength()
+	if dispatcher := x.call.dispatcher(); dispatcher != nil {
+		x.sendThrough(dispatcher, length)
+		return
+	}
 	head := x.head(length)
 	x.call.assign(x, func() { x.sendRequest(head, length) })
 }
@@ -105,13 +111,25 @@ func (x *exchange) head(length int) []byte {
 	q := x.call.query
 	head := httpparser.AppendRequestLine(make([]byte, 0, 512), q.method, q.url.Path+q.url.Query)
 	add := func(name, value string) { head = httpparser.AppendField(head, name, value) }
+	add("host", q.url.HostPort())
+	if !q.headers.has("connection") {
+		add("connection", "keep-alive")
+	}
+	x.addFields(add, length)
+	if length == chunked {
+		add("transfer-encoding", "chunked")
+	}
+	return httpparser.EndLine(head)
+}
+
+// addFields gives the request's fields, apart from those that belong to the connection.
+func (x *exchange) addFields(add func(name, value string), length int) {
+	q := x.call.query
 	addDefault := func(name, value string) {
 		if !q.headers.has(name) {
 			add(name, value)
 		}
 	}
-	add("host", q.url.HostPort())
-	addDefault("connection", "keep-alive")
 	for _, f := range q.headers.combined() {
 		switch name := strings.ToLower(f.Name); {
 		case name == "host", name == "content-length":
@@ -140,12 +158,9 @@ func (x *exchange) head(length int) []byte {
 	default:
 		addDefault("accept-encoding", "gzip, deflate")
 	}
-	if length == chunked {
-		add("transfer-encoding", "chunked")
-	} else if length > 0 || q.method == "POST" || q.method == "PUT" || q.method == "PATCH" {
+	if length > 0 || length == 0 && (q.method == "POST" || q.method == "PUT" || q.method == "PATCH") {
 		add("content-length", strconv.Itoa(length))
 	}
-	return httpparser.EndLine(head)
 }
 
 // sendStream reads a chunk only when the socket has taken the one before.
@@ -208,6 +223,11 @@ func (x *exchange) receiveHead(parser *httpparser.Parser) {
 	if f.query.method == "HEAD" {
 		parser.SkipBody()
 	}
+	x.receiveResponse(s, parser.ExpectsBody())
+}
+
+func (x *exchange) receiveResponse(s *response, expectsBody bool) {
+	f := x.call
 	decoders := f.decodersFor(s.headers.get("content-encoding"))
 	if len(decoders) > maxCodings {
 		x.fail(f.NewError("Error", "too many content-encodings in response"))
@@ -216,7 +236,7 @@ func (x *exchange) receiveHead(parser *httpparser.Parser) {
 	x.response = s
 	if f.follows(s) {
 		// A new connection costs less than waiting for a body that may never end.
-		if parser.ExpectsBody() {
+		if expectsBody {
 			x.abandon()
 			f.redirect(s)
 		}
@@ -241,6 +261,9 @@ func (x *exchange) receiveBody(piece []byte) {
 }
 
 func (x *exchange) resume() {
+	if x.dispatch != nil {
+		x.dispatch.resume()
+	}
 	if x.paused && x.connection != nil {
 		x.paused = false
 		x.connection.socket.Readable.Resume()
@@ -264,6 +287,10 @@ func (x *exchange) complete(keepAlive bool) {
 
 // abandon gives up whatever is still in progress.
 func (x *exchange) abandon() {
+	if d := x.dispatch; d != nil {
+		x.dispatch = nil
+		d.abort()
+	}
 	if c := x.connection; c != nil {
 		x.connection = nil
 		c.close()

@@ -33,10 +33,6 @@ type call struct {
 }
 
 func (m *module) fetch(c jsbind.Call, result *jsbind.Deferred) {
-	if !jsbind.IsNullish(jsbind.Get(c.Argument(1), "dispatcher")) {
-		// Ignoring it would send past the proxy, or without the certificates, that the caller chose.
-		panic(m.Unsupported("the dispatcher option of fetch"))
-	}
 	f := &call{module: m, query: m.newRequest(c), result: result}
 	if signal := f.query.signal; events.Aborted(signal) {
 		panic(signal.Get("reason"))

@@ -20,6 +20,8 @@ type request struct {
 	keepalive bool
 	signal    *jsbind.Object // the caller's, or nil
 	follower  jsbind.Value   // the request's own signal, once a script has asked
+	// dispatcher is undici's extension, and may be nil.
+	dispatcher jsbind.Value
 }
 
 // settings lists a request's string options. The first choice is the default, and a lone one allows any value.
@@ -94,6 +96,9 @@ func (m *module) newRequest(c jsbind.Call) *request {
 	}
 	if !jsbind.IsNullish(init) {
 		m.applyOptions(q, init)
+	}
+	if dispatcher := jsbind.Get(init, "dispatcher"); !jsbind.IsNullish(dispatcher) {
+		q.dispatcher = dispatcher
 	}
 
 	given := jsbind.Get(init, "body")
