@@ -18,14 +18,13 @@ const (
 		experimental-top-level-await experimental-transform-types experimental-websocket experimental-worker
 		es-module-specifier-resolution= require-module strip-types async-context-frame harmony
 		harmony-top-level-await openssl-legacy-provider no-addons no-experimental-sqlite no-experimental-wasi
-		experimental-sqlite turbo-fast-api-calls no-turbo-fast-api-calls
-		napi-modules trace-uncaught force-async-hooks-checks http-parser= jitless`
+		experimental-sqlite napi-modules trace-uncaught force-async-hooks-checks http-parser= jitless`
 
 	// tuningOptions adjust V8, which is not here.
 	tuningOptions = `max-old-space-size= max-old-space-size-percentage= max-semi-space-size= min-semi-space-size=
 		max-heap-size= initial-heap-size= initial-old-space-size= stack-size= gc-interval= v8-pool-size=
 		optimize-for-size opt lazy sparkplug maglev turbofan always-turbofan use-idle-notification gc-global
-		trace-gc trace-opt trace-deopt perf-basic-prof perf-prof interpreted-frames-native-stack
+		turbo-fast-api-calls trace-gc trace-opt trace-deopt perf-basic-prof perf-prof interpreted-frames-native-stack
 		huge-max-old-generation-size use-largepages= async-stack-traces`
 )
 
