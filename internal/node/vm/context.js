@@ -6,7 +6,8 @@ const standardGlobals = `Object Function Array Number parseFloat parseInt Infini
   JSON Math ArrayBuffer Atomics Uint8Array Int8Array Uint16Array Int16Array Uint32Array Int32Array BigUint64Array
   BigInt64Array Uint8ClampedArray Float16Array Float32Array Float64Array DataView Map BigInt Set WeakMap WeakSet Proxy
   Reflect FinalizationRegistry WeakRef decodeURI decodeURIComponent encodeURI encodeURIComponent escape unescape eval
-  isFinite isNaN Iterator SharedArrayBuffer Intl DisposableStack AsyncDisposableStack SuppressedError`.split(/\s+/);
+  isFinite isNaN Iterator SharedArrayBuffer Intl DisposableStack AsyncDisposableStack SuppressedError
+  WebAssembly`.split(/\s+/);
 
 const realGlobal = globalThis;
 const realEval = eval;
