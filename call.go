@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/host/caller"
 	"github.com/gonode/gonode/internal/host/convert"
 	"github.com/gonode/gonode/internal/js/promise"
 	"github.com/gonode/gonode/internal/js/transform"
@@ -19,37 +20,49 @@ import (
 // A call is one trip from a Go goroutine to the loop and back.
 type call struct {
 	rt     *Runtime
-	result reflect.Value // a new value of the type that the caller wants, if any
+	start  func(args []jsbind.Value) jsbind.Value
+	result reflect.Value // a copy of the caller's, if it wants one
 	done   chan error
+	scope  *caller.Scope
+	loan   convert.Loan
+
+	// counted and nested belong to the loop.
+	counted, nested bool
 
 	// args belong to the caller, who may change them once it has given up.
-	lock      sync.Mutex
-	args      []any
-	abandoned bool
+	lock             sync.Mutex
+	args             []any
+	begun, abandoned bool
 }
 
 // call runs start on the loop, awaits the value that it gives, and stores that in
 // result, which is a pointer or nil.
 func (rt *Runtime) call(ctx context.Context, result any, args []any, start func(args []jsbind.Value) jsbind.Value) error {
+	return (&call{rt: rt, args: args, start: start}).perform(ctx, result)
+}
+
+func (c *call) perform(ctx context.Context, result any) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	c := &call{rt: rt, args: args, done: make(chan error, 1)}
-	target := reflect.ValueOf(result)
+	rt, target := c.rt, reflect.ValueOf(result)
 	if result != nil {
 		if target.Kind() != reflect.Pointer || target.IsNil() {
 			return fmt.Errorf("gonode: a result must be nil or a non-nil pointer, not %T", result)
 		}
 		c.result = reflect.New(target.Type().Elem()).Elem()
+		c.result.Set(target.Elem())
 	}
+	c.done = make(chan error, 1)
 
 	var err error
 	if rt.onLoop() {
-		err = c.runNested(start)
+		err = c.runNested()
 	} else {
 		err = rt.checkNotAwaited(ctx)
 		if err == nil {
-			rt.thread.Enter(func() { c.run(start) })
+			c.scope = caller.New(ctx, rt.lifetime)
+			rt.thread.Enter(c.enter)
 			err = c.wait(ctx)
 		}
 	}
@@ -59,15 +72,38 @@ func (rt *Runtime) call(ctx context.Context, result any, args []any, start func(
 	return err
 }
 
-func (c *call) run(start func(args []jsbind.Value) jsbind.Value) {
+func (c *call) enter() {
+	c.counted = true
+	c.rt.calls++
+	if c.scope == nil {
+		c.run()
+		return
+	}
+	c.rt.realm.SetContext(c.scope.Async())
+	c.runUnwindable()
+}
+
+// leave is for when the call has an answer, or nobody to give one to.
+func (c *call) leave() {
+	if c.counted {
+		c.counted = false
+		c.rt.calls--
+	}
+}
+
+func (c *call) run() {
 	r := c.rt.realm
 	args, err := c.convertArguments()
 	if err != nil {
-		c.done <- err
+		c.answer(err)
 		return
 	}
 	if thrown := r.Try(func() {
-		if value := start(args); jsbind.IsThenable(value) {
+		value := c.start(args)
+		if c.nested {
+			value = resultIfFulfilled(value)
+		}
+		if jsbind.IsThenable(value) {
 			r.Await(value, c.fulfil, c.reject)
 		} else {
 			c.fulfil(value)
@@ -77,15 +113,17 @@ func (c *call) run(start func(args []jsbind.Value) jsbind.Value) {
 	}
 }
 
+func resultIfFulfilled(value jsbind.Value) jsbind.Value {
+	if state, result, ok := promise.Inspect(value); ok && state == goja.PromiseStateFulfilled {
+		return result
+	}
+	return value
+}
+
 // runNested serves a host function that calls back, and so cannot wait.
-func (c *call) runNested(start func(args []jsbind.Value) jsbind.Value) error {
-	c.run(func(args []jsbind.Value) jsbind.Value {
-		value := start(args)
-		if state, result, ok := promise.Inspect(value); ok && state == goja.PromiseStateFulfilled {
-			return result
-		}
-		return value
-	})
+func (c *call) runNested() error {
+	c.nested = true
+	c.run()
 	select {
 	case err := <-c.done:
 		return err
@@ -100,32 +138,55 @@ func (c *call) convertArguments() ([]jsbind.Value, error) {
 	if c.abandoned {
 		return nil, context.Canceled
 	}
+	c.begun = true
 	values := make([]jsbind.Value, len(c.args))
 	for i, arg := range c.args {
 		var err error
-		values[i], err = c.rt.converter.ToJS(arg)
+		values[i], err = c.rt.converter.Lend(&c.loan, arg)
 		if err != nil {
 			return nil, fmt.Errorf("gonode: argument %d: %w", i+1, err)
 		}
 	}
+	c.args = nil
 	return values, nil
 }
 
 func (c *call) fulfil(value jsbind.Value) {
 	var err error
-	if c.result.IsValid() {
+	// Once the caller has left, what its result points at is no longer ours to read.
+	if c.result.IsValid() && !c.isAbandoned() {
 		err = c.rt.converter.ToGo(value, c.result)
 		if err != nil {
 			err = fmt.Errorf("gonode: result: %w", err)
 		}
 	}
+	c.answer(err)
+}
+
+func (c *call) isAbandoned() bool {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	return c.abandoned
+}
+
+func (c *call) reject(reason jsbind.Value) { c.answer(c.rt.converter.Thrown(reason)) }
+
+func (c *call) answer(err error) {
+	if c.loan.HasWriters() && !c.nested {
+		c.loan.AfterWrites(func() { c.send(err) })
+	} else {
+		c.send(err)
+	}
+}
+
+func (c *call) send(err error) {
+	c.leave()
+	c.scope.Finish()
 	c.done <- err
 }
 
-func (c *call) reject(reason jsbind.Value) { c.done <- convert.ErrorFrom(c.rt.realm, reason) }
-
-// deadlockAfter is how long a call waits on one synchronous host function before
-// concluding that the function is waiting for the call.
+// deadlockAfter is how long a goroutine that a synchronous host function has started waits
+// for that function, before concluding that the function is waiting for it.
 const deadlockAfter = 5 * time.Second
 
 func (c *call) wait(ctx context.Context) (err error) {
@@ -137,25 +198,37 @@ func (c *call) wait(ctx context.Context) (err error) {
 	for err == nil {
 		select {
 		case err = <-c.done:
+			c.loan.Return()
 			return err
 		case <-ctx.Done():
 			err = ctx.Err()
 		case <-c.rt.Done():
 			err = c.rt.Err()
 		case <-suspicion:
-			if c.rt.hostCall.Load() == blocker {
+			if c.rt.hostCall.Load() == blocker && c.rt.startedByHostFunction() {
 				err = fmt.Errorf("%w, %s, which has not returned in %v", ErrDeadlock, blocker.name, deadlockAfter)
 			}
 		}
 	}
+	return c.abandon(err, ctx.Err() != nil)
+}
+
+func (c *call) abandon(reason error, cancelled bool) error {
 	c.lock.Lock()
-	defer c.lock.Unlock()
 	c.abandoned = true
+	c.lock.Unlock()
 	select {
-	case err = <-c.done: // The answer came at the same moment.
+	case err := <-c.done: // The answer came at the same moment.
+		c.loan.Return()
+		return err
 	default:
 	}
-	return err
+	if cancelled {
+		c.scope.Abandon(reason, true)
+	}
+	c.loan.Revoke()
+	c.rt.thread.Enter(c.leave)
+	return reason
 }
 
 // Eval runs source as a script in the global scope, awaits its value if that is a
@@ -173,16 +246,4 @@ func (rt *Runtime) Do(ctx context.Context, f func(vm *goja.Runtime) error) error
 		rt.callHost("the function given to Do", func(context.Context) error { return f(rt.realm.VM) })
 		return jsbind.Undefined
 	})
-}
-
-// A Function is a script's function. Ask for one as a result, or as a parameter of
-// a host function.
-type Function struct {
-	rt *Runtime
-	fn jsbind.Func
-}
-
-// Call calls the function, as [Module.Call] calls an export.
-func (f *Function) Call(ctx context.Context, result any, args ...any) error {
-	return f.rt.call(ctx, result, args, func(args []jsbind.Value) jsbind.Value { return f.fn.Call(jsbind.Undefined, args...) })
 }

@@ -2,9 +2,11 @@ package gonode
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
@@ -12,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gonode/gonode/internal/js/optimize"
+	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -23,14 +26,22 @@ type Config struct {
 	// Permissions.Read.
 	Source fs.FS
 	// Modules are the host's own, by the names that scripts import or require.
+	// One with the name of a built-in module takes its place.
 	Modules map[string]HostModule
+	// Mounts are file systems that node:fs can read, by their paths. They need no permission.
+	Mounts map[string]fs.FS
+	// Cache, if set, shares compiled code with the other runtimes that have it.
+	Cache *Cache
 
 	// Permissions says what the script may do.
 	Permissions Permissions
+	// Limits says how much it may use.
+	Limits Limits
 
 	// Args is process.argv after the executable: the script, then its arguments.
 	Args []string
 	// Env holds NAME=value entries. If it is nil, Permissions.Environment decides.
+	// NODE_ENV is "production" unless it is given, or there is a Command.
 	Env []string
 	// Dir is the working directory. The default is "/" if there is a Source, and
 	// else the process's.
@@ -39,6 +50,15 @@ type Config struct {
 	// written from the runtime's goroutine.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Logger, if set, receives the console's output in their place, with its levels and the
+	// context of the call.
+	Logger *slog.Logger
+
+	// OnUncaught, if set, receives the exceptions and rejections that the script does not handle,
+	// which then do not end the runtime. It runs as a synchronous host function.
+	OnUncaught func(ctx context.Context, err *Error)
+	// OnExit, if set, receives [Runtime.Err] once the runtime is over, on a goroutine of its own.
+	OnExit func(err error)
 
 	// CallbackTimeout, if positive, ends the runtime with [ErrTimeout] when one
 	// callback, with the ticks and microtasks that follow it, runs for longer.
@@ -53,6 +73,10 @@ type Config struct {
 	// Command is for a runtime that is the whole purpose of its process.
 	Command *Command
 }
+
+// A Cache holds compiled modules. The zero value is ready for any number of runtimes to use.
+// It keeps the newest text of each path, and never gives one text's code for another.
+type Cache struct{ modules module.Cache }
 
 // An Optimization is a value of [Config.Optimize]. All give the same results.
 type Optimization = optimize.Mode
@@ -104,6 +128,13 @@ func (c Config) host() (host *jsbind.Host, err error) {
 		Optimize: c.Optimize,
 		Stdout:   cmp.Or(c.Stdout, io.Discard),
 		Stderr:   cmp.Or(c.Stderr, io.Discard),
+		Logger:   c.Logger,
+
+		Descriptors: quotaOf(c.limits().Descriptors),
+		PoolJobs:    c.limits().PoolJobs,
+	}
+	if _, given := host.Env.Lookup("NODE_ENV"); !given && c.Command == nil {
+		host.Env.Set("NODE_ENV", "production") // Otherwise packages show stack traces to clients.
 	}
 	if c.Command != nil {
 		host.Role = jsbind.ProcessOwner
@@ -116,6 +147,12 @@ func (c Config) host() (host *jsbind.Host, err error) {
 		host.Dir, err = realDir(c.Dir)
 		if err != nil {
 			return nil, fmt.Errorf("gonode: finding the working directory: %w", err)
+		}
+	}
+	if len(c.Mounts) > 0 {
+		host.Mounts = uv.Mounts{}
+		for path, files := range c.Mounts {
+			host.Mounts[host.Abs(path)] = files
 		}
 	}
 	host.Guard, err = c.guard(host.Dir)

@@ -12,5 +12,5 @@
 // nothing, and nothing that a script does ends the process or touches another
 // runtime. A [Pool] runs calls in parallel.
 //
-// goja has no limit on memory, so hostile code needs a process of its own.
+// [Limits] bound what each runtime uses, memory included.
 package gonode

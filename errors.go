@@ -7,6 +7,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/host/convert"
+	"github.com/gonode/gonode/internal/host/thread"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -14,15 +15,19 @@ import (
 var (
 	// ErrClosed is the error of using a runtime or pool after Close.
 	ErrClosed = errors.New("gonode: closed")
-	// ErrTimeout ends a runtime whose callback outlasted Config.CallbackTimeout.
+	// ErrTimeout ends a runtime whose callback outlasted Config.CallbackTimeout, or ran on after
+	// the context of its call had ended and could not be stopped in any other way.
 	ErrTimeout = errors.New("gonode: a callback ran past its time limit")
+	// ErrMemory ends a runtime that has passed Limits.Memory.
+	ErrMemory = thread.ErrMemory
 	// ErrDeadlock is the error of a call that would wait for the synchronous host
 	// function that is waiting for it. Make that function [Async].
 	ErrDeadlock = errors.New("gonode: the runtime is inside a synchronous host function")
 )
 
 // An Error is a JavaScript exception, or the reason of a rejected promise. If it
-// began as a host function's error, it unwraps to that.
+// began as a host function's error, it unwraps to that. Its Get method reads any other
+// property, as [Object.Get] does.
 type Error = convert.Error
 
 // An ExitError says that a script has ended its runtime: by process.exit, by an

@@ -6,17 +6,22 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/dop251/goja_nodejs/require"
 
+	"github.com/gonode/gonode/internal/host/caller"
 	"github.com/gonode/gonode/internal/host/convert"
+	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/jsbind"
 )
 
-// A HostModule is a module written in Go: [Exports] or a [Loader].
+// A HostModule is a module written in Go: [Exports], [PerRuntime] or a [Loader].
 type HostModule interface {
 	exports(rt *Runtime) jsbind.Value
 }
@@ -40,24 +45,37 @@ func (e Exports) exports(rt *Runtime) jsbind.Value {
 	return object
 }
 
+// PerRuntime is a module with state of its own in each runtime, such as each one of a pool. It is
+// called once, when the module is first needed, and must not wait for the runtime.
+type PerRuntime func(rt *Runtime) Exports
+
+func (build PerRuntime) exports(rt *Runtime) jsbind.Value { return build(rt).exports(rt) }
+
 // A Loader is a module written for goja_nodejs.
 type Loader require.ModuleLoader
 
 func (load Loader) exports(rt *Runtime) jsbind.Value {
-	module := rt.realm.NewObject()
-	jsbind.Define(module, "exports", rt.realm.NewObject())
-	load(rt.realm.VM, module)
-	return module.Get("exports")
+	r := rt.realm
+	// goja_nodejs's modules load each other through a global.
+	if global := r.VM.GlobalObject(); global.Get("require") == nil {
+		r.Method(global, "require", 1, func(c jsbind.Call) jsbind.Value { return module.Require(r, c.Argument(0).String()) })
+		defer func() { _ = global.Delete("require") }()
+	}
+	loaded := r.NewObject()
+	jsbind.Define(loaded, "exports", r.NewObject())
+	load(r.VM, loaded)
+	return loaded.Get("exports")
 }
 
 // An AsyncFunc is the result of [Async].
 type AsyncFunc struct{ function any }
 
 // Async marks a Go function to run on its own goroutine. Scripts get a promise. Its
-// context is cancelled when the runtime ends, and it may call back into the runtime.
+// context is cancelled when the runtime ends or the call that led to it is cancelled. It may
+// call back into the runtime.
 func Async(function any) AsyncFunc { return AsyncFunc{function} }
 
-// extension adds functions, in both directions, to the values that can cross.
+// extension adds functions and held objects, in both directions, to the values that can cross.
 type extension struct{ rt *Runtime }
 
 func (e extension) ToJS(value reflect.Value) (jsbind.Value, error) {
@@ -72,22 +90,43 @@ func (e extension) ToJS(value reflect.Value) (jsbind.Value, error) {
 			return nil, fmt.Errorf("a %T belongs to the runtime that it came from", special)
 		}
 		return special.fn.Object, nil
+	case *Object:
+		if special.rt != e.rt {
+			return nil, fmt.Errorf("a %T belongs to the runtime that it came from", special)
+		}
+		return special.value, nil
 	}
 	return nil, nil
 }
 
 func (e extension) Handles(t reflect.Type) bool {
-	return t.Kind() == reflect.Func || t == reflect.TypeFor[AsyncFunc]() || t == reflect.TypeFor[*Function]()
+	return t.Kind() == reflect.Func || t == reflect.TypeFor[AsyncFunc]() || t == reflect.TypeFor[*Function]() || t == reflect.TypeFor[*Object]()
 }
 
-func (e extension) FunctionToGo(fn jsbind.Func) any { return &Function{e.rt, fn} }
+func (e extension) Hold(object *jsbind.Object, t reflect.Type) any {
+	if t == reflect.TypeFor[*Object]() {
+		return &Object{e.rt, object}
+	}
+	if fn, ok := jsbind.AsFunc(object); ok {
+		return &Function{e.rt, fn}
+	}
+	return nil
+}
+
+func (e extension) CallSync(f *convert.Func, args []reflect.Value) jsbind.Value {
+	return e.rt.callSync(f, args)
+}
+
+func (e extension) Getter(thrown jsbind.Value) convert.Getter { return (&Object{e.rt, thrown}).Get }
 
 func (rt *Runtime) hostFunction(function reflect.Value, call func(*convert.Func, []reflect.Value) jsbind.Value) (jsbind.Value, error) {
 	f, err := convert.NewFunc(function)
 	if err != nil {
 		return nil, err
 	}
+	loan := rt.converter.CurrentLoan()
 	return rt.realm.NewFunction("", f.Length(), func(c jsbind.Call) jsbind.Value {
+		loan.Check(rt.realm)
 		return call(f, rt.converter.Arguments(f, c.Arguments))
 	}), nil
 }
@@ -104,13 +143,20 @@ func (rt *Runtime) callSync(f *convert.Func, args []reflect.Value) jsbind.Value 
 func (rt *Runtime) callAsync(f *convert.Func, args []reflect.Value) jsbind.Value {
 	r := rt.realm
 	promise := r.NewDeferred()
+	if rt.maxAsyncCalls > 0 && rt.asyncCalls >= rt.maxAsyncCalls {
+		promise.Reject(r.Error("EAGAIN", "Too many host functions are in progress"))
+		return promise.Promise
+	}
+	rt.asyncCalls++
+	ctx := rt.hostContext()
 	var result any
 	rt.converter.Go(func() error {
 		return convert.Recovering(func() (err error) {
-			result, err = f.Call(rt.lifetime, args)
+			result, err = f.Call(ctx, args)
 			return err
 		})
 	}, func(thrown jsbind.Value) {
+		rt.asyncCalls--
 		if thrown == nil {
 			thrown = r.Try(func() { promise.Resolve(rt.converter.Result(result)) })
 		}
@@ -120,6 +166,9 @@ func (rt *Runtime) callAsync(f *convert.Func, args []reflect.Value) jsbind.Value
 	})
 	return promise.Promise
 }
+
+// hostContext returns the context for a host function that the running code calls.
+func (rt *Runtime) hostContext() context.Context { return caller.Of(rt.realm).ForHost(rt.lifetime) }
 
 // A hostCall is one run of a synchronous host function, and its context.
 type hostCall struct {
@@ -140,7 +189,7 @@ func (rt *Runtime) callHost(name string, f func(ctx context.Context) error) {
 	if rt.goroutine.Load() == 0 {
 		rt.goroutine.Store(goroutineID())
 	}
-	current := &hostCall{rt.lifetime, rt, name}
+	current := &hostCall{rt.hostContext(), rt, name}
 	defer rt.hostCall.Store(rt.hostCall.Swap(current))
 	if err := convert.Recovering(func() error { return f(current) }); err != nil {
 		panic(rt.converter.ErrorToJS(err))
@@ -160,6 +209,16 @@ func (rt *Runtime) checkNotAwaited(ctx context.Context) error {
 		return fmt.Errorf("%w, %s", ErrDeadlock, blocker.name)
 	}
 	return nil
+}
+
+var creatorLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\ncreated by (\S+) in goroutine (\d+)\n`) })
+
+// startedByHostFunction reports whether the host's code, running on the loop, started the
+// calling goroutine.
+func (rt *Runtime) startedByHostFunction() bool {
+	creator := creatorLine().FindSubmatch(debug.Stack())
+	return creator != nil && string(creator[2]) == strconv.FormatUint(rt.goroutine.Load(), 10) &&
+		!bytes.Contains(creator[1], []byte("gonode/internal/"))
 }
 
 func goroutineID() uint64 {

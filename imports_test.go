@@ -40,7 +40,7 @@ var groupEdges = map[string]string{
 
 	// Parts of the host that modules use.
 	"internal/host/stdio":  "uv jsbind",
-	"internal/host/thread": "uv jsbind internal/node",
+	"internal/host/thread": "uv jsbind internal/js internal/node",
 
 	"internal/node":  modules + " internal/web internal/host/thread",
 	"internal/web":   modules + " internal/node",

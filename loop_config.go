@@ -21,7 +21,8 @@ import (
 type LoopConfig struct {
 	// Browser runs the HTML Standard's event loop in place of Node's.
 	Browser bool
-	// VirtualTime makes the clock jump whenever only timers remain.
+	// VirtualTime makes the clock jump whenever only timers remain. Between calls it stands
+	// still, until [Runtime.Advance].
 	VirtualTime bool
 	// Replay is the token of an [Outcome]. It makes the run take that order, in virtual time.
 	Replay string
@@ -98,6 +99,7 @@ func (t *loopTools) attach(rt *Runtime) {
 		t.clock.Attach(r)
 		release := rt.release
 		t.clock.Standing = 1
+		t.clock.Paused = func() bool { return t.clock.Standing > 0 && rt.calls == 0 }
 		rt.release = func() {
 			t.clock.Standing = 0
 			release()
@@ -147,4 +149,23 @@ func (rt *Runtime) WhyAlive(ctx context.Context) (string, error) {
 		return "", ErrDeadlock
 	}
 	return rt.tools.tracer.WhyAlive(ctx)
+}
+
+// Advance moves virtual time on, and runs the timers that fall due. It needs
+// Config.Loop.VirtualTime.
+func (rt *Runtime) Advance(ctx context.Context, by time.Duration) error {
+	if rt.tools.clock == nil {
+		return errors.New("gonode: Advance needs Config.Loop.VirtualTime")
+	}
+	return rt.call(ctx, nil, nil, func([]jsbind.Value) jsbind.Value {
+		r := rt.realm
+		reached := r.NewDeferred()
+		var timer *uv.Timer
+		timer = r.Loop.NewTimer(func() {
+			// The close phase comes after the other timers of this moment.
+			timer.Close(func() { r.Enter(nil, func() { reached.Resolve(nil) }) })
+		})
+		timer.Start(by, 0)
+		return reached.Promise
+	})
 }

@@ -52,13 +52,18 @@ func (m *Module) export(name string) (value, owner jsbind.Value) {
 // stores it in result, which is a pointer or nil. Values cross as
 // docs/embedding.md describes, mostly as encoding/json would pass them.
 //
-// An exception or rejection is an [*Error], and leaves the runtime alive. If ctx
-// is cancelled, Call returns at once and the function runs on.
+// An exception or rejection is an [*Error], and leaves the runtime alive. The host functions
+// that the call leads to get ctx's values and deadline. If ctx ends, Call returns at once, and
+// the function's code is stopped if it does not soon yield.
 func (m *Module) Call(ctx context.Context, name string, result any, args ...any) error {
-	return m.rt.call(ctx, result, args, func(args []jsbind.Value) jsbind.Value {
+	return m.rt.call(ctx, result, args, m.caller(name))
+}
+
+func (m *Module) caller(name string) func(args []jsbind.Value) jsbind.Value {
+	return func(args []jsbind.Value) jsbind.Value {
 		value, owner := m.export(name)
 		return m.rt.realm.CheckFunc(value, name).Call(owner, args...)
-	})
+	}
 }
 
 // Get stores the value of an export in result, after awaiting it if it is a promise.
@@ -74,12 +79,13 @@ func (m *Module) Get(ctx context.Context, name string, result any) error {
 // or an object with such a function as its fetch method.
 //
 // Bodies stream both ways with back-pressure, and a client that leaves closes the
-// script's request. A handler that throws gives a 500, and is logged to Stderr.
+// script's request. A handler that throws gives a 500, and is logged as console.error
+// would. An http.Server also gets its "upgrade" events, as WebSocket servers need.
 func (m *Module) Handler(ctx context.Context, name string) (http.Handler, error) {
 	var handler http.Handler
 	err := m.rt.call(ctx, nil, nil, func([]jsbind.Value) jsbind.Value {
 		value, _ := m.export(name)
-		handler = httpbridge.New(m.rt.realm, name, value)
+		handler = httpbridge.New(m.rt.realm, name, value, func(change int) { m.rt.calls += change })
 		return jsbind.Undefined
 	})
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -13,7 +14,9 @@ import (
 	"github.com/gonode/gonode/internal/host/thread"
 	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/internal/lib/resolve"
+	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/module"
+	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -29,6 +32,14 @@ type Runtime struct {
 
 	lifetime context.Context
 	release  func() // stops keeping the loop alive for calls
+
+	modules map[string]func() HostModule
+
+	// These belong to the loop.
+	calls                     int // with HTTP requests
+	asyncCalls, maxAsyncCalls int
+	starting                  *call // the one whose function has yet to return
+	overrun                   overrun
 
 	goroutine atomic.Uint64            // the loop's, once a host function has run
 	hostCall  atomic.Pointer[hostCall] // the synchronous host function in progress
@@ -66,16 +77,60 @@ func newRuntime(config Config, instrument func(*uv.Options)) (*Runtime, error) {
 		module.SetFileSystem(rt.realm, permission.Disk(host))
 		rt.dir = host.Dir
 	}
-	for name, provided := range config.Modules {
-		rt.realm.Provide(name, func(*jsbind.Realm) jsbind.Value { return provided.exports(rt) })
+	if config.Cache != nil {
+		module.SetCache(rt.realm, &config.Cache.modules)
+	}
+	rt.provide(config.Modules)
+	rt.limit(config)
+	rt.report(config)
+	return rt, nil
+}
+
+func (rt *Runtime) provide(modules map[string]HostModule) {
+	rt.modules = make(map[string]func() HostModule, len(modules))
+	for name, provided := range modules {
+		built := sync.OnceValue(func() HostModule {
+			if build, ok := provided.(PerRuntime); ok {
+				return build(rt)
+			}
+			return provided
+		})
+		rt.modules[name] = built
+		rt.realm.Provide(name, func(*jsbind.Realm) jsbind.Value { return built().exports(rt) })
+	}
+}
+
+func (rt *Runtime) limit(config Config) {
+	limits := config.limits()
+	rt.maxAsyncCalls = limits.HostCalls
+	if limits.Memory > 0 {
+		rt.thread.LimitMemory(limits.Memory)
 	}
 	if config.Command == nil {
 		rt.realm.Engine.RegExps.MatchLimit = matchLimit
+		rt.thread.OnLongRun(rt.stopIfOverdue)
 	}
 	if config.CallbackTimeout > 0 {
-		own.LimitCallbacks(config.CallbackTimeout, ErrTimeout)
+		rt.thread.LimitCallbacks(config.CallbackTimeout, ErrTimeout)
 	}
-	return rt, nil
+}
+
+func (rt *Runtime) report(config Config) {
+	if onUncaught := config.OnUncaught; onUncaught != nil {
+		rt.realm.Hooks.Survive = func(thrown jsbind.Value) {
+			if failure := rt.realm.Try(func() {
+				rt.callHost("OnUncaught", func(ctx context.Context) error {
+					onUncaught(ctx, rt.converter.Thrown(thrown))
+					return nil
+				})
+			}); failure != nil {
+				rt.realm.Halt(convert.ErrorFrom(rt.realm, failure)) // Reporting that would never end.
+			}
+		}
+	}
+	if onExit := config.OnExit; onExit != nil {
+		context.AfterFunc(rt.lifetime, func() { onExit(rt.Err()) })
+	}
 }
 
 // matchLimit is how long one match of a backtracking regular expression may take.
@@ -143,8 +198,42 @@ func (rt *Runtime) runProgram(ctx context.Context, entry func()) error {
 func (rt *Runtime) Done() <-chan struct{} { return rt.lifetime.Done() }
 
 // Err returns why the runtime is over, or nil while it is alive: an [*ExitError],
-// [ErrClosed], [ErrTimeout], or the error of the context that Run was given.
+// [ErrClosed], [ErrTimeout], [ErrMemory], or the error of the context that Run was given.
 func (rt *Runtime) Err() error { return rt.thread.Err() }
+
+// Shutdown waits until no call, request, [Async] function or file operation is in progress,
+// emits the process's "exit" event, and closes the runtime. Timers and sockets do not delay it.
+// If ctx ends first, it closes the runtime at once and returns ctx's error.
+func (rt *Runtime) Shutdown(ctx context.Context) error {
+	if rt.onLoop() {
+		return ErrDeadlock
+	}
+	rt.stopWhenIdle()
+	select {
+	case <-rt.Done():
+		return rt.Close()
+	case <-ctx.Done():
+		return errors.Join(ctx.Err(), rt.Close())
+	}
+}
+
+func (rt *Runtime) stopWhenIdle() {
+	r := rt.realm
+	isIdle := func() bool { return rt.calls+rt.asyncCalls+r.Loop.PendingWork() == 0 }
+	stop := func() {
+		if isIdle() {
+			r.Try(func() { events.Emit(r, process.Object(r), "exit", r.Int(0)) }) // It is ending either way.
+			rt.thread.Abort(ErrClosed)
+		}
+	}
+	rt.thread.Enter(func() {
+		r.OnProgress(func(running bool) {
+			if !running && isIdle() {
+				rt.thread.Enter(stop)
+			}
+		})
+	})
+}
 
 // Close stops the script, even in the middle of a loop, and releases its
 // descriptors, child processes and goroutines. Calls in progress fail with

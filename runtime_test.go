@@ -145,7 +145,7 @@ func TestRunHasItsOwnWorld(t *testing.T) {
 		Args: []string{"app.mjs", "arg"}, Env: []string{"A=1"}, Stdin: strings.NewReader("input"), Stdout: &output,
 	})
 	check(t, rt.Run(t.Context(), "app.mjs"))
-	if want := "arg { A: '1' } / input\n"; output.String() != want {
+	if want := "arg { A: '1', NODE_ENV: 'production' } / input\n"; output.String() != want {
 		t.Errorf("got %q, want %q", output.String(), want)
 	}
 }

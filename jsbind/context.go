@@ -1,10 +1,26 @@
 package jsbind
 
+import (
+	"context"
+)
+
 // A Context is an immutable set of async-local values. Code that defers a
 // callback saves [Realm.Context] and hands it to [Realm.Enter]. Nil is empty.
 type Context struct {
 	entries []contextEntry
 	cause   Cause
+	caller  context.Context
+}
+
+// ContextFor returns an empty async context for work that Go code has asked for.
+func ContextFor(caller context.Context) *Context { return &Context{caller: caller} }
+
+// Caller returns what ContextFor was given for the work that led to the running code, or nil.
+func (r *Realm) Caller() context.Context {
+	if r.context == nil {
+		return nil
+	}
+	return r.context.caller
 }
 
 type contextEntry struct {
@@ -27,7 +43,9 @@ func (c *Context) Get(key *Object) Value {
 // With returns a copy in which key has the given value. A nil value removes it.
 func (c *Context) With(key *Object, value Value) *Context {
 	var entries []contextEntry
+	var caller context.Context
 	if c != nil {
+		caller = c.caller
 		for _, entry := range c.entries {
 			if entry.key != key {
 				entries = append(entries, entry)
@@ -37,7 +55,7 @@ func (c *Context) With(key *Object, value Value) *Context {
 	if value != nil {
 		entries = append(entries, contextEntry{key, value})
 	}
-	return &Context{entries: entries}
+	return &Context{entries: entries, caller: caller}
 }
 
 // Context returns the current async context, for deferred work to save.

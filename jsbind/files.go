@@ -10,9 +10,9 @@ func (h *Host) Files() uv.FS { return h.FilesFor(uv.Reading) }
 // only write, as removing or replacing a file has to.
 func (h *Host) FilesFor(use uv.Use) uv.FS {
 	if h.Guard == nil {
-		return uv.FS{Dir: h.Dir}
+		return uv.FS{Dir: h.Dir, Mounts: h.Mounts}
 	}
-	return uv.FS{Dir: h.Dir, Gate: fileGate{h.Guard, use&uv.Writing != 0}}
+	return uv.FS{Dir: h.Dir, Mounts: h.Mounts, Gate: fileGate{h.Guard, use&uv.Writing != 0}}
 }
 
 type fileGate struct {

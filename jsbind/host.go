@@ -3,10 +3,12 @@ package jsbind
 import (
 	"context"
 	"io"
+	"log/slog"
 	"path/filepath"
 	"time"
 
 	"github.com/gonode/gonode/internal/js/optimize"
+	"github.com/gonode/gonode/uv"
 )
 
 // A Role says how much of the process belongs to a realm.
@@ -39,6 +41,15 @@ type Host struct {
 	// The standard streams. An *os.File is used by its descriptor.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+
+	// Logger, if set, receives what the global console would print.
+	Logger *slog.Logger
+	// Mounts are file systems that the script may read.
+	Mounts uv.Mounts
+	// Descriptors limits the open files and sockets of a realm together with its workers.
+	Descriptors *uv.Quota
+	// PoolJobs, if positive, limits the realm's unfinished jobs.
+	PoolJobs int
 
 	// Guard limits what the script may do. Nil allows everything.
 	Guard Guard

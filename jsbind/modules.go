@@ -19,7 +19,7 @@ func (r *Realm) Require(name string) Value {
 	}
 	exports := r.exports[name]
 	if exports == nil {
-		exports = r.modules[name](r)
+		exports = r.module(name)(r)
 		r.exports[name] = exports
 	}
 	return exports
@@ -33,16 +33,25 @@ func (r *Realm) IsBuiltin(name string) bool {
 
 // Builtins lists the built-in modules in order.
 func (r *Realm) Builtins() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.modules)), isPrivate)
+	names := slices.AppendSeq(slices.Collect(maps.Keys(r.modules)), maps.Keys(r.provided))
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), isPrivate)
 }
 
 func isPrivate(name string) bool { return strings.HasPrefix(name, "#") }
 
 func (r *Realm) builtinName(name string) (string, bool) {
-	if bare := strings.TrimPrefix(name, "node:"); r.modules[bare] != nil {
+	if bare := strings.TrimPrefix(name, "node:"); r.module(bare) != nil {
 		return bare, true
 	}
-	return name, r.modules[name] != nil
+	return name, r.module(name) != nil
+}
+
+func (r *Realm) module(name string) Module {
+	if provided := r.provided[name]; provided != nil {
+		return provided
+	}
+	return r.modules[name]
 }
 
 // Export returns a Module-shaped getter for one export of a built-in module.
@@ -52,6 +61,9 @@ func Export(module, name string) Module {
 
 // Provide adds a module to this realm alone, in place of any built-in of that name.
 func (r *Realm) Provide(name string, module Module) {
-	r.modules = maps.Clone(r.modules)
-	r.modules[name] = module
+	if r.provided == nil {
+		r.provided = map[string]Module{}
+	}
+	name, _ = r.builtinName(name)
+	r.provided[name] = module
 }

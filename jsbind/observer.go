@@ -55,7 +55,7 @@ func (r *Realm) Capture(kind string) *Context {
 func (r *Realm) contextWithCause(kind string) *Context {
 	captured := &Context{cause: r.observer.Defer(kind)}
 	if r.context != nil {
-		captured.entries = r.context.entries
+		captured.entries, captured.caller = r.context.entries, r.context.caller
 	}
 	return captured
 }

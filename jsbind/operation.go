@@ -18,6 +18,8 @@ type Job struct {
 	Turns uint64
 	// Echo is the buffer that a read or write hands back to a callback, after its count.
 	Echo Value
+	// Releases marks a job that frees a resource, and so is never refused.
+	Releases bool
 	// Start, if set, runs the job in place of [Realm.Submit], which it may call in turn:
 	// the job that it is given has no Start. The sync form ignores it.
 	Start func(job Job, done Outcome)
@@ -95,12 +97,16 @@ func Settle(d *Deferred) Outcome {
 }
 
 // Submit runs a job on the thread pool. Done is entered from the poll phase, in
-// the current async context, with a failure, a result or neither.
+// the current async context, with a failure, a result or neither. It throws if the realm
+// has all the jobs that it may.
 func (r *Realm) Submit(job Job, done Outcome) {
 	if start := job.Start; start != nil {
 		job.Start = nil
 		start(job, done)
 		return
+	}
+	if most := r.Host.PoolJobs; most > 0 && r.Loop.PendingWork() >= most && !job.Releases {
+		panic(r.Error("EAGAIN", "Too many jobs are waiting for the thread pool"))
 	}
 	context := r.Context()
 	r.NoteWaiting(context, true)

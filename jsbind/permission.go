@@ -37,24 +37,37 @@ type AccessError struct {
 	Resource string
 }
 
+const restricted = "Access to this API has been restricted."
+
 func (e *AccessError) Error() string {
-	message := "Access to this API has been restricted."
+	if e.Resource == "" {
+		return restricted + " There is no " + string(e.Access) + " permission."
+	}
+	return restricted + " There is no " + string(e.Access) + " permission for " + e.Resource + "."
+}
+
+// commandMessage is Node's, which names the flag to give.
+func (e *AccessError) commandMessage() string {
 	switch e.Access {
 	case ReadFiles:
-		return message + " Use --allow-fs-read to manage permissions."
+		return restricted + " Use --allow-fs-read to manage permissions."
 	case WriteFiles:
-		return message + " Use --allow-fs-write to manage permissions."
+		return restricted + " Use --allow-fs-write to manage permissions."
 	case Spawn:
-		return message + " Use --allow-child-process to manage permissions."
+		return restricted + " Use --allow-child-process to manage permissions."
 	case StartWorkers:
-		return message + " Use --allow-worker to manage permissions."
+		return restricted + " Use --allow-worker to manage permissions."
 	}
-	return message + " There is no " + string(e.Access) + " permission for " + e.Resource + "."
+	return e.Error()
 }
 
 // JSValue implements [Throwable].
 func (e *AccessError) JSValue(r *Realm) Value {
-	err := r.NewError("Error", e.Error())
+	message := e.commandMessage()
+	if r.Host.Role == Embedded {
+		message = e.Error()
+	}
+	err := r.NewError("Error", message)
 	Define(err, "code", r.String("ERR_ACCESS_DENIED"))
 	Define(err, "permission", r.String(string(e.Access)))
 	Define(err, "resource", r.String(e.Resource))

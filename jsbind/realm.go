@@ -54,6 +54,7 @@ type Realm struct {
 	onProgress []func(running bool)
 
 	modules    map[string]Module
+	provided   map[string]Module
 	exports    map[string]Value
 	shared     map[uintptr]any
 	intrinsics map[string]*Object
@@ -67,6 +68,9 @@ type Hooks struct {
 	// Uncaught receives an exception that reached the loop. It returns if the
 	// script handled it, and calls [Realm.Halt] if not.
 	Uncaught func(r *Realm, thrown Value)
+	// Survive, which may be nil, receives an exception that the script has not handled, in
+	// place of its ending the realm.
+	Survive func(thrown Value)
 	// UnhandledRejection receives a promise that was rejected and still had no
 	// handler when the queues ran dry.
 	UnhandledRejection func(r *Realm, promise *Object, reason Value)
@@ -144,3 +148,6 @@ func (r *Realm) Deprecate(code, message string) {
 		r.Warn(message, "DeprecationWarning", code)
 	}
 }
+
+// Reserve comes before an allocation whose size a script chose. It ends a realm that has no room.
+func (r *Realm) Reserve(bytes int) { r.Engine.Objects().Reserve(float64(bytes)) }

@@ -6,6 +6,7 @@
 package threadpool
 
 import (
+	"cmp"
 	"os"
 	"strconv"
 	"sync"
@@ -32,28 +33,53 @@ type Job struct {
 	// Slow marks work that may block for seconds, such as a name look-up. Slow
 	// jobs never occupy more than half of the workers, rounded up.
 	Slow bool
+	// Queue is the job's client. Jobs with none share one.
+	Queue *Queue
 
 	order uint64
 	link  linked.Link[Job]
 }
 
-// Pool starts jobs in the order of submission, on workers created as needed.
+// A Queue is one client of one pool, such as an event loop. The zero value is ready to use.
+type Queue struct {
+	fast, slow linked.List[Job]
+	running    load
+	link       linked.Link[Queue]
+}
+
+// A load counts running jobs.
+type load struct{ all, slow int }
+
+func (l *load) add(count int, slow bool) {
+	l.all += count
+	if slow {
+		l.slow += count
+	}
+}
+
+// Pool runs jobs on workers created as needed. Each queue's start in the order of submission,
+// and the queues take turns. A queue with no job running may start one even when the pool is
+// full, so no client's long jobs can hold up another.
 type Pool struct {
 	size int
 
-	mu          sync.Mutex
-	fast, slow  linked.List[Job]
-	submitted   uint64
-	workers     int
-	slowRunning int
+	mu        sync.Mutex
+	common    Queue
+	waiting   linked.List[Queue] // those that have jobs, in the order of their turns
+	submitted uint64
+	queued    int
+	running   load
+	workers   int
+	// summoned counts the workers that are on their way to look for a job.
+	summoned int
 	// parked holds a channel for each waiting worker. The last to park is woken
 	// first, while its stack is still in the cache.
 	parked []chan struct{}
 	closed bool
 }
 
-// New returns a pool of at most size workers. The size is clamped to the range
-// from 1 to MaxSize.
+// New returns a pool in which a queue runs at most size jobs at once. The size is
+// clamped to the range from 1 to MaxSize.
 func New(size int) *Pool {
 	return &Pool{size: min(max(size, 1), MaxSize)}
 }
@@ -76,14 +102,14 @@ func Shared() *Pool {
 	return shared.pool
 }
 
-// Size returns the most jobs that the pool runs at once.
+// Size returns the number of running jobs at which the pool is full.
 func (p *Pool) Size() int { return p.size }
 
 // Queued returns the number of jobs that are waiting for a worker.
 func (p *Pool) Queued() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.fast.Len() + p.slow.Len()
+	return p.queued
 }
 
 // Submit queues job. It never blocks.
@@ -93,16 +119,30 @@ func (p *Pool) Submit(job *Job) {
 
 	p.submitted++
 	job.order = p.submitted
+	p.queued++
+	q := p.queueOf(job)
 	if job.Slow {
-		p.slow.PushBack(job, &job.link)
+		q.slow.PushBack(job, &job.link)
 	} else {
-		p.fast.PushBack(job, &job.link)
+		q.fast.PushBack(job, &job.link)
 	}
+	if !q.link.Listed() {
+		p.waiting.PushBack(q, &q.link)
+	}
+	if p.running.all+p.summoned < p.size || p.summoned == 0 && p.startable(q) != nil {
+		p.summon()
+	}
+}
 
+func (p *Pool) queueOf(job *Job) *Queue { return cmp.Or(job.Queue, &p.common) }
+
+func (p *Pool) summon() {
 	if last := len(p.parked) - 1; last >= 0 {
+		p.summoned++
 		p.parked[last] <- struct{}{}
 		p.parked = p.parked[:last]
-	} else if p.workers < p.size {
+	} else if p.workers < MaxSize {
+		p.summoned++
 		p.workers++
 		go p.work()
 	}
@@ -113,7 +153,21 @@ func (p *Pool) Cancel(job *Job) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 
-	return job.link.Remove()
+	return p.remove(job)
+}
+
+// remove takes a job out of its queue, whose turn is then over.
+func (p *Pool) remove(job *Job) bool {
+	if !job.link.Remove() {
+		return false
+	}
+	p.queued--
+	q := p.queueOf(job)
+	q.link.Remove()
+	if q.fast.Len()+q.slow.Len() > 0 {
+		p.waiting.PushBack(q, &q.link)
+	}
+	return true
 }
 
 // Close makes workers exit, instead of waiting, when the queue is empty. Jobs
@@ -123,57 +177,69 @@ func (p *Pool) Close() {
 	defer p.mu.Unlock()
 
 	p.closed = true
-	for _, wake := range p.parked {
-		wake <- struct{}{}
+	for len(p.parked) > 0 {
+		p.summon()
 	}
-	p.parked = nil
 }
 
 func (p *Pool) work() {
 	wake := make(chan struct{}, 1)
 
 	p.mu.Lock()
+	p.summoned--
 	for {
-		if job := p.take(); job != nil {
+		if job := p.next(); job != nil {
 			p.run(job)
 			continue
 		}
-		if p.closed {
+		if p.closed || len(p.parked) >= p.size {
 			break
 		}
 		p.parked = append(p.parked, wake)
 		p.mu.Unlock()
 		<-wake
 		p.mu.Lock()
+		p.summoned--
 	}
 	p.workers--
 	p.mu.Unlock()
 }
 
-// take removes the oldest job that may start now.
-func (p *Pool) take() *Job {
-	job := p.fast.First()
-	if slow := p.slow.First(); slow != nil && p.slowRunning < (p.size+1)/2 {
-		if job == nil || slow.order < job.order {
-			job = slow
+// next returns the job whose turn it is, or nil if none may start now.
+func (p *Pool) next() *Job {
+	for q := p.waiting.First(); q != nil; q = q.link.Next() {
+		if job := p.startable(q); job != nil {
+			return job
 		}
 	}
-	if job != nil {
-		job.link.Remove()
+	return nil
+}
+
+// startable returns the oldest of a queue's jobs that may start now.
+func (p *Pool) startable(q *Queue) *Job {
+	if p.running.all >= p.size && q.running.all > 0 {
+		return nil
+	}
+	job, slow := q.fast.First(), q.slow.First()
+	slowHasRoom := p.running.slow < (p.size+1)/2 || q.running.slow == 0
+	if slow != nil && slowHasRoom && (job == nil || slow.order < job.order) {
+		return slow
 	}
 	return job
 }
 
 // run releases the lock while the task runs.
 func (p *Pool) run(job *Job) {
-	task, slow := job.Task, job.Slow
-	if slow {
-		p.slowRunning++
+	task, slow, q := job.Task, job.Slow, p.queueOf(job)
+	p.remove(job)
+	p.running.add(1, slow)
+	q.running.add(1, slow)
+	if p.summoned == 0 && p.next() != nil {
+		p.summon()
 	}
 	p.mu.Unlock()
 	task.Run()
 	p.mu.Lock()
-	if slow {
-		p.slowRunning--
-	}
+	p.running.add(-1, slow)
+	q.running.add(-1, slow)
 }

@@ -18,6 +18,8 @@ type FS struct {
 	Dir string
 	// Gate, if not nil, must admit each file that an operation reaches.
 	Gate Gate
+	// Mounts come before the disk.
+	Mounts Mounts
 }
 
 // Request runs a blocking operation, such as a method of FS, on the thread pool,
@@ -72,6 +74,10 @@ func (f FS) at(op, path string, use Use, last lastStep, call func(place) error) 
 
 // Open opens path close-on-exec, with the flags and mode of open(2).
 func (f FS) Open(path string, flags int, mode uint32) (File, error) {
+	if m := f.mounted(path); m != nil {
+		file, err := m.open(flags)
+		return file, pathError("open", path, err)
+	}
 	const exclusive = unix.O_CREAT | unix.O_EXCL
 	fd, last := -1, followLink
 	if flags&unix.O_NOFOLLOW != 0 || flags&exclusive == exclusive {
@@ -96,12 +102,20 @@ func (f FS) ReadFile(path string) ([]byte, error) {
 
 // Stat describes the file at path, following symbolic links.
 func (f FS) Stat(path string) (status Stat, err error) {
+	if m := f.mounted(path); m != nil {
+		status, err = m.stat()
+		return status, pathError("stat", path, err)
+	}
 	err = f.at("stat", path, Inspecting, followLink, func(p place) error { return statAt(p.dir, p.name, p.atFlags(), &status) })
 	return status, err
 }
 
 // Lstat is Stat, but describes a symbolic link itself.
 func (f FS) Lstat(path string) (status Stat, err error) {
+	if m := f.mounted(path); m != nil {
+		status, err = m.stat()
+		return status, pathError("lstat", path, err)
+	}
 	err = f.at("lstat", path, Inspecting, keepLink, func(p place) error {
 		return statAt(p.dir, p.name, unix.AT_SYMLINK_NOFOLLOW, &status)
 	})
@@ -126,6 +140,12 @@ func (f FS) StatFS(path string) (StatFS, error) {
 
 // Access checks that path exists and permits mode, a set of R_OK, W_OK and X_OK.
 func (f FS) Access(path string, mode uint32) error {
+	if m := f.mounted(path); m != nil && mode&unix.W_OK == 0 {
+		_, err := m.stat()
+		return pathError("access", path, err)
+	} else if m != nil {
+		return pathError("access", path, syscall.EROFS)
+	}
 	return f.at("access", path, Inspecting, followLink, func(p place) error { return accessAt(p, mode) })
 }
 

@@ -23,12 +23,21 @@ type Entry struct {
 }
 
 // Dir is an open directory. Its methods block.
-type Dir struct{ file *os.File }
+type Dir struct{ file dirReader }
+
+type dirReader interface {
+	io.Closer
+	ReadDir(limit int) ([]fs.DirEntry, error)
+}
 
 // OpenDir opens a directory for reading.
 func (f FS) OpenDir(path string) (Dir, error) { return f.openDir("opendir", path) }
 
 func (f FS) openDir(op, path string) (Dir, error) {
+	if m := f.mounted(path); m != nil {
+		dir, err := m.openDir()
+		return dir, pathError(op, path, err)
+	}
 	fd, err := f.Open(path, unix.O_RDONLY|unix.O_DIRECTORY, 0)
 	if err != nil {
 		return Dir{}, pathError(op, path, err)
@@ -183,6 +192,10 @@ func (f FS) removeContents(parent int, name, path string) error {
 
 // Realpath returns the absolute path of an existing file, free of symbolic links.
 func (f FS) Realpath(path string) (resolved string, err error) {
+	if m := f.mounted(path); m != nil {
+		_, err = m.stat()
+		return m.path, pathError("realpath", path, err)
+	}
 	err = f.at("realpath", path, Inspecting, followLink, func(p place) (err error) {
 		// The kernel's verdict comes first, since it knows about loops and permissions.
 		if err := statAt(p.dir, p.name, p.atFlags(), new(Stat)); err != nil || p.real != "" {

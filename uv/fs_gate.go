@@ -89,6 +89,12 @@ func (p place) open(flags int, mode uint32) (int, error) {
 // itself, holding each directory open, so that what is admitted is what gets used
 // however the names change meanwhile.
 func (f FS) locate(path string, use Use, last lastStep, call func(place) error) error {
+	if f.IsMounted(path) {
+		if use&Writing != 0 {
+			return syscall.EROFS
+		}
+		return syscall.EINVAL // It has no links, and no place on a disk.
+	}
 	path = f.Resolve(path)
 	if f.Gate == nil || path == "" || f.Gate.Admits("/", use) {
 		return retry(func() error { return call(place{dir: unix.AT_FDCWD, name: path}) })

@@ -37,6 +37,8 @@ type Options struct {
 	Clock phases.Clock
 	// Pool runs blocking work. The default is threadpool.Shared.
 	Pool *threadpool.Pool
+	// Descriptors limits those that handles hold. One more fails with EMFILE.
+	Descriptors *Quota
 	// Trace, if set, is told of each phase as it begins.
 	Trace phases.Trace
 	// WrapPoll, if set, is given the loop's poll phase and returns the one to
@@ -52,6 +54,7 @@ type Loop struct {
 	scheduler *phases.Scheduler
 	poller    *poller.Poller
 	pool      *threadpool.Pool
+	queue     threadpool.Queue
 	inbox     inbox
 	monitor   Monitor
 	holdWork  func(*Work)
@@ -90,6 +93,7 @@ func NewLoop(options Options) (*Loop, error) {
 		return nil, err
 	}
 	l := &Loop{poller: kernel, pool: options.Pool, holdWork: options.HoldWork, singleCPU: runtime.GOMAXPROCS(0) == 1}
+	l.watchers.quota = options.Descriptors
 
 	if options.Clock == nil {
 		options.Clock = monotonicClock{origin: time.Now()}

@@ -33,6 +33,7 @@ type watcherTable struct {
 	// refused holds made-up events for descriptors that the kernel will not poll.
 	refused []poller.Event
 	lastTag uint32
+	quota   *Quota
 }
 
 func (w *watcher) attached() bool { return w.tag != 0 }
@@ -54,6 +55,9 @@ func (l *Loop) attach(w *watcher, owner watcherOwner, fd int) error {
 	if table.byFD[fd] != nil {
 		return syscall.EEXIST
 	}
+	if !table.quota.Take() {
+		return syscall.EMFILE
+	}
 
 	table.lastTag = max(table.lastTag+1, 1)
 	w.owner, w.fd, w.tag = owner, int32(fd), table.lastTag
@@ -66,6 +70,7 @@ func (l *Loop) detach(w *watcher) {
 	// This fails only if the descriptor was closed early, which also removed it.
 	_ = l.poller.Set(int(w.fd), w.tag, w.applied, 0)
 	l.watchers.byFD[w.fd] = nil
+	l.watchers.quota.Return()
 	w.tag, w.wanted, w.applied = 0, 0, 0
 }
 

@@ -64,7 +64,7 @@ func (l *Loop) submit(w *Work, steps workSteps, slow bool) {
 		steps = wrappedSteps{steps, l.monitor.Work()}
 	}
 	w.loop, w.steps = l, steps
-	w.job = threadpool.Job{Task: (*workTask)(w), Slow: slow}
+	w.job = threadpool.Job{Task: (*workTask)(w), Slow: slow, Queue: &l.queue}
 
 	l.scheduler.Retain()
 	l.working++

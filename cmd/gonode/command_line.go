@@ -72,7 +72,7 @@ func (c commandLine) validate() error {
 			return fmt.Errorf("invalid value for --%s: use one of %s", name, strings.Join(choices, ", "))
 		}
 	}
-	for _, name := range []string{"test-concurrency", "test-timeout", "stack-trace-limit"} {
+	for _, name := range []string{"test-concurrency", "test-timeout", "stack-trace-limit", "max-old-space-size"} {
 		if value, given := c.value(name); given && (value == "" || strings.Trim(value, "0123456789") != "") {
 			return fmt.Errorf("invalid value for --%s: use a whole number", name)
 		}

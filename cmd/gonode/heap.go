@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"strconv"
 	"time"
 )
 
@@ -41,4 +42,14 @@ func allowGarbage(garbage, live uint64, lastCycle time.Time) {
 		}
 		allowGarbage(garbage, live, time.Now())
 	}, struct{}{})
+}
+
+// exitOutOfMemory is what a shell reports for Node, which aborts.
+const exitOutOfMemory = 134
+
+// memoryLimit returns --max-old-space-size in bytes, or 0.
+func (c commandLine) memoryLimit() int64 {
+	text, _ := c.value("max-old-space-size")
+	mebibytes, _ := strconv.ParseInt(text, 10, 32) // It has been checked, and a huge one is clamped.
+	return mebibytes << 20
 }

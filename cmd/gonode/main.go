@@ -62,6 +62,10 @@ func run(arguments []string) int {
 		printLastWords(report(exit))
 		return exit.Code
 	}
+	if errors.Is(err, gonode.ErrMemory) {
+		printLastWords("FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory\n")
+		return exitOutOfMemory
+	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "gonode:", strings.TrimPrefix(err.Error(), "gonode: "))
 		return 1
@@ -92,6 +96,7 @@ func runProgram(line commandLine) (err error) {
 	config := gonode.Config{
 		Args: line.args, Env: os.Environ(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Loop:        loop,
+		Limits:      gonode.Limits{Memory: line.memoryLimit()},
 		Optimize:    optimizations[optimize],
 		Permissions: line.permissions(hasScript),
 		Command: &gonode.Command{

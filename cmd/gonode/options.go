@@ -41,6 +41,7 @@ var optionGroups = []optionGroup{
 		{"title", "", "TITLE", ""},
 		{"enable-source-maps", "", "", "follow source maps in stack traces"},
 		{"stack-trace-limit", "", "FRAMES", ""},
+		{"max-old-space-size", "", "MIB", "end a script that holds more memory"},
 		{"optimize", "", "MODE", "compile code that is hot (auto), none (off) or all (always)"},
 		{"cpu-prof", "", "", "write a profile of the JavaScript, for DevTools"},
 		{"cpu-prof-dir", "", "DIR", ""}, {"cpu-prof-name", "", "FILE", ""},

@@ -21,7 +21,7 @@ const (
 		experimental-sqlite napi-modules trace-uncaught force-async-hooks-checks http-parser= jitless`
 
 	// tuningOptions adjust V8, which is not here.
-	tuningOptions = `max-old-space-size= max-old-space-size-percentage= max-semi-space-size= min-semi-space-size=
+	tuningOptions = `max-old-space-size-percentage= max-semi-space-size= min-semi-space-size=
 		max-heap-size= initial-heap-size= initial-old-space-size= stack-size= gc-interval= v8-pool-size=
 		optimize-for-size opt lazy sparkplug maglev turbofan always-turbofan use-idle-notification gc-global
 		turbo-fast-api-calls trace-gc trace-opt trace-deopt perf-basic-prof perf-prof interpreted-frames-native-stack

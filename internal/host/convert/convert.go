@@ -1,6 +1,6 @@
 // Package convert carries values between Go and JavaScript, by the rules of
-// encoding/json where it has them. It copies: neither side sees the other's
-// later changes.
+// encoding/json where it has them. It copies, so neither side sees the other's
+// later changes, unless it is given a [Reference].
 package convert
 
 import (
@@ -20,14 +20,23 @@ var errTooDeep = errors.New("the value is cyclic, or nested more than 1000 deep"
 type Converter struct {
 	Realm     *jsbind.Realm
 	Extension Extension
+
+	lending
+	prototypes   map[reflect.Type]*jsbind.Object // of references
+	hasReferents bool
 }
 
-// An Extension converts functions, which need more than a realm.
+// An Extension converts functions and held objects, which need more than a realm.
 type Extension interface {
 	// Handles reports whether values of a type are for ToJS.
 	Handles(t reflect.Type) bool
 	ToJS(value reflect.Value) (jsbind.Value, error)
-	FunctionToGo(fn jsbind.Func) any
+	// Hold returns the Go value of a type that it Handles, or nil if there is none for object.
+	Hold(object *jsbind.Object, t reflect.Type) any
+	// CallSync runs a host function on the loop, and returns its result or throws.
+	CallSync(f *Func, args []reflect.Value) jsbind.Value
+	// Getter returns what reads a thrown value's properties from any goroutine.
+	Getter(thrown jsbind.Value) Getter
 }
 
 // A pathError says where in a value a conversion failed.

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"syscall"
@@ -21,6 +22,25 @@ type Error struct {
 	Stack string
 
 	cause error
+	get   *Getter // A pointer, so that errors can be compared.
+}
+
+// A Getter stores a property in result.
+type Getter func(ctx context.Context, name string, result any) error
+
+// Get stores a property of the thrown value in result. The runtime must still be alive.
+func (e *Error) Get(ctx context.Context, name string, result any) error {
+	if e.get == nil {
+		return errors.New("gonode: the thrown value is gone")
+	}
+	return (*e.get)(ctx, name, result)
+}
+
+// Thrown is ErrorFrom for an error whose properties can be read.
+func (c *Converter) Thrown(thrown jsbind.Value) *Error {
+	e := ErrorFrom(c.Realm, thrown)
+	e.get = new(c.Extension.Getter(thrown))
+	return e
 }
 
 func (e *Error) Error() string {
@@ -72,6 +92,9 @@ func (c *Converter) ErrorToJS(err error) jsbind.Value {
 	r := c.Realm
 	if exception, ok := errors.AsType[*goja.Exception](err); ok {
 		return exception.Value()
+	}
+	if errors.Is(err, errRevoked) {
+		return r.ErrorValue(errRevoked)
 	}
 	object := r.NewError("Error", err.Error())
 	if described, ok := errors.AsType[*Error](err); ok {

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bytes"
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"fmt"
@@ -19,10 +20,21 @@ import (
 
 // ToJS converts a Go value.
 func (c *Converter) ToJS(value any) (result jsbind.Value, err error) {
-	if thrown := c.Realm.Try(func() { result, err = c.toJS(reflect.ValueOf(value), 0) }); thrown != nil {
-		return nil, ErrorFrom(c.Realm, thrown)
-	}
+	err = c.guard(func() (err error) {
+		result, err = c.toJS(reflect.ValueOf(value), 0)
+		return err
+	})
 	return result, err
+}
+
+// guard makes an error of what a script's getter throws, and of a panic in a method such as MarshalJSON.
+func (c *Converter) guard(convert func() error) error {
+	return Recovering(func() (err error) {
+		if thrown := c.Realm.Try(func() { err = convert() }); thrown != nil {
+			return c.Thrown(thrown)
+		}
+		return err
+	})
 }
 
 func isNil(v reflect.Value) bool {
@@ -64,6 +76,10 @@ func (c *Converter) toJS(v reflect.Value, depth int) (jsbind.Value, error) {
 		return r.VM.ToValue(new(big.Int).SetUint64(v.Uint())), nil
 	case v.CanUint():
 		return r.VM.ToValue(v.Uint()), nil
+	case kind == reflect.Struct && c.byReference && v.CanAddr():
+		return c.referenceTo(v.Addr())
+	case kind == reflect.Pointer && !c.byReference && isOpaque(v.Type().Elem()):
+		return c.handleFor(v), nil
 	case kind == reflect.Pointer:
 		return c.toJS(v.Elem(), depth+1)
 	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
@@ -92,6 +108,12 @@ func (c *Converter) specialToJS(v reflect.Value) (jsbind.Value, error) {
 	switch value := v.Interface().(type) {
 	case jsbind.Value:
 		return r.VM.ToValue(value), nil
+	case referrer:
+		return c.referenceTo(value.referent())
+	case json.Number:
+		return c.numberToJS(value)
+	case *json.Number:
+		return c.numberToJS(*value)
 	case time.Time:
 		return r.Construct(r.Intrinsic("Date"), r.VM.ToValue(value.UnixMilli())), nil
 	case *time.Time:
@@ -115,6 +137,15 @@ func (c *Converter) specialToJS(v reflect.Value) (jsbind.Value, error) {
 	return nil, nil
 }
 
+func (c *Converter) numberToJS(text json.Number) (jsbind.Value, error) {
+	text = cmp.Or(text, "0")
+	if integer, ok := new(big.Int).SetString(string(text), 10); ok && integer.CmpAbs(big.NewInt(jsbind.MaxSafeInteger)) > 0 {
+		return c.Realm.VM.ToValue(integer), nil
+	}
+	number, err := text.Float64()
+	return c.Realm.Number(number), err
+}
+
 func (c *Converter) arrayToJS(v reflect.Value, depth int) (_ jsbind.Value, err error) {
 	items := make([]jsbind.Value, v.Len())
 	for i := range items {
@@ -123,7 +154,7 @@ func (c *Converter) arrayToJS(v reflect.Value, depth int) (_ jsbind.Value, err e
 			return nil, within("["+strconv.Itoa(i)+"]", err)
 		}
 	}
-	return c.Realm.NewArray(items...), nil
+	return c.frozenIfShared(c.Realm.NewArray(items...)), nil
 }
 
 func keyText(key reflect.Value) (string, error) {
@@ -159,7 +190,7 @@ func (c *Converter) mapToJS(v reflect.Value, depth int) (jsbind.Value, error) {
 		}
 		jsbind.Define(object, name, value)
 	}
-	return object, nil
+	return c.frozenIfShared(object), nil
 }
 
 func (c *Converter) structToJS(v reflect.Value, depth int) (jsbind.Value, error) {
@@ -182,5 +213,5 @@ func (c *Converter) structToJS(v reflect.Value, depth int) (jsbind.Value, error)
 		}
 		jsbind.Define(object, f.name, value)
 	}
-	return object, nil
+	return c.frozenIfShared(object), nil
 }

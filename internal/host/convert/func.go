@@ -2,9 +2,12 @@ package convert
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"runtime"
+
+	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/jsbind"
 )
@@ -24,8 +27,16 @@ func NewFunc(function reflect.Value) (*Func, error) {
 	if function.Kind() != reflect.Func || function.IsNil() {
 		return nil, fmt.Errorf("%v is not a function", function)
 	}
-	t := function.Type()
-	f := &Func{Name: runtime.FuncForPC(function.Pointer()).Name(), value: function}
+	f, err := signatureOf(function.Type())
+	if err != nil {
+		return nil, err
+	}
+	f.Name, f.value = runtime.FuncForPC(function.Pointer()).Name(), function
+	return f, nil
+}
+
+func signatureOf(t reflect.Type) (*Func, error) {
+	f := new(Func)
 	for parameter := range t.Ins() {
 		f.parameters = append(f.parameters, parameter)
 	}
@@ -61,7 +72,11 @@ func (c *Converter) Arguments(f *Func, values []jsbind.Value) []reflect.Value {
 			t = t.Elem()
 		}
 		args[i] = reflect.New(t).Elem()
-		if err := c.toGo(jsbind.Call{Arguments: values}.Argument(i), args[i], 0); err != nil {
+		err := Recovering(func() error { return c.toGo(jsbind.Call{Arguments: values}.Argument(i), args[i], 0) })
+		if exception, ok := errors.AsType[*goja.Exception](err); ok {
+			panic(exception)
+		}
+		if err != nil {
 			panic(c.Realm.TypeError("ERR_INVALID_ARG_TYPE", "Argument %d: %v", i+1, err))
 		}
 	}
@@ -93,7 +108,11 @@ func (c *Converter) Result(result any) jsbind.Value {
 	if result == (noResult{}) {
 		return jsbind.Undefined
 	}
-	value, err := c.toJS(reflect.ValueOf(result), 0)
+	var value jsbind.Value
+	err := Recovering(func() (err error) {
+		value, err = c.toJS(reflect.ValueOf(result), 0)
+		return err
+	})
 	if err != nil {
 		panic(c.ErrorToJS(err))
 	}

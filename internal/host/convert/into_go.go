@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"net/url"
 	"reflect"
 	"slices"
 	"strconv"
@@ -23,13 +24,10 @@ import (
 // Array(2 ** 32 - 1), and would exhaust the host's memory to copy.
 const maxItems = 1 << 26
 
-// ToGo stores a JavaScript value in target, which must be settable. Null and
-// undefined leave it as it is.
-func (c *Converter) ToGo(value jsbind.Value, target reflect.Value) (err error) {
-	if thrown := c.Realm.Try(func() { err = c.toGo(value, target, 0) }); thrown != nil {
-		return ErrorFrom(c.Realm, thrown)
-	}
-	return err
+// ToGo stores a JavaScript value in target, which must be settable. A struct keeps the fields
+// that the value lacks. Nothing that target already points at is changed.
+func (c *Converter) ToGo(value jsbind.Value, target reflect.Value) error {
+	return c.guard(func() error { return c.toGo(value, target, 0) })
 }
 
 func (c *Converter) mismatch(v jsbind.Value, target reflect.Value) error {
@@ -37,21 +35,27 @@ func (c *Converter) mismatch(v jsbind.Value, target reflect.Value) error {
 }
 
 func (c *Converter) toGo(v jsbind.Value, target reflect.Value, depth int) error {
+	if handled, err := c.referentToGo(v, target); handled {
+		return err
+	}
 	switch t := target.Type(); {
 	case t == reflect.TypeFor[jsbind.Value](), t == reflect.TypeFor[*jsbind.Object]() && reflect.TypeOf(v) == t:
 		target.Set(reflect.ValueOf(v))
 		return nil
 	case jsbind.IsNullish(v):
+		target.SetZero()
 		return nil
 	case depth > maxDepth:
 		return errTooDeep
 	case t == reflect.TypeFor[error]():
-		target.Set(reflect.ValueOf(ErrorFrom(c.Realm, v)))
+		target.Set(reflect.ValueOf(c.Thrown(v)))
 		return nil
-	case t.Kind() == reflect.Interface || c.Extension.Handles(t):
+	case c.Extension.Handles(t):
+		return c.hold(v, target)
+	case t.Kind() == reflect.Interface:
 		return c.dynamicToGo(v, target, depth)
 	case t.Kind() == reflect.Pointer:
-		target.Set(reflect.New(t.Elem()))
+		renew(target)
 		return c.toGo(v, target.Elem(), depth+1)
 	}
 	if handled, err := c.specialToGo(v, target); handled {
@@ -62,7 +66,7 @@ func (c *Converter) toGo(v jsbind.Value, target reflect.Value, depth int) error 
 	switch kind := target.Kind(); {
 	case kind == reflect.Bool && jsbind.IsBool(v):
 		target.SetBool(v.ToBoolean())
-	case kind == reflect.String && goja.IsString(v):
+	case kind == reflect.String && (goja.IsString(v) || isURL(v)):
 		target.SetString(v.String())
 	case target.CanInt() || target.CanUint() || target.CanFloat():
 		return c.numberToGo(v, target)
@@ -72,12 +76,33 @@ func (c *Converter) toGo(v jsbind.Value, target reflect.Value, depth int) error 
 		return c.mismatch(v, target)
 	case kind == reflect.Map:
 		return c.mapToGo(object, target, depth+1)
+	case isOpaque(target.Type()):
+		return fmt.Errorf("a Go %s has no fields to copy, and can only come from Go", target.Type())
 	case kind == reflect.Struct:
 		return c.structToGo(object, target, depth+1)
 	default:
 		return c.mismatch(v, target)
 	}
 	return nil
+}
+
+// renew points a pointer at a copy of its target, or at a zero value if it has none.
+func renew(pointer reflect.Value) {
+	fresh := reflect.New(pointer.Type().Elem())
+	if !pointer.IsNil() {
+		fresh.Elem().Set(pointer.Elem())
+	}
+	pointer.Set(fresh)
+}
+
+func (c *Converter) hold(v jsbind.Value, target reflect.Value) error {
+	if object, ok := v.(*jsbind.Object); ok {
+		if held := c.Extension.Hold(object, target.Type()); held != nil && reflect.TypeOf(held).AssignableTo(target.Type()) {
+			target.Set(reflect.ValueOf(held))
+			return nil
+		}
+	}
+	return c.mismatch(v, target)
 }
 
 func isDate(v jsbind.Value) bool {
@@ -93,15 +118,14 @@ func (c *Converter) isInstance(v jsbind.Value, class string) bool {
 func (c *Converter) dynamicToGo(v jsbind.Value, target reflect.Value, depth int) error {
 	var sample any
 	_, isBytes := c.bytesOf(v)
-	fn, isFunction := jsbind.AsFunc(v)
 	switch {
-	case isFunction:
-		sample = c.Extension.FunctionToGo(fn)
+	case jsbind.IsFunction(v):
+		return c.hold(v, target)
 	case jsbind.IsError(v):
-		sample = ErrorFrom(c.Realm, v)
+		sample = c.Thrown(v)
 	case goja.IsNumber(v):
 		sample = 0.0
-	case goja.IsString(v):
+	case goja.IsString(v), isURL(v):
 		sample = ""
 	case goja.IsBigInt(v):
 		sample = (*big.Int)(nil)
@@ -120,7 +144,7 @@ func (c *Converter) dynamicToGo(v jsbind.Value, target reflect.Value, depth int)
 	if !chosen.Type().AssignableTo(target.Type()) {
 		return c.mismatch(v, target)
 	}
-	if isFunction || jsbind.IsError(v) {
+	if jsbind.IsError(v) {
 		chosen.Set(reflect.ValueOf(sample))
 	} else if err := c.toGo(v, chosen, depth); err != nil {
 		return err
@@ -142,17 +166,26 @@ func (c *Converter) specialToGo(v jsbind.Value, target reflect.Value) (handled b
 		return true, nil
 	}
 	switch pointer := pointer.(type) {
+	case *json.Number:
+		if goja.IsBigInt(v) || goja.IsNumber(v) && !math.IsNaN(v.ToFloat()) && !math.IsInf(v.ToFloat(), 0) {
+			*pointer = json.Number(v.String())
+			return true, nil
+		}
+	case *url.URL:
+		if isURL(v) || goja.IsString(v) {
+			return true, pointer.UnmarshalBinary([]byte(v.String()))
+		}
 	case *big.Int:
 		integer := integerOf(v)
 		if integer == nil {
 			return true, c.mismatch(v, target)
 		}
-		pointer.Set(integer)
+		*pointer = *new(big.Int).Set(integer)
 		return true, nil
 	case json.Unmarshaler:
 		return true, pointer.UnmarshalJSON([]byte(r.Invoke(r.Intrinsic("JSON"), "stringify", v).String()))
 	case encoding.TextUnmarshaler:
-		if goja.IsString(v) {
+		if goja.IsString(v) || isURL(v) {
 			return true, pointer.UnmarshalText([]byte(v.String()))
 		}
 	}
@@ -232,7 +265,10 @@ func (c *Converter) listToGo(list *jsbind.Object, target reflect.Value, depth in
 		return fmt.Errorf("%d items do not fit in a Go %s", length, target.Type())
 	}
 	if target.Kind() == reflect.Slice {
+		r.Reserve(length * int(target.Type().Elem().Size()))
 		target.Set(reflect.MakeSlice(target.Type(), length, length))
+	} else {
+		target.SetZero()
 	}
 	for i := range length {
 		if err := c.toGo(jsbind.OrUndefined(list.GetIdx(int64(i))), target.Index(i), depth); err != nil {
@@ -254,10 +290,8 @@ func keyFrom(name string, key reflect.Value) error {
 }
 
 func (c *Converter) mapToGo(object *jsbind.Object, target reflect.Value, depth int) error {
-	if c.isInstance(object, "Map") {
-		object = c.Realm.Invoke(c.Realm.Intrinsic("Object"), "fromEntries", object).(*jsbind.Object)
-	}
 	t := target.Type()
+	object = c.entriesAsObject(object, t)
 	target.Set(reflect.MakeMap(t))
 	for _, name := range object.Keys() {
 		key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
@@ -286,10 +320,13 @@ func (c *Converter) structToGo(object *jsbind.Object, target reflect.Value, dept
 				value = object.Get(keys[i])
 			}
 		}
-		if jsbind.IsNullish(value) {
+		if value == nil {
 			continue
 		}
-		member, err := reach(target, f.index)
+		if _, err := target.FieldByIndexErr(f.index); err != nil && jsbind.IsNullish(value) {
+			continue // It is in an embedded struct that is not there.
+		}
+		member, err := reach(target, f.index, true)
 		if err == nil && f.quoted && goja.IsString(value) {
 			err = json.Unmarshal([]byte(value.String()), member.Addr().Interface())
 		} else if err == nil {
@@ -302,15 +339,16 @@ func (c *Converter) structToGo(object *jsbind.Object, target reflect.Value, dept
 	return nil
 }
 
-// reach returns a nested field, making the embedded structs on the way to it.
-func reach(v reflect.Value, index []int) (reflect.Value, error) {
+// reach returns a nested field, making the embedded structs on the way to it. Those that
+// exist are replaced with copies if copying is set.
+func reach(v reflect.Value, index []int, copying bool) (reflect.Value, error) {
 	for _, i := range index {
 		if v.Kind() == reflect.Pointer {
 			if v.IsNil() && !v.CanSet() {
 				return v, fmt.Errorf("cannot make the unexported embedded %s", v.Type())
 			}
-			if v.IsNil() {
-				v.Set(reflect.New(v.Type().Elem()))
+			if v.IsNil() || copying && v.CanSet() {
+				renew(v)
 			}
 			v = v.Elem()
 		}

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"reflect"
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/stream"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -40,17 +42,26 @@ type hostStream struct {
 	reader    io.Reader
 	writer    io.Writer
 	closer    io.Closer
+	loan      *Loan
+	writing   bool
 	// keepOpen stops the close that the end of the runtime would bring.
 	keepOpen func() bool
 }
 
 func (c *Converter) streamOf(value any) jsbind.Value {
-	r, s := c.Realm, &hostStream{converter: c}
+	r, s := c.Realm, &hostStream{converter: c, loan: c.loan}
 	s.reader, _ = value.(io.Reader)
 	s.writer, _ = value.(io.Writer)
 	s.closer, _ = value.(io.Closer)
 	if s.closer != nil {
 		s.keepOpen = context.AfterFunc(r.Host.Lifetime, func() { _ = s.closer.Close() })
+	}
+	// One that can be closed, such as a pipe, may not be read until the call has returned.
+	if s.loan != nil && s.writer != nil && s.closer == nil {
+		s.loan.writers = append(s.loan.writers, s)
+		if response, ok := value.(http.ResponseWriter); ok {
+			s.loan.response = response
+		}
 	}
 	class, initialise := "Duplex", stream.NewDuplex
 	if s.writer == nil {
@@ -65,12 +76,22 @@ func (c *Converter) streamOf(value any) jsbind.Value {
 }
 
 func (s *hostStream) run(work func() error, done stream.Done) {
-	s.converter.Go(func() error { return Recovering(work) }, done)
+	s.converter.Go(func() error { return Recovering(work) }, func(err jsbind.Value) {
+		if err != nil && s.loan.isRevoked() {
+			// The script could not know that it had to listen, so this must not be uncaught.
+			r := s.converter.Realm
+			events.OnFunc(r, s.Object, "error", r.NewFunc(func(jsbind.Call) jsbind.Value { return nil }))
+		}
+		done(err)
+	})
 }
 
 func (s *hostStream) OnRead(size int) {
 	data, ended := make([]byte, size), false
 	s.run(func() error {
+		if s.loan.isRevoked() {
+			return errRevoked
+		}
 		n, err := io.ReadAtLeast(s.reader, data, 1)
 		data, ended = bytes.Clone(data[:n]), errors.Is(err, io.EOF)
 		if ended {
@@ -94,10 +115,17 @@ func (s *hostStream) OnWrite(chunks []stream.Chunk, done stream.Done) {
 	for _, chunk := range chunks {
 		data = chunk.Append(data)
 	}
+	s.writing = true
 	s.run(func() error {
-		_, err := s.writer.Write(data)
-		return err
-	}, done)
+		return s.loan.use(func() error {
+			_, err := s.writer.Write(data)
+			return err
+		})
+	}, func(err jsbind.Value) {
+		s.writing = false
+		done(err) // This starts the next write, if there is one.
+		s.loan.checkFlushed()
+	})
 }
 
 func (s *hostStream) OnDestroy(err jsbind.Value, done stream.Done) {
@@ -116,7 +144,7 @@ func (s *hostStream) OnDestroy(err jsbind.Value, done stream.Done) {
 // iteratorOf makes an async iterator that receives from a channel. It takes a value
 // only when the script asks for one.
 func (c *Converter) iteratorOf(channel reflect.Value) jsbind.Value {
-	r, iterator := c.Realm, c.Realm.NewObject()
+	r, iterator, loan := c.Realm, c.Realm.NewObject(), c.loan
 	open, stop := context.WithCancel(r.Host.Lifetime)
 	cases := []reflect.SelectCase{
 		{Dir: reflect.SelectRecv, Chan: channel},
@@ -148,6 +176,7 @@ func (c *Converter) iteratorOf(channel reflect.Value) jsbind.Value {
 		})
 	}
 	r.Method(iterator, "next", 0, func(jsbind.Call) jsbind.Value {
+		loan.Check(r)
 		next := r.NewDeferred()
 		waiting = append(waiting, next)
 		if len(waiting) == 1 {

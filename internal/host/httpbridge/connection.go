@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/gonode/gonode/uv"
@@ -26,6 +28,9 @@ type connection struct {
 
 	changed chan struct{} // tells the handler of output
 	gone    chan struct{} // closed when the handler has returned
+
+	// tooLarge says that http.MaxBytesReader has cut the body short.
+	tooLarge atomic.Bool
 
 	lock    sync.Mutex
 	output  []byte
@@ -71,6 +76,8 @@ func (c *connection) sendBody(body io.Reader, chunked bool) {
 		}
 		if err != nil {
 			if !errors.Is(err, io.EOF) {
+				_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+				c.tooLarge.Store(tooLarge)
 				c.loop.Post(c.reset)
 			}
 			return
@@ -85,10 +92,15 @@ func (c *connection) reset() {
 	}
 }
 
-// hangUp runs when the handler returns.
-func (c *connection) hangUp() {
-	close(c.gone)
-	c.loop.Post(c.reset)
+// endInput tells the script that an upgraded client will send no more.
+func (c *connection) endInput() {
+	switch {
+	case c.closed:
+	case c.onRead == nil || len(c.pending) > 0:
+		c.pending = append(c.pending, c.endInput)
+	default:
+		c.onRead(nil, io.EOF)
+	}
 }
 
 // takeOutput passes what the script has written to write. It gives io.EOF once the

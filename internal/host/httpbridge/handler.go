@@ -6,6 +6,7 @@
 package httpbridge
 
 import (
+	"context"
 	_ "embed"
 	"errors"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"net/netip"
 	"strconv"
 
+	"github.com/gonode/gonode/internal/host/caller"
 	"github.com/gonode/gonode/internal/lib/httpparser"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/net"
@@ -27,22 +29,31 @@ var serverScript = jsbind.NewScript("node:internal/http_bridge", serverSource)
 type handler struct {
 	realm  *jsbind.Realm
 	server *jsbind.Object
+	count  func(change int)
 }
 
-// New makes a handler for an exported value, or throws. Call it on the loop.
-func New(r *jsbind.Realm, name string, exported jsbind.Value) http.Handler {
-	return &handler{r, serverScript.Run(r, r.NewArray(r.String(name), exported)).(*jsbind.Object)}
+// New makes a handler for an exported value, or throws. Call it on the loop, where count is
+// then told of each request that begins (1) and ends (-1).
+func New(r *jsbind.Realm, name string, exported jsbind.Value, count func(change int)) http.Handler {
+	return &handler{r, serverScript.Run(r, r.NewArray(r.String(name), exported)).(*jsbind.Object), count}
 }
 
 func (h *handler) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	r := h.realm
-	c := newConnection(r.Loop)
-	defer c.hangUp()
+	r, ctx := h.realm, request.Context()
+	c, scope := newConnection(r.Loop), caller.New(ctx, r.Host.Lifetime)
 	head, peer, secure := requestHead(request), request.RemoteAddr, request.TLS != nil
 	r.Loop.Post(func() {
-		r.Enter(nil, func() { h.accept(c, peer, secure) })
+		h.count(1)
+		r.Enter(scope.Async(), func() { h.accept(c, peer, secure) })
 		c.deliver(head, nil)
 	})
+	defer func() {
+		close(c.gone)
+		r.Loop.Post(func() {
+			c.reset()
+			r.Enter(nil, func() { h.count(-1) })
+		})
+	}()
 	if request.ContentLength != 0 {
 		_ = http.NewResponseController(w).EnableFullDuplex() // HTTP/2 always is.
 		go c.sendBody(request.Body, request.ContentLength < 0)
@@ -50,31 +61,46 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 	reply := relay{to: w, skipBody: request.Method == http.MethodHead}
 	reply.parser = httpparser.Parser{Responses: true, MaxHeadSize: http.DefaultMaxHeaderBytes}
+	write, tunnel := reply.write, upgrade{reply: &reply, script: c, lifetime: r.Host.Lifetime}
+	if wantsUpgrade(request) {
+		write = tunnel.write
+		defer tunnel.close()
+	}
 	for !reply.complete {
 		var err error
 		select {
 		case <-c.changed:
-			err = c.takeOutput(reply.write)
-		case <-request.Context().Done():
+			err = c.takeOutput(write)
+		case <-ctx.Done():
+			// A deadline is the host's. A client must not be able to end a runtime by leaving.
+			scope.Abandon(ctx.Err(), errors.Is(ctx.Err(), context.DeadlineExceeded))
 			return
 		case <-r.Host.Lifetime.Done():
-			err = c.takeOutput(reply.write)
+			err = c.takeOutput(write)
 			if err == nil {
 				err = io.ErrUnexpectedEOF
 			}
 		}
 		if err != nil && !reply.complete {
-			reply.fail(err)
+			if !errors.Is(err, io.EOF) {
+				scope.Abandon(context.Canceled, false)
+			}
+			scope.Finish()
+			if tunnel.client == nil {
+				reply.fail(err, c.tooLarge.Load())
+			}
 			return
 		}
 	}
+	scope.Finish()
 }
 
 func (h *handler) accept(c *connection, peer string, secure bool) {
 	r := h.realm
 	state := net.NewSocket(r, c, nil)
 	socket := state.Object
-	c.onReset = func() { r.Enter(nil, func() { state.Destroy(nil) }) }
+	async := r.Context()
+	c.onReset = func() { r.Enter(async, func() { state.Destroy(nil) }) }
 	jsbind.Define(socket, "allowHalfOpen", r.Bool(true))
 	if address, err := netip.ParseAddrPort(peer); err == nil {
 		fields := net.AddressValue(r, address)
@@ -111,6 +137,9 @@ func requestHead(request *http.Request) []byte {
 				add(name, value)
 			}
 		}
+	}
+	if wantsUpgrade(request) {
+		add("Connection", "Upgrade")
 	}
 	if request.ContentLength < 0 {
 		add("Transfer-Encoding", "chunked")
@@ -174,12 +203,16 @@ func (r *relay) writeHead() {
 }
 
 // fail ends a response that the script did not.
-func (r *relay) fail(cause error) {
+func (r *relay) fail(cause error, tooLarge bool) {
 	if ended, _ := r.parser.Finish(); ended && errors.Is(cause, io.EOF) {
 		return
 	}
 	if r.started {
 		panic(http.ErrAbortHandler) // The client must not take a part for the whole.
 	}
-	http.Error(r.to, http.StatusText(http.StatusInternalServerError), http.StatusInternalServerError)
+	status := http.StatusInternalServerError
+	if tooLarge {
+		status = http.StatusRequestEntityTooLarge
+	}
+	http.Error(r.to, http.StatusText(status), status)
 }

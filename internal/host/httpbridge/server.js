@@ -42,10 +42,28 @@ function fail(res, error) {
 const listener = requestListener();
 
 // Go's server has already applied its own limits.
-return http.createServer({ maxHeaderSize: 2 ** 30, keepAliveTimeout: 0, requireHostHeader: false }, (req, res) => {
+const server = http.createServer({ maxHeaderSize: 2 ** 30, keepAliveTimeout: 0, requireHostHeader: false }, (req, res) => {
   try {
     listener(req, res)?.then?.(undefined, (error) => fail(res, error));
   } catch (error) {
     fail(res, error);
   }
 });
+
+// A server with no listener for upgrades treats them as ordinary requests.
+if (exported instanceof http.Server) {
+  const passOn = (req, socket, head) => {
+    try {
+      exported.emit('upgrade', req, socket, head);
+    } catch (error) {
+      console.error(error);
+      socket.destroy();
+    }
+  };
+  server.prependListener('connection', () => {
+    server.off('upgrade', passOn);
+    if (exported.listenerCount('upgrade') > 0) server.on('upgrade', passOn);
+  });
+}
+
+return server;

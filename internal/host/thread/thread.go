@@ -40,10 +40,13 @@ type Thread struct {
 
 	callbackLimit time.Duration
 	limitReason   error
+
+	watched
 }
 
 // New makes a thread that has not started, and sets host.Lifetime. Stop releases it.
 func New(platform Platform, host *jsbind.Host, options uv.Options) (*Thread, error) {
+	options.Descriptors = host.Descriptors
 	loop, err := uv.NewLoop(options)
 	if err != nil {
 		return nil, err
@@ -57,7 +60,7 @@ func New(platform Platform, host *jsbind.Host, options uv.Options) (*Thread, err
 }
 
 // Spawn makes a thread that ends with the calling realm's, and has its module
-// source, compiled code and limit on callbacks. Finished is called on another
+// source, compiled code and limits. Finished is called on another
 // goroutine once the new thread is over.
 func Spawn(r *jsbind.Realm, host *jsbind.Host, finished func()) (*Thread, error) {
 	own := jsbind.Existing[*Thread](r)
@@ -73,6 +76,9 @@ func Spawn(r *jsbind.Realm, host *jsbind.Host, finished func()) (*Thread, error)
 	module.Inherit(child.Realm, r)
 	if parent.callbackLimit > 0 {
 		child.LimitCallbacks(parent.callbackLimit, parent.limitReason)
+	}
+	if parent.memoryLimit > 0 {
+		child.LimitMemory(parent.memoryLimit)
 	}
 	parent.children.Go(func() {
 		select {

@@ -128,6 +128,8 @@ func (r *Realm) mapElements(call Call) Value {
 		return nil
 	}
 	result := r.NewBlankArray(len(elements), 0)
+	r.Building(result)
+	defer r.Built()
 	mapped, _ := result.Storage()
 	v := r.newVisit(call)
 	for i := range v.length {
@@ -163,6 +165,8 @@ func (r *Realm) from(call Call) Value {
 	}
 
 	result := r.NewBlankArray(0, 0)
+	r.Building(result)
+	defer r.Built()
 	add := func(value Value) {
 		if maps {
 			value = objects.Invoke(mapper.(*goja.Object), call.Argument(2), value, r.Machine.Integer(int64(result.Len())))

@@ -19,10 +19,12 @@ type Machine struct {
 	Owner any
 	// OnSample is called, in the middle of a script, soon after RequestSample.
 	OnSample func()
+	// OnInspection is the same for RequestInspection. It may end the script by a panic.
+	OnInspection func()
 
-	sampleWanted atomic.Uint32
-	numbers      *numberSlab
-	freeNumbers  uint
+	requests    atomic.Uint32
+	numbers     *numberSlab
+	freeNumbers uint
 }
 
 func machineField(vm *goja.Runtime) **Machine {
@@ -223,19 +225,29 @@ func (m *Machine) Hold(body func()) {
 // Either value of the machine's flag stops goja's own loop. See CompileEval for the second.
 const hostInterrupt, ourInterrupt = 1, 2
 
+// The bits of a machine's requests.
+const sampleRequest, inspectionRequest = 1, 2
+
 // RequestSample asks for a call of OnSample. Any goroutine may call it.
-func (m *Machine) RequestSample() { m.sampleWanted.Store(1) }
+func (m *Machine) RequestSample() { m.requests.Or(sampleRequest) }
+
+// RequestInspection asks for a call of OnInspection. Any goroutine may call it.
+func (m *Machine) RequestInspection() { m.requests.Or(inspectionRequest) }
 
 // Poll lets an interrupt or a sample happen. Code that may run for long must call it regularly.
 func (m *Machine) Poll() {
-	if atomic.LoadUint32(&m.interrupted)|m.sampleWanted.Load() != 0 {
+	if atomic.LoadUint32(&m.interrupted)|m.requests.Load() != 0 {
 		m.attend()
 	}
 }
 
 func (m *Machine) attend() {
-	if m.sampleWanted.Swap(0) != 0 && m.OnSample != nil {
+	requests := m.requests.Swap(0)
+	if requests&sampleRequest != 0 && m.OnSample != nil {
 		m.OnSample()
+	}
+	if requests&inspectionRequest != 0 {
+		m.OnInspection()
 	}
 	if atomic.LoadUint32(&m.interrupted) == hostInterrupt {
 		// Only goja's own loop can make the error.

@@ -16,7 +16,8 @@ const (
 	// MaxBufferLength is the size of the largest ArrayBuffer.
 	MaxBufferLength = 1 << 32
 
-	maxNesting = 5000
+	maxNesting  = 5000
+	longPadding = 1024
 )
 
 // A Realm is the limits of one runtime.
@@ -90,16 +91,23 @@ func (r *Realm) limitRepeat(call goja.FunctionCall, original gojaabi.Native) goj
 		if count <= -1 || goja.IsInfinity(call.Argument(0)) {
 			panic(r.NewError(objects.RangeError, "Invalid count value: %s", call.Argument(0)))
 		}
-		r.CheckStringLength(count * float64(text.(goja.String).Length()))
+		r.reserveString(count * float64(text.(goja.String).Length()))
 	}
 	return original(call)
 }
 
 func (r *Realm) limitPadding(call goja.FunctionCall, original gojaabi.Native) goja.Value {
-	if length := numberArgument(call); length > objects.MaxStringLength && call.Argument(1).String() != "" {
-		r.CheckStringLength(length)
+	if length := numberArgument(call); length > longPadding && !isEmptyString(call.Argument(1)) {
+		r.reserveString(length)
 	}
 	return original(call)
+}
+
+func isEmptyString(value goja.Value) bool { return goja.IsString(value) && !value.ToBoolean() }
+
+func (r *Realm) reserveString(length float64) {
+	r.CheckStringLength(length)
+	r.Reserve(length)
 }
 
 // limitReplacements is for a pattern that is a string. A regular expression has its own check.
@@ -148,6 +156,7 @@ func (r *Realm) checkBufferLength(length float64) {
 	if length > MaxBufferLength {
 		panic(r.NewError(objects.RangeError, "Array buffer allocation failed"))
 	}
+	r.Reserve(length)
 }
 
 func (r *Realm) limitTransfer(call goja.FunctionCall, original gojaabi.Native) goja.Value {
@@ -169,6 +178,10 @@ func (r *Realm) limitBufferLength(class *goja.Object, elementSize float64) {
 		length := call.Argument(0)
 		if arrayLike, ok := length.(*goja.Object); ok {
 			length = objects.Property(arrayLike, "length")
+			if class.Get("BYTES_PER_ELEMENT") == nil {
+				length = arrayLike.ToNumber() // An ArrayBuffer takes any object for a number.
+				args[0] = length
+			}
 		}
 		if goja.IsNumber(length) || goja.IsString(length) {
 			if length.ToFloat() >= 1<<53 {

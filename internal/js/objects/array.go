@@ -50,6 +50,7 @@ type withElements[Storage any] struct {
 // NewBlankArray makes an array of holes, which has room for more.
 func (r *Realm) NewBlankArray(length, room int) (a *Array) {
 	room = max(length, room)
+	r.Reserve(float64(room) * ValueSize)
 	switch {
 	case room == 0:
 		a = new(Array)
@@ -153,11 +154,15 @@ func (r *Realm) CheckDenseLength(length int64) int64 {
 	if length > maxDense {
 		panic(r.NewError(RangeError, "Invalid array length"))
 	}
+	if bytes := float64(length) * ValueSize; bytes > r.memoryLimit {
+		r.Reserve(bytes)
+	}
 	return length
 }
 
 func (a *Array) makeRoom() {
 	a.Realm().CheckDenseLength(int64(len(a.dense)) + 1)
+	a.Realm().Reserve(float64(len(a.dense)) * ValueSize / 2)
 	a.grow(len(a.dense) + 1)
 }
 

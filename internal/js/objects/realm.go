@@ -47,6 +47,10 @@ type Realm struct {
 	numberPrototype     *goja.Object // Found on first use.
 
 	accesses uint16
+
+	memoryLimit float64
+	admit       func(bytes int64)
+	building    []*Array
 }
 
 // An Owner is what a runtime's machine belongs to.
@@ -158,12 +162,15 @@ func (r *Realm) CheckStringLength(length float64) {
 	if length > MaxStringLength {
 		panic(r.NewError(RangeError, "Invalid string length"))
 	}
+	if length > r.memoryLimit {
+		r.Reserve(length)
+	}
 }
 
 // Concat joins two strings.
 func (r *Realm) Concat(left, right Value) Value {
 	joined := gojaabi.Concat(left, right)
-	if length, _ := gojaabi.LengthOf(joined); length > MaxStringLength {
+	if length, _ := gojaabi.LengthOf(joined); length >= largeAllocation {
 		r.CheckStringLength(float64(length))
 	}
 	return joined

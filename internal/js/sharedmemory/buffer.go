@@ -88,6 +88,7 @@ func (b *bufferClass) construct(call goja.ConstructorCall) *jsbind.Object {
 	if length < 0 || length > limits.MaxBufferLength {
 		panic(r.NewError("RangeError", "Array buffer allocation failed"))
 	}
+	r.Reserve(int(length))
 	return (&Memory{bytes: make([]byte, length)}).wrap(r, call.This.Prototype())
 }
 

@@ -72,6 +72,7 @@ func (b *class) allocate(size int) []byte {
 	if size > maxAllocation {
 		panic(b.NewError("RangeError", "Array buffer allocation failed"))
 	}
+	b.Reserve(size)
 	return make([]byte, size)
 }
 

@@ -2,7 +2,10 @@
 package console
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"log/slog"
 	"math"
 	"slices"
 	"strings"
@@ -21,6 +24,8 @@ type console struct {
 	*jsbind.Realm
 	object   *jsbind.Object
 	out, err output
+	logger   *slog.Logger // takes the place of both
+	method   string       // the last to be called
 
 	colorMode      jsbind.Value // true, false, or nil for "auto"
 	inspectOptions jsbind.Value // an object, a Map of them by stream, or nil
@@ -62,9 +67,11 @@ func methods() []method {
 // Module builds the global console.
 func Module(r *jsbind.Realm) jsbind.Value {
 	c := newConsole(r, r.NewObject())
+	c.logger = r.Host.Logger
 	c.out, c.err = output{fd: process.Stdout, ignoreErrors: true}, output{fd: process.Stderr, ignoreErrors: true}
 	for _, m := range methods() {
 		r.Method(c.object, m.name, 0, func(call jsbind.Call) jsbind.Value {
+			c.method = m.name
 			m.run(c, call)
 			return jsbind.Undefined
 		})
@@ -130,8 +137,15 @@ func (c *console) print(o *output, text string) {
 	if c.indent != "" {
 		text = c.indent + strings.ReplaceAll(text, "\n", "\n"+c.indent)
 	}
-	o.write(c.Realm, text+"\n")
+	if c.logger == nil {
+		o.write(c.Realm, text+"\n")
+		return
+	}
+	c.logger.Log(cmp.Or(c.Caller(), context.Background()), levels[c.method], text)
 }
+
+// levels holds those of the methods that are not slog.LevelInfo.
+var levels = map[string]slog.Level{"debug": slog.LevelDebug, "warn": slog.LevelWarn, "error": slog.LevelError}
 
 // relay calls another method by name, so that a replacement of it sees the text.
 func (c *console) relay(name string, args ...jsbind.Value) { c.Invoke(c.object, name, args...) }

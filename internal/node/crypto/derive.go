@@ -2,7 +2,6 @@ package crypto
 
 import (
 	"crypto/hkdf"
-	"crypto/pbkdf2"
 	"fmt"
 	"math"
 
@@ -36,7 +35,9 @@ func (m *module) pbkdf2(c jsbind.Call) jsbind.Job {
 	password, salt := m.input(c.Argument(0), nil, "password"), m.input(c.Argument(1), nil, "salt")
 	iterations, length := m.int32(c.Argument(2), "iterations", 1), m.int32(c.Argument(3), "keylen", 0)
 	hash := m.checkDigest(c.Argument(4), "digest")
-	return m.derivation(length, func() ([]byte, error) { return pbkdf2.Key(hash.New, string(password), salt, iterations, length) })
+	return m.derivation(length, func() ([]byte, error) {
+		return stretch(m.Host.Lifetime, hash.New, password, salt, iterations, length)
+	})
 }
 
 func (m *module) scrypt(c jsbind.Call) jsbind.Job {

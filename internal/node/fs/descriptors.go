@@ -47,14 +47,29 @@ func (m *module) open(c call) job {
 func (m *module) openAs(c call, present func(uv.File, origin) value) job {
 	opening := m.opening(c.Argument(0), c.Argument(1), "r", c.Argument(2))
 	from := origin{uv.FS{Dir: m.r.Host.Dir}.Resolve(opening.path), uv.OpenUse(opening.flags)}
+	quota := m.r.Host.Descriptors // Forgetting the file returns what opening it takes.
 	var file uv.File
 	return job{
-		Work: func() (err error) {
-			file, err = opening.open()
-			return err
+		Work: func() error {
+			return withinQuota(quota, "open", opening.path, func() (err error) {
+				file, err = opening.open()
+				return err
+			})
 		},
 		Result: func() value { return present(file, from) },
 	}
+}
+
+// withinQuota runs open, and counts its descriptor if it succeeds.
+func withinQuota(quota *uv.Quota, op, path string, open func() error) error {
+	if !quota.Take() {
+		return &uv.Error{Op: op, Path: path, Errno: unix.EMFILE}
+	}
+	err := open()
+	if err != nil {
+		quota.Return()
+	}
+	return err
 }
 
 func (m *module) close(c call) job {
@@ -64,7 +79,7 @@ func (m *module) close(c call) job {
 	}
 	file := m.fileOf(fd)
 	m.forget(file)
-	return job{Work: file.Close}
+	return job{Work: file.Close, Releases: true}
 }
 
 // addClose adds close, whose callback is optional.

@@ -37,9 +37,11 @@ func (m *module) opendir(c call) job {
 	d.currentPath = d.path
 
 	return job{
-		Work: func() (err error) {
-			d.current, err = d.files.OpenDir(d.path)
-			return err
+		Work: func() error {
+			return withinQuota(m.r.Host.Descriptors, "opendir", d.path, func() (err error) {
+				d.current, err = d.files.OpenDir(d.path)
+				return err
+			})
 		},
 		Result: func() value { return dirClassOf(m.r).Wrap(d) },
 	}
@@ -150,7 +152,8 @@ func (d *dir) close() job {
 		return closedDir()
 	}
 	d.closed = true
-	return job{Work: d.current.Close}
+	d.m.r.Host.Descriptors.Return()
+	return job{Work: d.current.Close, Releases: true}
 }
 
 func (d *dir) closeIfOpen() job {

@@ -101,12 +101,13 @@ func (m *module) forget(file uv.File) {
 	if opened := m.opened[file]; opened != nil {
 		opened.cleanup.Stop()
 		delete(m.opened, file)
+		m.r.Host.Descriptors.Return()
 	}
 }
 
 func (m *module) closeOpened() {
 	for file, opened := range m.opened {
-		opened.cleanup.Stop()
+		m.forget(file)
 		// A socket may have taken the descriptor over and closed it, and the number
 		// may be the embedder's by now.
 		if current, err := file.Stat(); err == nil && current.SameFile(&opened.identity) {

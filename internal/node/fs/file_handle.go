@@ -246,7 +246,7 @@ func (h *fileHandle) closeIfUnused() {
 	if h.closing == nil || h.users > 0 || h.file < 0 {
 		return
 	}
-	h.m.r.Submit(job{Work: h.detachDescriptor().Close}, func(failure, _ value) {
+	h.m.r.Submit(job{Work: h.detachDescriptor().Close, Releases: true}, func(failure, _ value) {
 		d := h.closing
 		h.closing = nil
 		jsbind.Settle(d)(failure, nil)

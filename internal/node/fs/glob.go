@@ -51,7 +51,7 @@ func (m *module) glob(c call) job {
 		cwd = cmp.Or(PathText(r, given, "options.cwd"), ".")
 	}
 	g := &globber{
-		files:  uv.FS{Dir: r.Host.Abs(cwd), Gate: m.files(reading).Gate},
+		files:  uv.FS{Dir: r.Host.Abs(cwd), Gate: m.files(reading).Gate, Mounts: r.Host.Mounts},
 		listed: map[string][]uv.Entry{}, matched: map[string]bool{},
 	}
 	patterns := m.patterns(c.Argument(0), "patterns")

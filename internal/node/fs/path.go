@@ -20,7 +20,7 @@ const (
 // It is what enforces permissions.
 func (m *module) files(use uv.Use) uv.FS {
 	files := m.r.Host.FilesFor(use)
-	if m.r.Host.OwnsProcess() {
+	if m.r.Host.OwnsProcess() && files.Mounts == nil {
 		files.Dir = "" // The process's own is right even after it has been moved.
 	}
 	return files
@@ -36,7 +36,7 @@ func (m *module) path(v value, name string, use uv.Use) (uv.FS, string) {
 // permit throws at the call, as Node does, for a path that is plainly forbidden.
 func (m *module) permit(path string, use uv.Use) {
 	host := m.r.Host
-	if host.Guard == nil {
+	if host.Guard == nil || host.Files().IsMounted(path) {
 		return
 	}
 	path = uv.FS{Dir: host.Dir}.Resolve(path)

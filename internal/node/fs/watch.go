@@ -72,6 +72,9 @@ func (m *module) watch(c call) value {
 func (m *module) startWatch(target value, o *options, changed func(eventType, name value), failed func(value)) *watchTree {
 	r, context := m.r, m.r.Context()
 	files, path := m.path(target, "filename", reading)
+	if files.IsMounted(path) {
+		m.r.Check(&uv.Error{Op: "watch", Path: path, Errno: syscall.ENOTSUP})
+	}
 	ignored := m.ignoreTest(o.get("ignore"))
 
 	tree := &watchTree{

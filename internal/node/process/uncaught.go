@@ -44,6 +44,10 @@ func (p *process) uncaught(thrown jsbind.Value, origin string) {
 		}
 		thrown, handled = failure, false
 	}
+	if !handled && !p.exiting && r.Hooks.Survive != nil {
+		r.Hooks.Survive(thrown)
+		handled = true
+	}
 	if handled {
 		// The exception cut a drain short, so make sure that another follows.
 		timers.SetImmediate(r, func() {})

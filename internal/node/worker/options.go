@@ -9,6 +9,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/host/thread"
 	"github.com/gonode/gonode/internal/node/fs"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -59,6 +60,7 @@ func readHost(r *jsbind.Realm, main entry, options jsbind.Value) *jsbind.Host {
 		ExecPath: parent.ExecPath, ExecArgs: parent.ExecArgs, Flags: maps.Clone(parent.Flags),
 		ParseFlags: parent.ParseFlags, AllowedFlags: parent.AllowedFlags,
 		Dir: parent.Dir, Guard: parent.Guard, Role: roleUnder(parent.Role),
+		Logger: parent.Logger, Mounts: parent.Mounts, Descriptors: parent.Descriptors, PoolJobs: parent.PoolJobs,
 		Env: readEnv(r, jsbind.Get(options, "env")),
 	}
 	switch {
@@ -138,8 +140,7 @@ func readEnv(r *jsbind.Realm, option jsbind.Value) jsbind.Env {
 	panic(r.InvalidArgType("options.env", option, "object", "undefined", "null", "worker_threads.SHARE_ENV"))
 }
 
-// limits holds the resourceLimits option. Threads share Go's heap, so they are
-// reported and not enforced.
+// limits holds the resourceLimits option.
 type limits map[string]float64
 
 func readLimits(option jsbind.Value) limits {
@@ -150,6 +151,24 @@ func readLimits(option jsbind.Value) limits {
 		}
 	}
 	return given
+}
+
+// enforce limits a thread to the size of both generations. A worker of an embedded runtime
+// cannot have more than its parent.
+func (l limits) enforce(t *thread.Thread) {
+	const youngGenerationMb, mostMb = 48, 1 << 30
+	old := l["maxOldGenerationSizeMb"]
+	if !(old > 0) {
+		return
+	}
+	young := l["maxYoungGenerationSizeMb"]
+	if !(young > 0) {
+		young = min(old, youngGenerationMb)
+	}
+	limit := int64(min(old+young, mostMb) * (1 << 20))
+	if t.Realm.Host.Role != jsbind.Embedded || t.MemoryLimit() == 0 || limit < t.MemoryLimit() {
+		t.LimitMemory(max(limit, 1))
+	}
 }
 
 func (l limits) value(r *jsbind.Realm) jsbind.Value {

@@ -73,6 +73,7 @@ func (w *worker) start(host *jsbind.Host, options jsbind.Value) {
 		w.birth.data.discard()
 		panic(r.Error("ERR_WORKER_INIT_FAILED", "Worker initialization failure: %s", uv.ErrnoName(uv.ErrnoOf(err))))
 	}
+	w.birth.limits.enforce(w.thread)
 	if w.stdin != nil {
 		context.AfterFunc(host.Lifetime, func() { _ = w.stdin.pipe.Close() }) // It cannot fail.
 	}
@@ -136,6 +137,9 @@ func (w *worker) announceExit() {
 	}
 	if failure := w.birth.failure; failure != nil {
 		r.Enter(w.context, func() { w.Emit("error", failure(r)) })
+	} else if errors.Is(w.thread.Err(), thread.ErrMemory) {
+		const message = "Worker terminated due to reaching memory limit: JS heap out of memory"
+		r.Enter(w.context, func() { w.Emit("error", r.Error("ERR_WORKER_OUT_OF_MEMORY", message)) })
 	}
 
 	w.exited, w.thread, w.birth = true, nil, nil

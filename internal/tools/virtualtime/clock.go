@@ -24,6 +24,8 @@ type Clock struct {
 	// Standing is the number of holds on the loop that wait for nothing in particular,
 	// and so do not stop the clock from jumping.
 	Standing int
+	// Paused, if set, says when time must stand still.
+	Paused func() bool
 
 	realm   *jsbind.Realm
 	poller  phases.Poller

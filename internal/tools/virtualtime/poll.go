@@ -32,6 +32,10 @@ func (c *Clock) Wait(timeout time.Duration) {
 	switch {
 	case timeout == 0:
 		c.now += step
+	case c.Paused != nil && c.Paused():
+		c.flowingSince = time.Time{}
+		c.poller.Wait(phases.Forever)
+		return
 	case timeout == phases.Forever || waitsForOthers || timers+len(c.held) == 0:
 		c.flow(timeout)
 		return
