@@ -16,7 +16,7 @@ import (
 
 	"github.com/gonode/gonode"
 	_ "github.com/gonode/gonode/ext/sqlite"
-	_ "github.com/gonode/gonode/ext/wasm"
+	"github.com/gonode/gonode/ext/wasm"
 	"github.com/gonode/gonode/internal/lib/i18n/langtag"
 	"github.com/gonode/gonode/internal/lib/timezone"
 	"github.com/gonode/gonode/internal/lib/version"
@@ -102,6 +102,9 @@ func runProgram(line commandLine) (err error) {
 		Command: &gonode.Command{
 			ExecArgs: line.inheritedArgs(), Flags: line.flags, ParseFlags: parseWorkerFlags, AllowedFlags: environmentOptions,
 		},
+	}
+	if !line.has("permission") {
+		wasm.CacheIn(os.Getenv("NODE_COMPILE_CACHE"))
 	}
 	if line.supervises() {
 		return supervise(line, config)

@@ -14,3 +14,7 @@ func init() {
 	platform.Link("WebAssembly", webassembly.Namespace)
 	platform.Link("node:wasi", wasi.Module)
 }
+
+// CacheIn keeps compiled modules in a directory, for later runs of the program. Call it before any runtime
+// starts. The files are machine code that the program will run, so no confined script may be able to write there.
+func CacheIn(directory string) { webassembly.CacheDirectory = directory }

@@ -23,6 +23,12 @@ const (
 	opI64Const           = 0x42
 	opF32Const           = 0x43
 	opF64Const           = 0x44
+	opBranch             = 0x0c
+	opSelect             = 0x1b
+	opI32Equal           = 0x46
+	opI64GreaterUnsigned = 0x56
+	opI32And             = 0x71
+	opI64Sub             = 0x7d
 	opI32LessSigned      = 0x48
 	opI32Sub             = 0x6b
 	opI32ShiftRight      = 0x76
@@ -43,6 +49,11 @@ const (
 	opTableGrow  = 15
 	opTableSize  = 16
 	opTableFill  = 17
+
+	// These follow opAtomic.
+	opWait32 = 1
+	opWait64 = 2
+	opFence  = 3
 
 	emptyBlockType = 0x40
 	maxLocals      = 50000
@@ -81,9 +92,16 @@ func (p *preparer) body(r *reader) []byte {
 		case opRefFunc:
 			out = appendInt(append(out, opI32Const), int64(p.pin(p.index(r, Function))))
 			out = appendUint(append(out, opTableGet), p.pinnedTable())
+		case opAtomic:
+			atomic := skipAtomic(r)
+			if atomic == opWait32 || atomic == opWait64 {
+				out = append(out, p.slicedWait(r.since(start), atomic)...)
+			} else {
+				out = append(out, r.since(start)...)
+			}
 		case opMiscellaneous:
 			if isBulk := p.skipMiscellaneous(r); isBulk {
-				out = p.appendBulkCharge(out)
+				out = append(out, p.bulkCharge()...)
 			}
 			out = append(out, r.since(start)...)
 		default:
@@ -112,29 +130,6 @@ func readLocals(r *reader) []byte {
 	return r.since(start)
 }
 
-// fuelCheck is `if (--fuel < 0) fuel = poll()`.
-func (p *preparer) fuelCheck() []byte {
-	get, set := globalAccess(p.fuelGlobal())
-	return slices.Concat(
-		get, []byte{opI32Const, 1, opI32Sub}, set,
-		get, []byte{opI32Const, 0, opI32LessSigned, opIf, emptyBlockType},
-		appendUint([]byte{opCall}, p.importedFunctions), set, []byte{opEnd},
-	)
-}
-
-// appendBulkCharge appends `fuel -= length >> 6`, for a length that is on top of the stack and stays there.
-func (p *preparer) appendBulkCharge(code []byte) []byte {
-	getFuel, setFuel := globalAccess(p.fuelGlobal())
-	getLength, setLength := globalAccess(p.scratchGlobal())
-	return append(code, slices.Concat(
-		setLength, getFuel, getLength, []byte{opI32Const, 6, opI32ShiftRight, opI32Sub}, setFuel, getLength,
-	)...)
-}
-
-func globalAccess(index uint32) (get, set []byte) {
-	return appendUint([]byte{opGlobalGet}, index), appendUint([]byte{opGlobalSet}, index)
-}
-
 func (p *preparer) skipImmediates(r *reader, op byte) {
 	switch op {
 	case opBlock, opLoop, opIf:
@@ -160,7 +155,7 @@ func (p *preparer) skipImmediates(r *reader, op byte) {
 		p.index(r, Global)
 	case opTableGet, opTableSet:
 		p.index(r, Table)
-	case 0x08, 0x0c, 0x0d, opLocalGet, 0x21, 0x22, 0x3f, 0x40, opI32Const, opI64Const: // also throw, branches, memory.size and grow
+	case 0x08, opBranch, 0x0d, opLocalGet, 0x21, 0x22, 0x3f, 0x40, opI32Const, opI64Const: // also throw, branches, memory.size and grow
 		r.skipInteger()
 	case opF32Const:
 		r.take(4)
@@ -170,12 +165,6 @@ func (p *preparer) skipImmediates(r *reader, op byte) {
 		r.valueType()
 	case opVector:
 		skipVector(r)
-	case opAtomic:
-		if isFence := r.uint() == 3; isFence {
-			r.byte()
-		} else {
-			skipAddress(r)
-		}
 	case 0x06, 0x07, 0x09, 0x18, 0x19:
 		r.unsupported("legacy exception handling")
 	case 0x14, 0x15, 0xd4, 0xd5, 0xd6:
@@ -234,6 +223,16 @@ func skipVector(r *reader) {
 	case op >= 0x100:
 		r.unsupported("relaxed SIMD")
 	}
+}
+
+func skipAtomic(r *reader) (op uint32) {
+	op = r.uint()
+	if op == opFence {
+		r.byte()
+	} else {
+		skipAddress(r)
+	}
+	return op
 }
 
 func skipAddress(r *reader) {

@@ -58,6 +58,9 @@ type Placement struct {
 	Functions []uint32
 }
 
+// MaxTableLength is the limit that the JavaScript API sets.
+const MaxTableLength = 10_000_000
+
 // NoFunction is no function's index.
 const NoFunction = ^uint32(0)
 
@@ -187,6 +190,9 @@ func (p *preparer) readType(r *reader, kind Kind) Type {
 	case Table:
 		t.Value = r.valueType()
 		t.Limits = r.limits()
+		if t.Limits.Min > MaxTableLength {
+			r.fail("initial table size is larger than implementation limit (%d elements)", MaxTableLength)
+		}
 	case Memory:
 		if len(p.Types[Memory]) > 0 {
 			r.unsupported("multiple memories")
@@ -281,7 +287,7 @@ func (p *preparer) checkData(r *reader) {
 }
 
 func (p *preparer) place(placement Placement, offset []byte) {
-	placement.Offset = Item{Global, p.scratchGlobal() + 1 + uint32(len(p.offsets))}
+	placement.Offset = Item{Global, p.globalIndex(addedGlobalCount) + uint32(len(p.offsets))}
 	p.Placements = append(p.Placements, placement)
 	p.offsets = append(p.offsets, offset)
 	for _, function := range placement.Functions {
@@ -308,9 +314,7 @@ func (p *preparer) renumber(function uint32) uint32 {
 	return function + 1
 }
 
-func (p *preparer) pinnedTable() uint32   { return uint32(len(p.Types[Table])) }
-func (p *preparer) fuelGlobal() uint32    { return uint32(len(p.Types[Global])) }
-func (p *preparer) scratchGlobal() uint32 { return p.fuelGlobal() + 1 }
+func (p *preparer) pinnedTable() uint32 { return uint32(len(p.Types[Table])) }
 
 func (p *preparer) addOwnItems() {
 	zero := []byte{opI32Const, 0, opEnd}
@@ -326,8 +330,10 @@ func (p *preparer) addOwnItems() {
 	p.out.add(elementSection, appendUint([]byte{2}, p.pinnedTable()), zero, []byte{0}, functions)
 	p.place(Placement{Table: Item{Table, p.pinnedTable()}, Functions: p.pinned}, zero)
 
-	p.out.add(globalSection, []byte{I32, 1}, zero) // fuel
-	p.out.add(globalSection, []byte{I32, 1}, zero) // scratch
+	for global := range addedGlobalCount {
+		t := global.valueType()
+		p.out.add(globalSection, []byte{t, 1}, constantOf(t, 0), []byte{opEnd})
+	}
 	for _, offset := range p.offsets {
 		p.out.add(globalSection, []byte{I32, 0}, offset)
 	}

@@ -15,9 +15,19 @@ import (
 const features = api.CoreFeaturesV2 | experimental.CoreFeaturesThreads | experimental.CoreFeaturesTailCall |
 	experimental.CoreFeaturesExtendedConst | experimental.CoreFeaturesExceptionHandling
 
+// CacheDirectory, if it is set before the first compilation, keeps machine code from one run to the next.
+var CacheDirectory string
+
 // The cache holds wazero's engine, in which equal modules share their machine code.
 var engineConfig = sync.OnceValue(func() wazero.RuntimeConfig {
-	return wazero.NewRuntimeConfig().WithCoreFeatures(features).WithCompilationCache(wazero.NewCompilationCache())
+	cache := wazero.NewCompilationCache()
+	if CacheDirectory != "" {
+		// As in Node, a directory that cannot be used only makes things slower.
+		if onDisk, err := wazero.NewCompilationCacheWithDir(CacheDirectory); err == nil {
+			cache = onDisk
+		}
+	}
+	return wazero.NewRuntimeConfig().WithCoreFeatures(features).WithCompilationCache(cache)
 })
 
 // Compiler returns the runtime that compiles for the whole process, so that all modules agree on

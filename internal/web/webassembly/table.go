@@ -9,8 +9,6 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-const maxTableLength = 10_000_000
-
 // A table is worked on by instructions in its holder, since wazero has no API for one.
 type table struct {
 	external
@@ -51,7 +49,7 @@ func (m *module) defineTable() {
 	m.tables.Method("grow", 1, func(t *table, c jsbind.Call) jsbind.Value {
 		count := m.unsigned(c.Argument(0), "WebAssembly.Table.grow(): Argument 0")
 		element, before := m.encodeOptional(t.links, t.Value, c.Argument(1)), int(t.length(m))
-		if before+int(count) > maxTableLength || int32(t.execute(m, "grow", element, uint64(count))) < 0 {
+		if before+int(count) > wasmbinary.MaxTableLength || int32(t.execute(m, "grow", element, uint64(count))) < 0 {
 			panic(m.rangeError(fmt.Sprintf("WebAssembly.Table.grow(): failed to grow table by %d", count)))
 		}
 		return m.Int(before)
@@ -72,7 +70,7 @@ func (m *module) initTable(this *jsbind.Object, c jsbind.Call) {
 	if !isReference(element) {
 		panic(m.typeError(complaint))
 	}
-	limits := m.limits(c.Argument(0), "WebAssembly.Table()", maxTableLength, 1<<32-1)
+	limits := m.limits(c.Argument(0), "WebAssembly.Table()", wasmbinary.MaxTableLength, 1<<32-1)
 	length := limits.Min
 	limits.Min = 0 // Growing fills it.
 	t := newTable(m.define(m.ctx, wasmbinary.Type{Kind: wasmbinary.Table, Value: element, Limits: limits}), newLinkGroup())

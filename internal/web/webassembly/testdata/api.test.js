@@ -184,6 +184,16 @@ test('a deadline stops endless loops and recursion', () => {
   }
 });
 
+test('a wait times out, or is stopped by a deadline', () => {
+  const body = [op.i32, 0, op.localGet, 0, op.localGet, 1, 0xfe, 1, 2, 0];
+  globalThis.wait = load({ ...only({ params: [i32, i64], results: [i32], body }), memories: [[3, 1, 1]] }).run;
+  const [notEqual, timedOut] = [1, 2];
+  const start = performance.now();
+  assert.deepStrictEqual([wait(1, -1n), wait(0, 0n), wait(0, 150_000_000n)], [notEqual, timedOut, timedOut]);
+  assert.ok(performance.now() - start >= 145);
+  assert.throws(() => vm.runInThisContext('wait(0, -1n)', { timeout: 20 }), { code: 'ERR_SCRIPT_EXECUTION_TIMEOUT' });
+});
+
 test('a worker shares a module and a memory, and is terminated as it spins', async () => {
   const memory = new Memory({ initial: 1, maximum: 2, shared: true });
   const worker = new Worker(`
