@@ -120,8 +120,7 @@ func (r *rope) flatten() {
 		part := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
 
-		w := stringWords(part)
-		if inner := (*rope)(w.data); w.kind == kinds.ropeString && inner.right != nil {
+		if inner := unflattened(part); inner != nil {
 			pending = append(pending, inner.left, inner.right)
 			continue
 		}
@@ -133,6 +132,14 @@ func (r *rope) flatten() {
 		view.units = nil
 	}
 	r.left, r.right = toString(buffer.result), nil
+}
+
+// unflattened returns nil unless text is a rope that still has two halves.
+func unflattened(text goja.String) *rope {
+	if w := stringWords(text); w.kind == kinds.ropeString && (*rope)(w.data).right != nil {
+		return (*rope)(w.data)
+	}
+	return nil
 }
 
 // A view is part of a UTF-16 string. It cannot have that form itself, having no byte order
