@@ -113,7 +113,7 @@ func suggestion(spelling string) string {
 	case strings.HasPrefix(typed, "inspect"):
 		return " (gonode has no debugger)"
 	case typed == "loader", typed == "experimental-loader":
-		return " (gonode has no loader hooks, and runs TypeScript without one)"
+		return " (call module.register from a file given to --import)"
 	case typed == "experimental-vm-modules":
 		return " (gonode has no vm.Module)"
 	}

@@ -39,10 +39,8 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		}
 		return nil
 	})
-	for _, name := range []string{"register", "registerHooks"} {
-		r.Method(l.class, name, 1, func(jsbind.Call) jsbind.Value { panic(r.Unsupported("module." + name)) })
-	}
 
+	l.addHooks()
 	l.addInternals()
 	l.addCompileCache()
 	l.addSourceMapSupport()

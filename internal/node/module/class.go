@@ -20,6 +20,9 @@ type moduleState struct {
 
 	// unwatch is set while the exports warn of reads from within a cycle.
 	unwatch func()
+
+	// hooked is what hooks have said of the module, until its source is read.
+	hooked *hookedModule
 }
 
 // defineClass makes the part of the Module class that loading itself uses.

@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -58,7 +59,16 @@ func (l *loader) preload(start func()) {
 
 func (l *loader) runMain(name string) {
 	filename := l.find(resolve.Requirement{Specifier: name, Extensions: l.extensions()}, true)
-	if filename != "" && l.declaredFormat(filename) == moduleFormat {
+	isModule := filename != "" && l.declaredFormat(filename) == moduleFormat
+	if l.hooks.seesImports && (isModule || !l.hooks.seesRequires || len(l.Host.Flags["import"]) > 0) {
+		l.runEntry(func() *record {
+			entry := l.loadThroughHooks(transform.Request{Specifier: resolve.FileURL(cmp.Or(filename, name)).String()}, nil)
+			entry.main = true
+			return entry
+		}, func() {})
+		return
+	}
+	if isModule {
 		l.runMainModule(l.fetchFile(resolve.FileURL(filename)))
 		return
 	}

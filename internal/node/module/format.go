@@ -84,6 +84,7 @@ func (s source) compile() (result compilation) {
 
 // compileSource compiles a file, or throws its syntax error.
 func (l *loader) compileSource(s source) compilation {
+	l.noteSourceMap(s.filename, s.text)
 	result := l.shared.get(s, func() compilation { return l.ahead.compile(s, &l.resolver) })
 	l.check(result.err)
 	return result

@@ -55,14 +55,20 @@ func (l *loader) jsonRecord(location *url.URL, parse func() jsbind.Value) *recor
 }
 
 // commonJSRecord exports the names that can be seen in a module's source, with the
-// values that they have once it has run.
-func (l *loader) commonJSRecord(location *url.URL, code string) *record {
-	names := l.commonJSNames(location.Path, code, map[string]bool{})
+// values that they have once it has run. Hooked is nil unless hooks gave the source.
+func (l *loader) commonJSRecord(location *url.URL, code string, hooked *hookedModule) *record {
+	filename := filenameOf(location)
+	names := l.commonJSNames(filename, code, map[string]bool{})
 	values := make(map[string]jsbind.Value, len(names))
 	m := l.syntheticRecord(location, append(names, "default", wholeExports), func(name string) jsbind.Value { return values[name] })
 
 	m.run = func() {
-		exports := l.requireFile(location.Path)
+		var exports jsbind.Value
+		if hooked != nil {
+			exports = l.requireResolved(filename, jsbind.Undefined, m.main, hooked)
+		} else {
+			exports = l.Invoke(l.class, "_load", l.String(filename), jsbind.Undefined, l.Bool(m.main))
+		}
 		for _, name := range names {
 			// A getter that throws leaves its export undefined.
 			l.Try(func() { values[name] = jsbind.Get(exports, name) })

@@ -42,6 +42,8 @@ type loader struct {
 	// asyncOrder numbers the modules that had to wait, in the order they began.
 	asyncOrder int
 
+	hooks customization
+
 	hasGlobalImport   bool
 	warnedOfStripping bool
 	sourceMaps        sourceMapSupport

@@ -2,13 +2,11 @@ package module
 
 import (
 	"encoding/base64"
-	"errors"
 	"net/url"
 	"path"
 	"strings"
 
 	"github.com/gonode/gonode/internal/js/transform"
-	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -39,6 +37,9 @@ type record struct {
 
 // load returns the record of a requested module, without its dependencies.
 func (l *loader) load(request transform.Request, parent *url.URL) *record {
+	if l.hooks.seesImports {
+		return l.loadThroughHooks(request, parent)
+	}
 	key := [2]string{parent.String(), request.Specifier}
 	loaded := l.imported[key]
 	if loaded == nil {
@@ -61,10 +62,19 @@ func (l *loader) fetch(location *url.URL) *record {
 	case "node":
 		return l.builtinRecord(location)
 	case "data":
-		return l.fetchData(location)
+		kind, body := l.readData(location)
+		return l.recordOf(location, kind, l.String(body))
 	}
-	panic(l.Error("ERR_UNSUPPORTED_ESM_URL_SCHEME",
-		"Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. Received protocol '%s:'", location.Scheme))
+	panic(l.unsupportedScheme(location))
+}
+
+func (l *loader) unsupportedScheme(location *url.URL) jsbind.Value {
+	return l.Error("ERR_UNSUPPORTED_ESM_URL_SCHEME",
+		"Only URLs with a scheme in: file, data, and node are supported by the default ESM loader. Received protocol '%s:'", location.Scheme)
+}
+
+func (l *loader) unknownExtension(filename string) jsbind.Value {
+	return l.TypeError("ERR_UNKNOWN_FILE_EXTENSION", `Unknown file extension "%s" for %s`, path.Ext(filename), filename)
 }
 
 func (l *loader) fetchFile(location *url.URL) *record {
@@ -73,7 +83,7 @@ func (l *loader) fetchFile(location *url.URL) *record {
 		return l.jsonRecord(location, func() jsbind.Value { return l.requireFile(filename) })
 	}
 	if !isCode(filename) {
-		panic(l.TypeError("ERR_UNKNOWN_FILE_EXTENSION", `Unknown file extension "%s" for %s`, path.Ext(filename), filename))
+		panic(l.unknownExtension(filename))
 	}
 
 	file := source{filename, l.read(filename), l.declaredFormat(filename)}
@@ -84,10 +94,11 @@ func (l *loader) fetchFile(location *url.URL) *record {
 		}
 		l.ahead.keep(file, compiled)
 	}
-	return l.commonJSRecord(location, file.text)
+	return l.commonJSRecord(location, file.text, nil)
 }
 
-func (l *loader) fetchData(location *url.URL) *record {
+// readData returns the format and the text of a data: URL.
+func (l *loader) readData(location *url.URL) (string, string) {
 	header, body, _ := strings.Cut(location.Opaque, ",")
 	if decoded, err := url.PathUnescape(body); err == nil {
 		body = decoded
@@ -102,13 +113,11 @@ func (l *loader) fetchData(location *url.URL) *record {
 
 	switch kind, _, _ := strings.Cut(header, ";"); kind {
 	case "text/javascript", "application/javascript":
-		compiled, err := transform.ESModule(transform.File{Name: location.String(), Text: body})
-		l.check(err)
-		return l.addModule(location, compiled)
+		return "module", body
 	case "application/json":
-		return l.jsonRecord(location, func() jsbind.Value { return l.parseJSON(location.String(), body) })
+		return "json", body
 	default:
-		panic(l.RangeError("ERR_UNKNOWN_MODULE_FORMAT", "Unknown module format: %s for URL %s", kind, location))
+		return kind, body
 	}
 }
 
@@ -153,12 +162,7 @@ func (l *loader) importKeyword(m *record) *jsbind.Object {
 		}
 		jsbind.Define(meta, "main", l.Bool(m.main))
 		l.Method(meta, "resolve", 1, func(c jsbind.Call) jsbind.Value {
-			found, err := l.resolver.Import(c.Argument(0).String(), m.url)
-			if failure, ok := errors.AsType[*resolve.Error](err); ok && failure.URL != "" {
-				return l.String(failure.URL)
-			}
-			l.check(err)
-			return l.String(found.String())
+			return l.resolveMeta(c.Argument(0).String(), m.url)
 		})
 		jsbind.Define(meta, "url", l.String(m.url.String()))
 		return meta

@@ -19,7 +19,11 @@ func (l *loader) newRequire(module *jsbind.Object) *jsbind.Object {
 		return l.Invoke(module, "require", c.Argument(0))
 	})
 	resolver := l.Method(require, "resolve", 2, func(c jsbind.Call) jsbind.Value {
-		l.CheckString(c.Argument(0), "request")
+		specifier := l.CheckString(c.Argument(0), "request")
+		if l.hooks.seesRequires {
+			filename, _ := l.resolveRequire(specifier, module, false, c.Argument(1))
+			return l.String(filename)
+		}
 		return l.Invoke(l.class, "_resolveFilename", c.Argument(0), module, l.Bool(false), c.Argument(1))
 	})
 	l.Method(resolver, "paths", 1, func(c jsbind.Call) jsbind.Value {
@@ -46,6 +50,9 @@ func (l *loader) requireFrom(c jsbind.Call) jsbind.Value {
 // loadRequest is Module._load.
 func (l *loader) loadRequest(c jsbind.Call) jsbind.Value {
 	specifier, parent, isMain := c.Argument(0).String(), c.Argument(1), jsbind.Truthy(c.Argument(2))
+	if l.hooks.seesRequires {
+		return l.requireThroughHooks(specifier, parent, isMain)
+	}
 	if strings.HasPrefix(specifier, "node:") {
 		return l.Require(specifier)
 	}
@@ -57,24 +64,31 @@ func (l *loader) loadRequest(c jsbind.Call) jsbind.Value {
 		filename = l.Invoke(l.class, "_resolveFilename", l.String(specifier), parent, l.Bool(isMain)).String()
 		l.resolved[key] = filename
 	}
+	return l.requireResolved(filename, parent, isMain, nil)
+}
 
-	if cached, ok := cache.Get(filename).(*jsbind.Object); ok {
+// requireResolved returns the exports of a module, which it runs if it is not in the cache.
+func (l *loader) requireResolved(filename string, parent jsbind.Value, isMain bool, hooked *hookedModule) jsbind.Value {
+	if cached, ok := l.table("_cache").Get(filename).(*jsbind.Object); ok {
 		l.adopt(parent, cached)
 		if !jsbind.Truthy(cached.Get("loaded")) {
 			l.watchCycle(cached)
 		}
 		return jsbind.Get(cached, "exports")
 	}
-	if l.IsBuiltin(filename) {
+	if hooked == nil && l.IsBuiltin(filename) {
 		return l.Require(filename)
 	}
-	return jsbind.Get(l.loadNew(filename, parent, isMain), "exports")
+	return jsbind.Get(l.loadNew(filename, parent, isMain, hooked), "exports")
 }
 
 // loadNew makes and runs a module. One that throws leaves no trace, so that the
 // next require tries again.
-func (l *loader) loadNew(filename string, parent jsbind.Value, isMain bool) *jsbind.Object {
+func (l *loader) loadNew(filename string, parent jsbind.Value, isMain bool, hooked *hookedModule) *jsbind.Object {
 	module := l.Construct(l.class, l.String(filename), parent)
+	if hooked != nil {
+		jsbind.OwnStateOf[moduleState](module).hooked = hooked
+	}
 	if isMain {
 		jsbind.Set(module, "id", l.String("."))
 		l.setMain(module)
@@ -211,18 +225,23 @@ func (l *loader) loadFile(c jsbind.Call) jsbind.Value {
 
 func (l *loader) loadJavaScript(c jsbind.Call) jsbind.Value {
 	module, filename := c.Argument(0).ToObject(l.VM), c.Argument(1).String()
-	declared := jsbind.Undefined
-	if format := l.declaredFormat(filename); format != unknownFormat {
-		declared = l.String(string(format))
-	}
-	l.Invoke(module, "_compile", l.String(l.read(filename)), l.String(filename), declared)
+	l.runAs(module, filename, string(l.declaredFormat(filename)))
 	return nil
 }
 
 func (l *loader) loadJSON(c jsbind.Call) jsbind.Value {
-	filename := c.Argument(1).String()
-	jsbind.Set(c.Argument(0).ToObject(l.VM), "exports", l.parseJSON(filename, l.read(filename)))
+	l.runAs(c.Argument(0).ToObject(l.VM), c.Argument(1).String(), "json")
 	return nil
+}
+
+// runAs reads a module and runs it in its declared format, unless a hook names another.
+func (l *loader) runAs(module *jsbind.Object, filename, declared string) {
+	code, kind := l.sourceOf(module, filename, declared)
+	if kind == "json" || kind == "" && declared == "json" {
+		jsbind.Set(module, "exports", l.parseJSON(filename, code))
+	} else {
+		l.Invoke(module, "_compile", l.String(code), l.String(filename), l.optional(kind))
+	}
 }
 
 func (l *loader) parseJSON(name, text string) (value jsbind.Value) {

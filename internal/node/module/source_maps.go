@@ -1,6 +1,7 @@
 package module
 
 import (
+	_ "embed"
 	"encoding/base64"
 	"path"
 	"strings"
@@ -12,16 +13,34 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
+const sourceMapMarker = "//# sourceMappingURL="
+
+var (
+	//go:embed source_map.js
+	sourceMapSource string
+	sourceMapScript = jsbind.NewScript("node:internal/source_map/source_map", sourceMapSource)
+)
+
 // sourceMapSupport makes stack traces follow the source maps that files name.
 type sourceMapSupport struct {
 	enabled, nodeModules, generatedCode bool
 
 	// maps holds the map of each file that has been in a trace, or nil.
 	maps map[*stack.Source]*sourcemap.Consumer
+
+	// mapped holds, by name, the modules that named a map while support was enabled.
+	mapped map[string]*mappedModule
+}
+
+type mappedModule struct {
+	text  string
+	found jsbind.Value // its SourceMap, once asked for
 }
 
 func (l *loader) addSourceMapSupport() {
 	support := &l.sourceMaps
+	l.Lazy(l.class, "SourceMap", func() jsbind.Value { return sourceMapScript.Run(l.Realm, nil) })
+	l.Method(l.class, "findSourceMap", 1, l.findSourceMap)
 	l.Method(l.class, "setSourceMapsSupport", 1, func(c jsbind.Call) jsbind.Value {
 		enabled := l.CheckBool(c.Argument(0), "enabled")
 		nodeModules := l.BoolOption(c.Argument(1), "nodeModules", false)
@@ -38,16 +57,68 @@ func (l *loader) addSourceMapSupport() {
 	})
 }
 
+func (s *sourceMapSupport) covers(name string) bool {
+	return s.enabled && (s.nodeModules || !strings.Contains(name, "/node_modules/"))
+}
+
+// noteSourceMap remembers a module that is being loaded, for findSourceMap.
+func (l *loader) noteSourceMap(filename, code string) {
+	support := &l.sourceMaps
+	if !support.covers(filename) || !strings.Contains(code, sourceMapMarker) {
+		return
+	}
+	if support.mapped == nil {
+		support.mapped = make(map[string]*mappedModule)
+	}
+	support.mapped[filename] = &mappedModule{text: code}
+}
+
+func (l *loader) findSourceMap(c jsbind.Call) jsbind.Value {
+	filename := c.Argument(0).String()
+	if strings.HasPrefix(filename, "file:") {
+		filename = resolve.ParseURL(filename).Path
+	}
+	module := l.sourceMaps.mapped[filename]
+	if module == nil {
+		return nil
+	}
+	if module.found == nil {
+		// A map that is missing or malformed is as good as none.
+		l.Try(func() { module.found = l.newSourceMap(filename, module.text) })
+	}
+	return module.found
+}
+
+// newSourceMap makes the SourceMap of a module, with the URLs of its sources made absolute.
+func (l *loader) newSourceMap(filename, code string) jsbind.Value {
+	base, content := l.readSourceMap(filename, code)
+	payload := l.parseJSON(base, string(content)).ToObject(l.VM)
+	sources := texts(payload.Get("sources"))
+	for i, name := range sources {
+		sources[i] = text(l.Construct(l.VM.Get("URL"), l.String(text(payload, "sourceRoot")+name), l.String(base)), "href")
+	}
+	jsbind.Set(payload, "sources", l.Strings(sources))
+	jsbind.Set(payload, "sourceRoot", l.String(""))
+
+	var lengths []jsbind.Value
+	for line := range strings.SplitSeq(code, "\n") {
+		lengths = append(lengths, l.Int(l.ToString(l.String(line)).Length()))
+	}
+	options := l.NewObject()
+	jsbind.Define(options, "lineLengths", l.NewArray(lengths...))
+	return l.Construct(l.class.Get("SourceMap"), payload, options)
+}
+
 // followSourceMap returns the place that a position in a generated file came from.
 func (l *loader) followSourceMap(source *stack.Source, at stack.Position) stack.Position {
 	support := &l.sourceMaps
-	if !support.enabled || !support.nodeModules && strings.Contains(source.Name, "/node_modules/") {
+	if !support.covers(source.Name) {
 		return at
 	}
 
 	positions, known := support.maps[source]
 	if !known {
-		positions = l.readSourceMap(source)
+		positions, _ = sourcemap.Parse(l.readSourceMap(source.Name, source.Text)) // Having no usable map is no error.
 		if support.maps == nil {
 			support.maps = make(map[*stack.Source]*sourcemap.Consumer)
 		}
@@ -70,19 +141,18 @@ func (l *loader) followSourceMap(source *stack.Source, at stack.Position) stack.
 	return mapped
 }
 
-// readSourceMap returns nil if a file has no usable map, which is no error.
-func (l *loader) readSourceMap(source *stack.Source) *sourcemap.Consumer {
-	const marker = "//# sourceMappingURL="
-	start := strings.LastIndex(source.Text, marker)
+// readSourceMap returns the URL and the text of the map that a file names, if it can be read.
+func (l *loader) readSourceMap(name, code string) (string, []byte) {
+	start := strings.LastIndex(code, sourceMapMarker)
 	if start < 0 {
-		return nil
+		return "", nil
 	}
-	reference, _, _ := strings.Cut(source.Text[start+len(marker):], "\n")
+	reference, _, _ := strings.Cut(code[start+len(sourceMapMarker):], "\n")
 	reference = strings.TrimSpace(reference)
 
-	filename := l.Host.Abs(source.Name)
-	if strings.HasPrefix(source.Name, "file:") {
-		filename = resolve.ParseURL(source.Name).Path
+	filename := l.Host.Abs(name)
+	if strings.HasPrefix(name, "file:") {
+		filename = resolve.ParseURL(name).Path
 	}
 
 	var content []byte
@@ -94,8 +164,7 @@ func (l *loader) readSourceMap(source *stack.Source) *sourcemap.Consumer {
 		content, err = l.resolver.Files.ReadFile(filename)
 	}
 	if err != nil {
-		return nil
+		return "", nil
 	}
-	positions, _ := sourcemap.Parse(resolve.FileURL(filename).String(), content)
-	return positions
+	return resolve.FileURL(filename).String(), content
 }

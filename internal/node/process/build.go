@@ -35,11 +35,16 @@ func (p *process) addBuild() {
 		}
 		return allowedFlagsScript.Run(r, r.Strings(spellings))
 	})
-	// Stack traces always show original positions, so this switch only remembers itself.
-	sourceMaps := r.Host.HasFlag("enable-source-maps")
-	r.Accessor(p.Object, "sourceMapsEnabled", func(jsbind.Value) jsbind.Value { return r.Bool(sourceMaps) }, nil)
+	modules := func() *jsbind.Object { return r.Require("module").ToObject(r.VM) }
+	r.Accessor(p.Object, "sourceMapsEnabled", func(jsbind.Value) jsbind.Value {
+		return jsbind.Get(r.Invoke(modules(), "getSourceMapsSupport"), "enabled")
+	}, nil)
 	p.method("setSourceMapsEnabled", 1, func(c jsbind.Call) jsbind.Value {
-		sourceMaps = r.CheckBool(c.Argument(0), "enabled")
+		r.CheckBool(c.Argument(0), "enabled")
+		everywhere := r.NewObject()
+		jsbind.Define(everywhere, "nodeModules", c.Argument(0))
+		jsbind.Define(everywhere, "generatedCode", c.Argument(0))
+		r.Invoke(modules(), "setSourceMapsSupport", c.Argument(0), everywhere)
 		return jsbind.Undefined
 	})
 }

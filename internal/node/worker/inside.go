@@ -12,10 +12,11 @@ import (
 // A birth is what a worker's thread is given, and what it leaves behind. The
 // parent does not touch it while that runs.
 type birth struct {
-	entry      entry
-	name       string
-	limits     limits
-	parentPort *end // nil once the script has it
+	entry       entry
+	name        string
+	servesHooks bool // for module.register
+	limits      limits
+	parentPort  *end // nil once the script has it
 	// data holds workerData and the environment data.
 	data       envelope
 	workerData jsbind.Value
@@ -36,6 +37,8 @@ func (m *module) run(online func()) {
 	online()
 
 	switch {
+	case b.servesHooks:
+		loader.ServeHooks(r)
 	case b.entry.path != "":
 		loader.RunMain(r, b.entry.path)
 	case b.entry.dataURL != "":

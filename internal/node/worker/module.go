@@ -43,7 +43,7 @@ func (m *module) setup(r *jsbind.Realm, f *family, id int) {
 // so the classes wait until they are used.
 func Module(r *jsbind.Realm) jsbind.Value {
 	m, exports := moduleOf(r), r.NewObject()
-	jsbind.Define(exports, "isInternalThread", r.Bool(false))
+	jsbind.Define(exports, "isInternalThread", r.Bool(m.birth != nil && m.birth.servesHooks))
 	jsbind.Define(exports, "isMainThread", r.Bool(m.birth == nil))
 	jsbind.Define(exports, "threadId", r.Int(m.id))
 	jsbind.Define(exports, "SHARE_ENV", shareEnv(r))

@@ -9,6 +9,7 @@ import (
 	"github.com/gonode/gonode/internal/host/thread"
 	"github.com/gonode/gonode/internal/node/diagnostics"
 	"github.com/gonode/gonode/internal/node/events"
+	loader "github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -37,6 +38,7 @@ func (m *module) newWorker(this *jsbind.Object, c jsbind.Call) {
 	r, options := m.r, c.Argument(1)
 	r.Check(r.Host.Permit(jsbind.StartWorkers, ""))
 	b := &birth{entry: readEntry(r, c.Argument(0), options), limits: readLimits(jsbind.Get(options, "resourceLimits"))}
+	b.servesHooks = loader.IsHooksThread(options)
 	host := readHost(r, b.entry, options)
 	if name := jsbind.Get(options, "name"); name.ToBoolean() {
 		b.name = strings.TrimSpace(r.CheckString(name, "options.name"))
@@ -51,6 +53,9 @@ func (m *module) newWorker(this *jsbind.Object, c jsbind.Call) {
 	w.start(host, options)
 	w.Watcher = w
 	jsbind.Attach(this, w)
+	if b.servesHooks {
+		return
+	}
 	r.NextTick(func() { events.Emit(r, process.Object(r), "worker", this) })
 	diagnostics.Announce(r, "worker_threads", diagnostics.Field{Name: "worker", Value: this})
 }
