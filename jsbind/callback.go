@@ -54,22 +54,25 @@ func (r *Realm) Halted() error { return r.halted }
 // exception belong to the outermost one.
 func (r *Realm) Enter(context *Context, callback func()) (completed bool) {
 	if r.inCallback {
-		r.WithContext(context, callback)
+		r.enterNested(context, callback)
 		return true
 	}
 	if r.halted != nil {
 		return true
 	}
 	r.inCallback = true
-	r.Begin(context)
 	r.noteProgress(true)
 	thrown := r.guard(func() {
+		r.Begin(context)
 		callback()
 		completed = true
 		r.drain()
 	})
 	for thrown != nil && r.halted == nil {
-		thrown = r.guard(func() { r.Hooks.Uncaught(r, thrown) })
+		thrown = r.guard(func() {
+			r.Hooks.Uncaught(r, thrown)
+			r.endStep()
+		})
 	}
 	r.SetContext(nil)
 	r.inCallback = false
@@ -135,6 +138,7 @@ func (r *Realm) noteProgress(running bool) {
 }
 
 func (r *Realm) drain() {
+	r.endStep()
 	for r.HasQueuedWork() {
 		r.runTicks()
 		r.RunMicrotasks()

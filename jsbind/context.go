@@ -7,9 +7,10 @@ import (
 // A Context is an immutable set of async-local values. Code that defers a
 // callback saves [Realm.Context] and hands it to [Realm.Enter]. Nil is empty.
 type Context struct {
-	entries []contextEntry
-	cause   Cause
-	caller  context.Context
+	entries  []contextEntry
+	cause    Cause
+	caller   context.Context
+	resource Resource
 }
 
 // ContextFor returns an empty async context for work that Go code has asked for.
@@ -60,6 +61,9 @@ func (c *Context) With(key *Object, value Value) *Context {
 
 // Context returns the current async context, for deferred work to save.
 func (r *Realm) Context() *Context { return r.Capture("") }
+
+// CurrentContext is [Realm.Context] for code that defers nothing.
+func (r *Realm) CurrentContext() *Context { return r.context }
 
 // SetContext changes the async context for the rest of the current callback.
 func (r *Realm) SetContext(context *Context) {

@@ -18,6 +18,9 @@ func (r *Realm) QueueMicrotask(f func()) {
 	if r.observer != nil {
 		f = r.identified(f)
 	}
+	if r.lifetimes != nil {
+		f = r.followed(f)
+	}
 	*r.jobs = append(*r.jobs, func() { r.Isolate(f) })
 }
 

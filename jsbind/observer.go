@@ -46,14 +46,20 @@ func (r *Realm) Observer() Observer { return r.observer }
 // Capture is [Realm.Context] for work of a kind that traces should name, such as
 // "timer".
 func (r *Realm) Capture(kind string) *Context {
-	if r.observer == nil {
+	if r.observer == nil && r.lifetimes == nil {
 		return r.context
 	}
 	return r.contextWithCause(kind)
 }
 
 func (r *Realm) contextWithCause(kind string) *Context {
-	captured := &Context{cause: r.observer.Defer(kind)}
+	captured := new(Context)
+	if r.observer != nil {
+		captured.cause = r.observer.Defer(kind)
+	}
+	if r.lifetimes != nil && r.inCallback {
+		captured.resource = r.lifetimes.Create(kind)
+	}
 	if r.context != nil {
 		captured.entries, captured.caller = r.context.entries, r.context.caller
 	}
@@ -74,6 +80,9 @@ func (r *Realm) NoteWaiting(context *Context, waiting bool) {
 	if r.observer != nil {
 		r.observer.Wait(context.Cause(), waiting)
 	}
+	if r.lifetimes != nil && context.Resource() != nil {
+		r.lifetimes.Wait(context.resource, waiting)
+	}
 }
 
 // Begin starts one of several callbacks that share an [Realm.Enter], in the
@@ -85,6 +94,9 @@ func (r *Realm) begin(step Step, context *Context) {
 		r.observer.Begin(step, context.Cause())
 	}
 	r.SetContext(context)
+	if r.lifetimes != nil {
+		r.lifetimes.Switch(context.Resource())
+	}
 }
 
 // Backlog returns how many ticks and microtasks are queued.

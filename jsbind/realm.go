@@ -47,6 +47,7 @@ type Realm struct {
 	rejections rejectionTracker
 	context    *Context
 	observer   Observer
+	lifetimes  Lifetimes
 	clock      Clock
 	inCallback bool
 	halted     error

@@ -41,4 +41,5 @@ func (r *Realm) runTicks() {
 		r.begin(Tick, next.context)
 		next.task.RunTask()
 	}
+	r.endStep()
 }

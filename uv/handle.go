@@ -22,6 +22,7 @@ type handle struct {
 	loop                          *Loop
 	kind                          KeeperKind
 	active, unreferenced, closing bool
+	owned                         ownership
 }
 
 // Loop returns the loop that the handle belongs to.
@@ -69,6 +70,7 @@ func (h *handle) beginClose(done func()) bool {
 		return false
 	}
 	h.closing = true
+	h.disown()
 	h.setActive(false)
 	if done != nil {
 		h.loop.scheduler.QueueClose(done)

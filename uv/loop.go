@@ -72,6 +72,7 @@ type Loop struct {
 	readBuffer []byte
 
 	activeHandles int
+	latestOwned   *handle
 	keepers       [keeperKinds]int
 
 	working   int

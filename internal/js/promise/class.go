@@ -202,7 +202,7 @@ func (r *Realm) then(call goja.FunctionCall) Value {
 	given := handlersOf(call)
 	if r.hasPlainSpecies(p) {
 		next := &derived{handlers: given}
-		next.Promise.Init(r)
+		next.initUnannounced(r)
 		p.Subscribe(next)
 		return next.Value()
 	}

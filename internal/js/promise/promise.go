@@ -19,6 +19,8 @@ type Realm struct {
 	Contexts goja.AsyncContextTracker
 	// OnRejection is told of a promise that is rejected with no handler, and of one that then gains one.
 	OnRejection func(promise *goja.Object, operation goja.PromiseRejectionOperation)
+	// Hooks is nil unless a script is following promises.
+	Hooks Hooks
 
 	objects *objects.Realm
 	jobs    jobQueue
@@ -91,6 +93,13 @@ func (r *Realm) New() *Promise {
 
 // Init is New for a promise that is part of something else.
 func (p *Promise) Init(r *Realm) {
+	p.initUnannounced(r)
+	if r.Hooks != nil {
+		r.Hooks.Init(p, nil)
+	}
+}
+
+func (p *Promise) initUnannounced(r *Realm) {
 	p.realm = r
 	p.Object.Init(r.objects, p, r.intrinsics().prototype)
 }
@@ -118,6 +127,9 @@ func (p *Promise) Waiter() Reaction {
 	if p.others != nil {
 		return nil
 	}
+	if hooked, ok := p.first.reaction.(*hookedReaction); ok {
+		return hooked.Reaction
+	}
 	return p.first.reaction
 }
 
@@ -132,6 +144,9 @@ func (p *Promise) settle(state goja.PromiseState, result Value) {
 		return
 	}
 	p.state, p.result = uint8(state), result
+	if p.realm.Hooks != nil {
+		p.realm.Hooks.Settled(p)
+	}
 	rejected := state == goja.PromiseStateRejected
 	if rejected && !p.handled {
 		p.realm.noteRejection(p.Value(), goja.PromiseRejectionReject)
@@ -150,6 +165,9 @@ func (p *Promise) settle(state goja.PromiseState, result Value) {
 
 // Subscribe is `then` for Go.
 func (p *Promise) Subscribe(reaction Reaction) {
+	if p.realm.Hooks != nil {
+		reaction = p.realm.hooked(reaction, p)
+	}
 	added := p.realm.subscriptionOf(reaction)
 	switch {
 	case p.State() != goja.PromiseStatePending:
@@ -177,7 +195,7 @@ func (r *Realm) subscriptionOf(reaction Reaction) subscription {
 
 // Await is `await` for Go. It throws if reading a promise's constructor does.
 func (r *Realm) Await(value Value, reaction Reaction) {
-	if objects.IsObject(value) {
+	if objects.IsObject(value) || r.Hooks != nil {
 		r.Resolved(value).Subscribe(reaction)
 	} else {
 		r.jobs.add(job{r.subscriptionOf(reaction), value, false})
@@ -211,7 +229,11 @@ func (p *Promise) Resolve(value Value) {
 	case thrown != nil:
 		p.Reject(thrown)
 	case objects.IsCallable(then):
-		p.realm.jobs.addUntracked(&following{p, then.(*goja.Object)}, object)
+		var follow Reaction = &following{p, then.(*goja.Object)}
+		if p.realm.Hooks != nil {
+			follow = &hookedReaction{follow, p}
+		}
+		p.realm.jobs.addUntracked(follow, object)
 	default:
 		p.Fulfil(value)
 	}

@@ -6,22 +6,38 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-// resource is an AsyncResource: a saved async context with an id.
+// A resource is deferred work with an id: an AsyncResource, a promise, a timer and so on.
 type resource struct {
-	object        *jsbind.Object
-	context       *jsbind.Context
-	id, triggerID int
+	*life
+	object    *jsbind.Object
+	context   *jsbind.Context
+	triggerID int
+
+	// A resource that is queued is over when it has run and does not wait again.
+	queued, isIO bool
 }
 
-func (m *module) newResource() *resource {
+// A life is the part of a resource that outlasts its collection.
+type life struct {
+	id                 int
+	waiting, destroyed bool
+}
+
+func (m *module) newResource(object *jsbind.Object) *resource {
 	m.lastID++
-	return &resource{object: m.current.object, context: m.realm.Context(), id: m.lastID, triggerID: m.current.id}
+	return &resource{life: &life{id: m.lastID}, object: object, context: m.realm.CurrentContext(), triggerID: m.current().id}
+}
+
+// snapshot makes the resource of a bound function.
+func (m *module) snapshot() *resource {
+	scope := m.newResource(m.realm.NewObject())
+	m.announce(scope, "bound-anonymous-fn")
+	m.destroyWhenCollected(scope)
+	return scope
 }
 
 func (m *module) runIn(scope *resource, fn jsbind.Func, this jsbind.Value, args []jsbind.Value) (result jsbind.Value) {
-	defer func(outer *resource) { m.current = outer }(m.current)
-	m.current = scope
-	m.realm.WithContext(scope.context, func() { result = fn.Call(this, args...) })
+	m.realm.WithContext(scope.context, func() { m.Run(scope, func() { result = fn.Call(this, args...) }) })
 	return result
 }
 
@@ -43,9 +59,11 @@ func (m *module) resourceClass() *jsbind.Object {
 	class := jsbind.NewClass[resource](r, jsbind.ClassSpec{
 		Name: "AsyncResource", Length: 1, Style: jsbind.Modern,
 		Init: func(this *jsbind.Object, c jsbind.Call) {
-			r.CheckString(c.Argument(0), "type")
-			scope := m.newResource()
-			scope.object = this
+			name := r.CheckString(c.Argument(0), "type")
+			if name == "" && len(m.hooks) > 0 {
+				panic(r.TypeError("ERR_ASYNC_TYPE", `Invalid name for async "type": `))
+			}
+			scope := m.newResource(this)
 			trigger := c.Argument(1)
 			if !goja.IsNumber(trigger) {
 				trigger = jsbind.Get(trigger, "triggerAsyncId")
@@ -57,6 +75,10 @@ func (m *module) resourceClass() *jsbind.Object {
 				}
 			}
 			jsbind.Attach(this, scope)
+			m.announce(scope, name)
+			if !jsbind.Truthy(jsbind.Get(c.Argument(1), "requireManualDestroy")) {
+				m.destroyWhenCollected(scope)
+			}
 		},
 	})
 	class.Method("runInAsyncScope", 2, func(scope *resource, c jsbind.Call) jsbind.Value {
@@ -65,11 +87,14 @@ func (m *module) resourceClass() *jsbind.Object {
 	class.Method("bind", 2, func(scope *resource, c jsbind.Call) jsbind.Value {
 		return m.bind(scope, c.Argument(0), c.Argument(1))
 	})
-	class.Method("emitDestroy", 0, func(_ *resource, c jsbind.Call) jsbind.Value { return c.This })
+	class.Method("emitDestroy", 0, func(scope *resource, c jsbind.Call) jsbind.Value {
+		m.destroySoon(scope.life)
+		return c.This
+	})
 	class.Method("asyncId", 0, func(scope *resource, _ jsbind.Call) jsbind.Value { return r.Int(scope.id) })
 	class.Method("triggerAsyncId", 0, func(scope *resource, _ jsbind.Call) jsbind.Value { return r.Int(scope.triggerID) })
 	r.Method(class.Constructor, "bind", 3, func(c jsbind.Call) jsbind.Value {
-		return m.bind(m.newResource(), c.Argument(0), c.Argument(2))
+		return m.bind(m.snapshot(), c.Argument(0), c.Argument(2))
 	})
 	return class.Constructor
 }

@@ -26,13 +26,13 @@ func (m *module) storageClass() *jsbind.Object {
 	})
 	run := func(s *storage, store, callback jsbind.Value, args []jsbind.Value) jsbind.Value {
 		fn := r.CheckFunc(callback, "callback")
-		before := r.Context()
+		before := r.CurrentContext()
 		inside := before.With(s.key, store)
 		r.SetContext(inside)
 		defer func() {
 			// What the callback entered in other storages outlasts it.
-			if r.Context() != inside {
-				before = r.Context().With(s.key, before.Get(s.key))
+			if r.CurrentContext() != inside {
+				before = r.CurrentContext().With(s.key, before.Get(s.key))
 			}
 			r.SetContext(before)
 		}()
@@ -41,7 +41,7 @@ func (m *module) storageClass() *jsbind.Object {
 
 	class.Getter("name", func(s *storage) jsbind.Value { return s.name })
 	class.Method("getStore", 0, func(s *storage, _ jsbind.Call) jsbind.Value {
-		if store := r.Context().Get(s.key); store != nil {
+		if store := r.CurrentContext().Get(s.key); store != nil {
 			return store
 		}
 		return s.fallback
@@ -53,19 +53,19 @@ func (m *module) storageClass() *jsbind.Object {
 		return run(s, jsbind.Undefined, c.Argument(0), jsbind.Rest(c, 1))
 	})
 	class.Method("enterWith", 1, func(s *storage, c jsbind.Call) jsbind.Value {
-		r.SetContext(r.Context().With(s.key, c.Argument(0)))
+		r.SetContext(r.CurrentContext().With(s.key, c.Argument(0)))
 		return nil
 	})
 	class.Method("disable", 0, func(s *storage, _ jsbind.Call) jsbind.Value {
-		r.SetContext(r.Context().With(s.key, nil))
+		r.SetContext(r.CurrentContext().With(s.key, nil))
 		return nil
 	})
 
 	r.Method(class.Constructor, "bind", 1, func(c jsbind.Call) jsbind.Value {
-		return m.bind(m.newResource(), c.Argument(0), jsbind.Undefined)
+		return m.bind(m.snapshot(), c.Argument(0), jsbind.Undefined)
 	})
 	r.Method(class.Constructor, "snapshot", 0, func(jsbind.Call) jsbind.Value {
-		saved := m.newResource()
+		saved := m.snapshot()
 		return r.NewFunction("bound", 1, func(c jsbind.Call) jsbind.Value {
 			return m.runIn(saved, r.CheckFunc(c.Argument(0), "fn"), jsbind.Undefined, jsbind.Rest(c, 1))
 		})

@@ -119,6 +119,7 @@ func (c *child) start(command *jsbind.Object) {
 	c.open = 1
 	c.process, err = r.Loop.Spawn(options, func(status uv.ExitStatus) {
 		delete(running, c.process)
+		c.process.SetOwner(nil)
 		r.Enter(context, func() {
 			code, signal := describeExit(r, status)
 			c.finish(code, signal, "exit", code, signal)
@@ -127,6 +128,7 @@ func (c *child) start(command *jsbind.Object) {
 
 	if err == nil {
 		running[c.process] = struct{}{}
+		c.process.SetOwner(c.Object)
 		c.set("pid", r.Int(c.process.Pid()))
 		r.NextTick(func() { c.Emit("spawn") })
 	} else if !c.failToStart(uv.ErrnoOf(err), &options, slots) {

@@ -52,6 +52,7 @@ func newSocket(r *jsbind.Realm, this *jsbind.Object, c jsbind.Call) {
 	}
 	signal := r.CheckSignal(jsbind.Get(options, "signal"), "options.signal")
 	s := &socket{Emitter: events.Own(r, this), handle: r.Loop.NewUDP(), options: options, ipv6: kind.String() == "udp6"}
+	s.handle.SetOwner(this)
 	jsbind.Attach(this, s)
 	jsbind.Define(this, "type", kind)
 	if listener, ok := jsbind.AsFunc(c.Argument(1)); ok {

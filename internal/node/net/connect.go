@@ -114,6 +114,7 @@ func (d *dial) begin(handle Transport) {
 		s.handle.Close(nil)
 	}
 	s.dial, s.handle, s.transport, s.view = d, handle, handle, nil
+	setOwner(handle, s.Object)
 	if s.settings.unref {
 		handle.Unref()
 	}

@@ -194,6 +194,7 @@ func (s *Server) serve(handle Transport, backlog int, endpoint Endpoint) {
 	if shared, ok := handle.(*sharedHandle); ok {
 		socket = shared.lease.Handle
 	}
+	setOwner(socket, s.Object)
 	switch listener := socket.(type) {
 	case nil:
 		err = nil // Its connections are delivered.

@@ -98,9 +98,17 @@ func InitSocket(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value) *S
 // Adopt gives the socket a connected handle, which it then owns.
 func (s *Socket) Adopt(handle Transport) {
 	s.handle, s.transport, s.view, s.names = handle, handle, nil, endpointNames{}
+	setOwner(handle, s.Object)
 	s.settings.apply(s)
 	if s.Layer != nil {
 		s.transport = s.Layer(handle)
+	}
+}
+
+// setOwner lists an object in process._getActiveHandles, if its handle is one of the loop's.
+func setOwner(handle Transport, object *jsbind.Object) {
+	if owned, ok := handle.(interface{ SetOwner(owner any) }); ok {
+		owned.SetOwner(object)
 	}
 }
 

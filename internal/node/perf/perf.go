@@ -32,6 +32,7 @@ type timeline struct {
 	buffers     map[string][]*entry // by type
 	latestMarks map[string]float64
 	observed    map[string]bool // the types that some observer wants
+	collections collections
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
@@ -72,6 +73,7 @@ func (t *timeline) addTimeline(native *jsbind.Object) {
 		for _, kind := range t.CheckArray(c.Argument(0), "types") {
 			t.observed[kind.String()] = true
 		}
+		t.watchCollections()
 		return jsbind.Undefined
 	})
 }

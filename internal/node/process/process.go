@@ -82,6 +82,7 @@ func (p *process) setup(r *jsbind.Realm) {
 		_ = stdio.Write(r, Stderr, []byte(r.Invoke(r.Require("util").(*jsbind.Object), "format", c.Arguments...).String()+"\n"))
 		return jsbind.Undefined
 	})
+	p.method("_getActiveHandles", 0, func(jsbind.Call) jsbind.Value { return activeHandles(r) })
 	p.method("getActiveResourcesInfo", 0, func(jsbind.Call) jsbind.Value { return r.Strings(activeResources(r)) })
 	for _, name := range []string{"ref", "unref"} {
 		p.method(name, 1, func(c jsbind.Call) jsbind.Value {

@@ -1,6 +1,8 @@
 package process
 
 import (
+	"slices"
+
 	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -27,4 +29,16 @@ func activeResources(r *jsbind.Realm) []string {
 		}
 	}
 	return append(names, timers.Active(r)...)
+}
+
+// activeHandles lists the sockets, servers and child processes that are open and referenced, the oldest first.
+func activeHandles(r *jsbind.Realm) jsbind.Value {
+	var objects []jsbind.Value
+	for owner := range r.Loop.Owners() {
+		if object, ok := owner.(*jsbind.Object); ok {
+			objects = append(objects, object)
+		}
+	}
+	slices.Reverse(objects)
+	return r.NewArray(objects...)
 }

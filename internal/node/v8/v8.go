@@ -3,6 +3,7 @@
 package v8
 
 import (
+	"github.com/gonode/gonode/internal/node/asynchooks"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/internal/web/clone"
@@ -24,11 +25,10 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		cachedDataVersionTag getHeapSnapshot getHeapCodeStatistics
 		queryObjects setFlagsFromString setHeapSnapshotNearHeapLimit stopCoverage takeCoverage writeHeapSnapshot`)
 
-	snapshot, hooks := r.NewObject(), r.NewObject()
+	snapshot := r.NewObject()
 	unsupported.Add(r, snapshot, "v8.startupSnapshot", "addSerializeCallback addDeserializeCallback setDeserializeMainFunction")
 	r.Method(snapshot, "isBuildingSnapshot", 0, func(jsbind.Call) jsbind.Value { return r.Bool(false) })
 	jsbind.Define(exports, "startupSnapshot", snapshot)
-	unsupported.Add(r, hooks, "v8.promiseHooks", "createHook onInit onBefore onAfter onSettled")
-	jsbind.Define(exports, "promiseHooks", hooks)
+	r.Lazy(exports, "promiseHooks", func() jsbind.Value { return asynchooks.PromiseHooks(r) })
 	return exports
 }

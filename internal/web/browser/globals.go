@@ -103,9 +103,9 @@ func (l *loop) natives() *jsbind.Object {
 	})
 	method("cancelTask", func(c jsbind.Call) { l.cancel(jsbind.StateOf[task](c.Argument(0))) })
 	method("setPriority", func(c jsbind.Call) { l.setPriority(jsbind.StateOf[task](c.Argument(0)), long(c.Argument(1))) })
-	method("checkpoint", func(jsbind.Call) { r.WithContext(r.Context(), r.RunMicrotasks) })
-	method("bequeath", func(c jsbind.Call) { r.SetContext(r.Context().With(l.inherited, c.Argument(0))) })
-	r.Method(native, "inherited", 0, func(jsbind.Call) jsbind.Value { return jsbind.OrUndefined(r.Context().Get(l.inherited)) })
+	method("checkpoint", func(jsbind.Call) { r.WithContext(r.CurrentContext(), r.RunMicrotasks) })
+	method("bequeath", func(c jsbind.Call) { r.SetContext(r.CurrentContext().With(l.inherited, c.Argument(0))) })
+	r.Method(native, "inherited", 0, func(jsbind.Call) jsbind.Value { return jsbind.OrUndefined(r.CurrentContext().Get(l.inherited)) })
 	r.Method(native, "throwSite", 1, func(c jsbind.Call) jsbind.Value {
 		at, _ := r.Engine.Stack.ThrowSite(c.Argument(0))
 		return r.NewArray(r.String(at.File), r.Int(at.Line), r.Int(at.Column))

@@ -27,6 +27,7 @@ type exchange struct {
 	response   *response
 	feed       *feed               // nil if the response's body is unwanted
 	upload     *webstream.Readable // while a streamed body is being sent
+	announced  *jsbind.Object      // the request that diagnostics channels have seen, if any
 
 	dispatch *dispatch // in place of a connection, until it is over
 
@@ -51,24 +52,27 @@ func (x *exchange) start() {
 		x.sendThrough(dispatcher, length)
 		return
 	}
-	head := x.head(length)
+	head := x.announce(x.head(length), length)
 	x.call.assign(x, func() { x.sendRequest(head, length) })
 }
 
 func (x *exchange) sendRequest(head []byte, length int) {
 	q := x.call.query
+	x.announceSending(head)
 	switch {
 	case q.body == nil:
 		x.write(head, nil)
 	case q.body.source == nil:
 		x.write(head, nil)
 		x.sendStream(q.body.stream, length)
+		return
 	case length <= inlineBody:
 		x.write(append(head, q.body.source...), nil)
 	default:
 		x.write(head, nil)
 		x.write(q.body.source, nil)
 	}
+	x.publish(bodySentChannel)
 }
 
 func (x *exchange) write(data []byte, done stream.Done) {
@@ -200,6 +204,7 @@ func (x *exchange) sendStream(source *webstream.Readable, length int) {
 		} else if sent != length && x.connection != nil {
 			x.fail(x.lengthMismatch())
 		}
+		x.publish(bodySentChannel)
 	}
 	next(nil)
 }
@@ -220,6 +225,7 @@ func (x *exchange) receiveHead(parser *httpparser.Parser) {
 	}
 	s := &response{status: head.StatusCode, statusText: head.Reason}
 	s.headers = (&headers{fields: head.Fields}).clone()
+	x.announceResponse(s)
 	if f.query.method == "HEAD" {
 		parser.SkipBody()
 	}
@@ -237,6 +243,7 @@ func (x *exchange) receiveResponse(s *response, expectsBody bool) {
 	if f.follows(s) {
 		// A new connection costs less than waiting for a body that may never end.
 		if expectsBody {
+			x.announceEnd(nil)
 			x.abandon()
 			f.redirect(s)
 		}
@@ -277,6 +284,7 @@ func (x *exchange) complete(keepAlive bool) {
 		x.connection = nil
 		c.joinPool(limit)
 	}
+	x.announceEnd(nil)
 	x.abandon()
 	if x.feed != nil {
 		x.feed.end()
@@ -291,6 +299,9 @@ func (x *exchange) abandon() {
 		x.dispatch = nil
 		d.abort()
 	}
+	if x.announced != nil {
+		x.announceEnd(x.call.AbortError(jsbind.Undefined))
+	}
 	if c := x.connection; c != nil {
 		x.connection = nil
 		c.close()
@@ -302,6 +313,7 @@ func (x *exchange) abandon() {
 }
 
 func (x *exchange) fail(cause jsbind.Value) {
+	x.announceEnd(cause)
 	x.abandon()
 	if x.feed != nil {
 		x.feed.fail(x.call.causedError("terminated", cause))

@@ -1,0 +1,53 @@
+package jsbind
+
+// A Resource is a [Lifetimes]' own record of some deferred work. It travels in the
+// async context that the work has saved.
+type Resource any
+
+// Lifetimes follows deferred work for async_hooks. Unlike an [Observer], it may run JavaScript.
+type Lifetimes interface {
+	// Create is told that the running code is deferring work of a kind, as given to
+	// [Realm.Capture]. It returns nil for work that it does not follow.
+	Create(kind string) Resource
+	// Wait is told that the work has joined its queue, or left it.
+	Wait(resource Resource, waiting bool)
+	// Switch is told that whatever was running has ended, and that a callback of the
+	// resource starts, unless that is nil.
+	Switch(resource Resource)
+	// Run runs a callback of the resource inside the current one.
+	Run(resource Resource, callback func())
+}
+
+// FollowLifetimes installs the realm's one Lifetimes.
+func (r *Realm) FollowLifetimes(lifetimes Lifetimes) { r.lifetimes = lifetimes }
+
+// Resource returns the record of the work that saved this context, or nil.
+func (c *Context) Resource() Resource {
+	if c == nil {
+		return nil
+	}
+	return c.resource
+}
+
+// endStep ends a callback or a tick.
+func (r *Realm) endStep() {
+	if r.lifetimes != nil {
+		r.lifetimes.Switch(nil)
+	}
+}
+
+func (r *Realm) enterNested(context *Context, callback func()) {
+	if resource := context.Resource(); resource != nil {
+		r.WithContext(context, func() { r.lifetimes.Run(resource, callback) })
+	} else {
+		r.WithContext(context, callback)
+	}
+}
+
+func (r *Realm) followed(f func()) func() {
+	resource := r.lifetimes.Create("microtask")
+	if resource == nil {
+		return f
+	}
+	return func() { r.lifetimes.Run(resource, f) }
+}
