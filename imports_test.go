@@ -115,7 +115,7 @@ var moduleEdges = []moduleEdge{
 	{"crypto", "buffer crypto/certificate crypto/ciphers crypto/keys crypto/ossl events stream util"},
 	{"fetch", "buffer diagnostics events http/proxy net stream url util util/inspect webstream"},
 	{"repl", "fs module os path readline util vm"},
-	{"test", "assert asynchooks childprocess fs os path readline timers util"},
+	{"test", "assert asynchooks childprocess events fs module os path process readline stream timers url util"},
 	{"webevents", "events util"},
 	{"browser", "events process webevents"},
 	{"tls", "buffer crypto crypto/certificate crypto/ossl fs http http/proxy net process stream"},

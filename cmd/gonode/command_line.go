@@ -66,7 +66,6 @@ func (c commandLine) validate() error {
 		"unhandled-rejections": {"throw", "strict", "warn", "warn-with-error-code", "none"},
 		"input-type":           {"commonjs", "module", "commonjs-typescript", "module-typescript"},
 		"optimize":             slices.Sorted(maps.Keys(optimizations)),
-		"test-reporter":        {"spec", "tap"},
 	} {
 		if value, given := c.value(name); given && !slices.Contains(choices, value) {
 			return fmt.Errorf("invalid value for --%s: use one of %s", name, strings.Join(choices, ", "))

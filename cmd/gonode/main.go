@@ -49,6 +49,9 @@ func run(arguments []string) int {
 	case line.has("version"):
 		fmt.Printf("v%s (gonode %s)\n", version.Node, version.Gonode())
 		return 0
+	case line.has("run"):
+		fmt.Fprintln(os.Stderr, "gonode:", runPackageScript(line))
+		return 1
 	case line.has("explore") && !line.has("replay"):
 		return runExplorer(line)
 	}

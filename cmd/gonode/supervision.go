@@ -32,7 +32,7 @@ func isSupervisionOption(name string) bool {
 
 func (c commandLine) restarts() bool { return c.has("supervise") || c.has("loops") || c.has("metrics") }
 
-func (c commandLine) supervises() bool { return c.restarts() || c.has("watch") }
+func (c commandLine) supervises() bool { return c.restarts() || c.has("watch") && !c.has("test") }
 
 // supervision reads and checks the options of supervisionGroup.
 func (c commandLine) supervision() (how gonode.Supervision, err error) {

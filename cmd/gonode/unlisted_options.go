@@ -87,7 +87,7 @@ func optionNames() []string {
 // commandLineOnly reports whether NODE_OPTIONS may not hold an option.
 func commandLineOnly(name string) bool {
 	return isSupervisionOption(name) || slices.Contains([]string{
-		"eval", "print", "check", "interactive", "test", "env-file", "env-file-if-exists", "help", "version",
+		"eval", "print", "check", "interactive", "test", "run", "env-file", "env-file-if-exists", "help", "version",
 	}, name)
 }
 

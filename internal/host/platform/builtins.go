@@ -75,6 +75,7 @@ func builtins() map[string]jsbind.Module {
 		"http":                http.Module,
 		"child_process":       childprocess.Module,
 		"node:test":           test.Module,
+		"node:test/reporters": test.Reporters,
 		"perf_hooks":          perf.Module,
 		"readline":            readline.Module,
 		"readline/promises":   jsbind.Export("readline", "promises"),

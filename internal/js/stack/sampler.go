@@ -35,13 +35,18 @@ func (s *Sampler) Request() {
 	s.realm.Machine.RequestSample()
 }
 
+// OwnFrames returns the script's own frames among the innermost depth, without following source maps.
+func (r *Realm) OwnFrames(depth int) (stack []Frame) {
+	for _, frame := range ownFrames(r.VM.CaptureCallStack(depth, nil)) {
+		stack = append(stack, Frame{frame.FuncName(), r.unmappedPosition(gojaabi.AtStart(frame)).Line, r.unmappedPosition(frame)})
+	}
+	return stack
+}
+
 func (r *Realm) takeSamples() {
 	const maxFrames = 64
 
-	var stack []Frame
-	for _, frame := range ownFrames(r.VM.CaptureCallStack(maxFrames, nil)) {
-		stack = append(stack, Frame{frame.FuncName(), r.unmappedPosition(gojaabi.AtStart(frame)).Line, r.unmappedPosition(frame)})
-	}
+	stack := r.OwnFrames(maxFrames)
 	for _, sampler := range r.samplers {
 		if sampler.wanted.Swap(false) {
 			sampler.receive(stack)

@@ -6,6 +6,7 @@ package module
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -99,6 +100,21 @@ func Require(r *jsbind.Realm, specifier string) jsbind.Value {
 // Import is import() as a script in the working directory would see it.
 func Import(r *jsbind.Realm, specifier string) (promise jsbind.Value) {
 	return loaderOf(r).dynamicImport(jsbind.Call{Arguments: []jsbind.Value{r.String(specifier)}}, resolve.FileURL(r.Host.Dir+"/"))
+}
+
+// ResolveImport is import.meta.resolve in the module at parentURL, but throws for a file that does not exist.
+func ResolveImport(r *jsbind.Realm, specifier, parentURL string) jsbind.Value {
+	return jsbind.Get(loaderOf(r).resolveThroughHooks(transform.Request{Specifier: specifier}, resolve.ParseURL(parentURL)), "url")
+}
+
+// Files lists the files that a realm has required or imported, some perhaps twice.
+func Files(r *jsbind.Realm) []string {
+	l := loaderOf(r)
+	files := l.table("_cache").Keys()
+	for _, m := range l.records {
+		files = append(files, filenameOf(m.url))
+	}
+	return slices.DeleteFunc(files, func(name string) bool { return !path.IsAbs(name) })
 }
 
 // CompileScript compiles global code, or throws its syntax error.

@@ -1,4 +1,4 @@
-// The MockTracker class: mock.fn, mock.method, mock.getter and mock.setter.
+// The MockTracker class: mock.fn, mock.method, mock.getter, mock.setter and mock.module.
 
 const isOptions = (value) => typeof value === 'object' && value !== null;
 
@@ -121,6 +121,12 @@ return class MockTracker {
   setter(object, name, ...args) {
     const options = isOptions(args.at(-1)) ? args.pop() : {};
     return this.method(object, name, args[0], { ...options, setter: true });
+  }
+
+  module(specifier, options) {
+    const context = native.mockModule(specifier, options);
+    this.#contexts.push(context);
+    return context;
   }
 
   get timers() {

@@ -1,4 +1,4 @@
-// Runs tests as a tree. native offers flag, the reporter and MockTracker.
+// Runs tests as a tree. native offers flag, caller and the other scripts.
 
 const { AsyncLocalStorage } = require('async_hooks');
 // Taken now, since tests replace the globals.
@@ -55,6 +55,7 @@ class Test {
     this.concurrency = concurrency === true ? Infinity : concurrency || 1;
     this.outerSignal = errors.checkSignal(signal, 'options.signal');
     this.depth = parent ? parent.depth + 1 : -1;
+    this.location = parent ? native.caller() : undefined;
     this.context = new TestContext(this);
   }
 
@@ -238,9 +239,13 @@ class TestContext {
     if (this.#assert) return this.#assert;
     const assert = require('assert');
     const names = Object.keys(assert).filter((name) => /^[a-z]/.test(name) && name !== 'strict');
-    return (this.#assert = Object.fromEntries(names.map((name) => [name, (...args) => {
+    const checks = [
+      ...names.map((name) => [name, (...args) => assert[name](...args)]),
+      ...['snapshot', 'fileSnapshot'].map((name) => [name, (...args) => native.snapshots[name](this, ...args)]),
+    ];
+    return (this.#assert = Object.fromEntries(checks.map(([name, check]) => [name, (...args) => {
       this.#test.assertions++;
-      return assert[name](...args);
+      return check(...args);
     }])));
   }
 
@@ -309,6 +314,7 @@ function root() {
     const stuck = rootTest.children.find((child) => !child.finished);
     stuck?.interrupt(failure('Promise resolution is still pending but the event loop has already resolved'), true);
     if (stuck || rootTest.hooks.after.length > 0) require('timers').setImmediate(finish);
+    else if (native.reporter.needsLoop) native.reporter.summarize();
   });
   process.on('exit', () => native.reporter.summarize());
   return rootTest;
@@ -325,8 +331,10 @@ function declarer(isSuite) {
 
 const test = declarer(false);
 const suite = declarer(true);
-Object.assign(test, { test, it: test, suite, describe: suite, run() { throw errors.unsupported('test.run()'); } });
+Object.assign(test, { test, it: test, suite, describe: suite, run: (options) => native.run(options) });
 for (const name of hookNames) test[name] = (fn) => current().context[name](fn);
+
+Object.defineProperty(test, 'snapshot', { enumerable: true, get: () => native.snapshots.settings });
 
 let mock;
 return Object.defineProperty(test, 'mock', { enumerable: true, get: () => (mock ??= new native.MockTracker()) });

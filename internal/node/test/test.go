@@ -1,51 +1,87 @@
 // Package test is node:test: the in-process runner, the runner of files behind
-// --test, their reporter, and mocks.
+// --test and run(), their reporters, snapshots and mocks.
 package test
 
 import (
-	_ "embed"
+	"embed"
+	"strings"
+	"sync"
 
+	"github.com/gonode/gonode/internal/lib/resolve"
+	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/jsbind"
 )
 
-var (
-	//go:embed runner.js
-	runnerSource string
-	//go:embed reporter.js
-	reporterSource string
-	//go:embed mock.js
-	mockSource string
-	//go:embed mock_timers.js
-	mockTimersSource string
-	//go:embed files.js
-	filesSource string
+//go:embed *.js
+var sources embed.FS
 
-	runnerScript   = jsbind.NewScript("node:test", runnerSource)
-	reporterScript = jsbind.NewScript("node:internal/test_runner/reporter", reporterSource)
-	mockScript     = jsbind.NewScript("node:internal/test_runner/mock", mockSource)
-	timersScript   = jsbind.NewScript("node:internal/test_runner/mock_timers", mockTimersSource)
-	filesScript    = jsbind.NewScript("node:internal/test_runner/files", filesSource)
-)
+// partFiles names the scripts that the others can reach. Each runs on first use.
+var partFiles = map[string]string{
+	"command": "command", "files": "files", "formats": "formats", "MockTracker": "mock", "mockModule": "mock_module",
+	"MockTimers": "mock_timers", "outputs": "outputs", "reporter": "reporter", "reporters": "reporters",
+	"results": "results", "run": "run", "runner": "runner", "snapshots": "snapshots",
+}
+
+var scripts = sync.OnceValue(func() map[string]*jsbind.Script {
+	declared := make(map[string]*jsbind.Script)
+	for part, file := range partFiles {
+		source, err := sources.ReadFile(file + ".js")
+		if err != nil {
+			panic(err)
+		}
+		declared[part] = jsbind.NewScript("node:internal/test_runner/"+file, string(source))
+	}
+	return declared
+})
 
 // Module builds node:test.
-func Module(r *jsbind.Realm) jsbind.Value {
-	return runnerScript.Run(r, newParts(r))
-}
+func Module(r *jsbind.Realm) jsbind.Value { return partsOf(r).Get("runner") }
+
+// Reporters builds node:test/reporters.
+func Reporters(r *jsbind.Realm) jsbind.Value { return partsOf(r).Get("reporters") }
 
 // RunFiles runs the test files that the patterns match, each in its own process.
 // With no patterns it looks where Node does.
 func RunFiles(r *jsbind.Realm, patterns []string) {
-	parts := newParts(r)
-	jsbind.Define(parts, "patterns", r.Strings(patterns))
-	filesScript.Run(r, parts)
+	jsbind.Define(partsOf(r), "patterns", r.Strings(patterns))
+	scripts()["command"].Run(r, partsOf(r))
 }
 
-// newParts makes the object through which the scripts reach each other.
-func newParts(r *jsbind.Realm) *jsbind.Object {
-	parts := r.NewObject()
-	r.Method(parts, "flag", 1, func(c jsbind.Call) jsbind.Value { return r.Strings(r.Host.Flags[c.Argument(0).String()]) })
-	r.Lazy(parts, "MockTimers", func() jsbind.Value { return timersScript.Run(r, nil) })
-	r.Lazy(parts, "reporter", func() jsbind.Value { return reporterScript.Run(r, parts) })
-	r.Lazy(parts, "MockTracker", func() jsbind.Value { return mockScript.Run(r, parts) })
-	return parts
+// parts is the object through which the scripts reach each other.
+type parts struct{ object *jsbind.Object }
+
+func partsOf(r *jsbind.Realm) *jsbind.Object { return jsbind.Shared(r, (*parts).setup).object }
+
+func (p *parts) setup(r *jsbind.Realm) {
+	p.object = r.NewObject()
+	for name, script := range scripts() {
+		r.Lazy(p.object, name, func() jsbind.Value { return script.Run(r, p.object) })
+	}
+	r.Method(p.object, "flag", 1, func(c jsbind.Call) jsbind.Value { return r.Strings(r.Host.Flags[c.Argument(0).String()]) })
+	r.Method(p.object, "caller", 0, func(jsbind.Call) jsbind.Value { return caller(r) })
+	r.Method(p.object, "loadedFiles", 0, func(jsbind.Call) jsbind.Value { return r.Strings(module.Files(r)) })
+	r.Method(p.object, "import", 1, func(c jsbind.Call) jsbind.Value { return module.Import(r, c.Argument(0).String()) })
+	r.Method(p.object, "resolveImport", 2, func(c jsbind.Call) jsbind.Value {
+		return module.ResolveImport(r, c.Argument(0).String(), c.Argument(1).String())
+	})
+}
+
+// caller returns the line, column and file of the nearest call in a script's own file.
+func caller(r *jsbind.Realm) jsbind.Value {
+	const depth = 12
+
+	for _, frame := range r.Engine.Stack.OwnFrames(depth) {
+		file := frame.File
+		if strings.HasPrefix(file, "file:") {
+			file = resolve.ParseURL(file).Path
+		}
+		if strings.HasPrefix(file, "/") {
+			location := r.NewObject()
+			jsbind.Define(location, "line", r.Int(frame.Line))
+			jsbind.Define(location, "column", r.Int(frame.Column))
+			jsbind.Define(location, "file", r.String(file))
+			return location
+		}
+	}
+	return nil
 }

@@ -1,0 +1,38 @@
+// --test. native offers patterns, flag, files and outputs.
+
+const { files, outputs } = native;
+const cwd = process.cwd();
+
+function findFiles() {
+  try {
+    return files.find(native.patterns, cwd);
+  } catch (error) {
+    console.error(error.message);
+    return process.exit(1);
+  }
+}
+
+const interrupted = new AbortController();
+require('events').setMaxListeners(0, interrupted.signal);
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.once(signal, () => {
+    interrupted.abort();
+    outputs.end();
+    process.exit(1);
+  });
+}
+
+const options = {
+  cwd,
+  env: process.env,
+  execArgv: [],
+  argv: [],
+  signal: interrupted.signal,
+  watch: native.flag('watch').length > 0,
+  concurrency: Number(native.flag('test-concurrency').at(-1)) || files.spareProcessors(),
+};
+
+files.runFiles(findFiles(), options, (type, data) => {
+  if (type === 'test:summary') process.exitCode = data.success ? 0 : 1;
+  outputs.emit(type, data);
+}).then(outputs.end);
