@@ -1,6 +1,9 @@
 package jsbind
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // An Operation is a blocking call such as stat, written once. It checks its
 // arguments on the loop and returns the job to do. [Realm.SyncForm],
@@ -20,6 +23,8 @@ type Job struct {
 	Echo Value
 	// Releases marks a job that frees a resource, and so is never refused.
 	Releases bool
+	// Request, if set, is the name under which [Realm.Requests] counts the job while it is on the pool.
+	Request string
 	// Start, if set, runs the job in place of [Realm.Submit], which it may call in turn:
 	// the job that it is given has no Start. The sync form ignores it.
 	Start func(job Job, done Outcome)
@@ -110,6 +115,7 @@ func (r *Realm) Submit(job Job, done Outcome) {
 	}
 	context := r.Context()
 	r.NoteWaiting(context, true)
+	r.countRequest(job.Request, 1)
 	due := r.Loop.Turns() + job.Turns
 	var err error
 	r.Loop.QueueWork(func() { err = job.Work() }, func(cancelled error) {
@@ -125,6 +131,7 @@ func (r *Realm) Submit(job Job, done Outcome) {
 }
 
 func (r *Realm) finish(context *Context, job Job, err error, done Outcome) {
+	r.countRequest(job.Request, -1)
 	r.Enter(context, func() {
 		var failure, result Value
 		if err != nil {
@@ -134,4 +141,18 @@ func (r *Realm) finish(context *Context, job Job, err error, done Outcome) {
 		}
 		done(failure, result)
 	})
+}
+
+func (r *Realm) countRequest(name string, change int) {
+	if name != "" {
+		r.requests[name] += change
+	}
+}
+
+// Requests has the name of each unfinished job that has one.
+func (r *Realm) Requests() (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(r.requests)) {
+		names = append(names, slices.Repeat([]string{name}, r.requests[name])...)
+	}
+	return names
 }

@@ -53,6 +53,7 @@ type Realm struct {
 	halted     error
 	atEnd      []func()
 	onProgress []func(running bool)
+	requests   map[string]int
 
 	modules    map[string]Module
 	provided   map[string]Module
@@ -96,6 +97,7 @@ func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module)
 		Host:       host,
 		Engine:     engine.New(vm, host.Optimize),
 		modules:    modules,
+		requests:   map[string]int{},
 		exports:    map[string]Value{},
 		shared:     map[uintptr]any{},
 		intrinsics: map[string]*Object{},

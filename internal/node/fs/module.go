@@ -40,6 +40,15 @@ type entry struct {
 	operation jsbind.Operation
 }
 
+// listedAs makes an operation's jobs show among the active requests, under Node's name for them.
+func listedAs(request string, operation jsbind.Operation) jsbind.Operation {
+	return func(c jsbind.Call) jsbind.Job {
+		listed := operation(c)
+		listed.Request = request
+		return listed
+	}
+}
+
 // pathOperations have all three forms.
 func (m *module) pathOperations() []entry {
 	return []entry{
@@ -128,7 +137,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 }
 
 func (m *module) addForms(exports *jsbind.Object, e entry) {
-	m.r.Method(exports, e.name, e.length+1, m.r.CallbackForm(callbackName(e.name), e.operation))
+	m.r.Method(exports, e.name, e.length+1, m.r.CallbackForm(callbackName(e.name), listedAs("FSReqCallback", e.operation)))
 	m.r.Method(exports, e.name+"Sync", e.length, m.r.SyncForm(e.operation))
 }
 
@@ -148,7 +157,7 @@ func Promises(r *jsbind.Realm) jsbind.Value {
 		entry{"mkdtempDisposable", 2, m.mkdtempDisposable},
 		entry{"lchmod", 2, m.lchmod},
 	) {
-		r.Method(exports, e.name, e.length, m.r.PromiseForm(e.operation))
+		r.Method(exports, e.name, e.length, m.r.PromiseForm(listedAs("FSReqPromise", e.operation)))
 	}
 	m.addHandleForms(exports)
 	r.Method(exports, "glob", 2, m.globIterator)

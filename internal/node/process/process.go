@@ -83,6 +83,7 @@ func (p *process) setup(r *jsbind.Realm) {
 		return jsbind.Undefined
 	})
 	p.method("_getActiveHandles", 0, func(jsbind.Call) jsbind.Value { return activeHandles(r) })
+	p.method("_getActiveRequests", 0, func(jsbind.Call) jsbind.Value { return activeRequests(r) })
 	p.method("getActiveResourcesInfo", 0, func(jsbind.Call) jsbind.Value { return r.Strings(activeResources(r)) })
 	for _, name := range []string{"ref", "unref"} {
 		p.method(name, 1, func(c jsbind.Call) jsbind.Value {

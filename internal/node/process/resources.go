@@ -10,7 +10,7 @@ import (
 
 // activeResources lists what keeps the loop alive, by the names that Node gives.
 func activeResources(r *jsbind.Realm) []string {
-	var names []string
+	names := r.Requests()
 	for _, resource := range []struct {
 		kind uv.KeeperKind
 		name string
@@ -40,5 +40,16 @@ func activeHandles(r *jsbind.Realm) jsbind.Value {
 		}
 	}
 	slices.Reverse(objects)
+	return r.NewArray(objects...)
+}
+
+// activeRequests has an object for each file request. Callers go by the name of its constructor, which is all that it has.
+func activeRequests(r *jsbind.Realm) jsbind.Value {
+	var objects []jsbind.Value
+	for _, name := range r.Requests() {
+		prototype := r.NewObject()
+		jsbind.DefineHidden(prototype, "constructor", r.NewFunction(name, 0, func(jsbind.Call) jsbind.Value { return nil }))
+		objects = append(objects, r.CreateObject(prototype))
+	}
 	return r.NewArray(objects...)
 }

@@ -19,3 +19,8 @@ const server = net.createServer((socket) => socket.end('hello')).listen(0, '127.
 }));
 process.on('exit', () => assert.deepStrictEqual(connections(), []));
 process.on('exit', () => assert.strictEqual(count('TCPSocketWrap') + count('TCPServerWrap'), 0));
+
+require('node:fs').stat('.', mustCall());
+assert.deepStrictEqual(process._getActiveRequests().map((request) => request.constructor.name), ['FSReqCallback']);
+assert.strictEqual(count('FSReqCallback'), 1);
+process.on('exit', () => assert.strictEqual(count('FSReqCallback'), 0));
