@@ -35,7 +35,7 @@ function imported(specifier, write) {
     const exports = await native.import(specifier);
     const reporter = exports.default ?? exports;
     const isClass = typeof reporter === 'function' && Object.hasOwn(reporter.prototype ?? {}, 'constructor');
-    for await (const text of events.compose(isClass ? new reporter() : reporter)) write(text);
+    await events.compose(isClass ? new reporter() : reporter).forEach((text) => { write(text); });
   }
   pump().catch((error) => {
     console.error(error);

@@ -1,27 +1,26 @@
 // node:test/reporters: the formats, as steps of a pipeline. native offers them.
 
-const { Transform } = require('stream');
+const { Transform, pipeline } = require('stream');
 
-function asGenerator(start) {
-  return async function* reporter(source) {
-    const format = start();
-    if (format.begin) yield format.begin();
-    for await (const { type, data } of source) {
-      const text = format[type]?.(data);
-      if (text) yield text;
-    }
-    if (format.end) yield format.end();
-  };
+function formatter(start) {
+  const format = start();
+  const stream = new Transform({
+    writableObjectMode: true,
+    encoding: 'utf8',
+    transform: ({ type, data }, encoding, done) => done(null, format[type]?.(data) || undefined),
+    flush: (done) => done(null, format.end?.()),
+  });
+  if (format.begin) stream.push(format.begin());
+  return stream;
 }
+
+// An error reaches the caller through the iterator.
+const asGenerator = (start) => (source) => pipeline(source, formatter(start), () => {})[Symbol.asyncIterator]();
 
 // The result may be called with or without new.
 function asTransform(start) {
   return function reporter() {
-    const format = start();
-    return new Transform({
-      writableObjectMode: true,
-      transform: ({ type, data }, encoding, done) => done(null, format[type]?.(data) || undefined),
-    });
+    return formatter(start);
   };
 }
 
