@@ -134,6 +134,9 @@ func (m *module) checkCall(err error) {
 	if err == nil {
 		return
 	}
+	if reason := m.Halted(); reason != nil { // as when memory.grow passes the realm's limit
+		m.Halt(reason)
+	}
 	if carried, ok := errors.AsType[*carriedPanic](err); ok {
 		panic(carried.cause)
 	}

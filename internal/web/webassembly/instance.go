@@ -31,10 +31,11 @@ func (m *module) defineInstance() {
 }
 
 func (m *module) newInstance(source *compiled, imports jsbind.Value) *instance {
+	isShared := slices.ContainsFunc(source.Types[wasmbinary.Memory], func(t wasmbinary.Type) bool { return t.Limits.Shared })
 	i := &instance{
 		source:    source,
 		links:     newLinkGroup(),
-		storage:   &storage{isShared: slices.ContainsFunc(source.Types[wasmbinary.Memory], func(t wasmbinary.Type) bool { return t.Limits.Shared })},
+		storage:   &storage{realm: m.Realm, isShared: isShared},
 		functions: map[uint32]*function{},
 		objects:   map[wasmbinary.Item]*jsbind.Object{},
 	}

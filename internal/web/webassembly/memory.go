@@ -27,6 +27,8 @@ type storage struct {
 	bytes    []byte
 	maximum  uint64
 	isShared bool
+	// realm is the one whose memory limit applies. A shared memory allocates only as that realm makes it.
+	realm *jsbind.Realm
 	// contents is what scripts see of a shared memory, which any goroutine may grow.
 	contents atomic.Pointer[sharedmemory.Memory]
 	// buffer is what scripts see of any other. It is nil until they ask.
@@ -40,7 +42,7 @@ func (s *storage) backing(ctx context.Context) context.Context {
 		if s.isShared {
 			initial = max(initial, min(maximum, mostSharedRoom))
 		}
-		s.bytes = make([]byte, 0, initial)
+		s.allocate(initial)
 		return s
 	}))
 }
@@ -51,11 +53,16 @@ func (s *storage) Reallocate(size uint64) []byte {
 		if s.isShared {
 			return nil
 		}
-		s.bytes = append(make([]byte, 0, min(2*size, s.maximum)), s.bytes...)
+		s.allocate(min(size+size/2, s.maximum))
 	}
 	s.bytes = s.bytes[:size]
 	s.renew()
 	return s.bytes
+}
+
+func (s *storage) allocate(room uint64) {
+	s.realm.Reserve(int(room))
+	s.bytes = append(make([]byte, 0, room), s.bytes...)
 }
 
 // Free implements [experimental.LinearMemory]. It is the collector's job.
@@ -120,7 +127,7 @@ func (m *module) defineMemory() {
 		if limits.Shared && !limits.HasMax {
 			panic(m.typeError("WebAssembly.Memory(): If shared is true, maximum property should be defined."))
 		}
-		s := &storage{isShared: limits.Shared}
+		s := &storage{realm: m.Realm, isShared: limits.Shared}
 		attachMemory(this, m.define(s.backing(m.ctx), wasmbinary.Type{Kind: wasmbinary.Memory, Limits: limits}), s)
 	})
 	m.memories.Method("grow", 1, func(mem *memory, c jsbind.Call) jsbind.Value {
