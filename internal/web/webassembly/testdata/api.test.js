@@ -186,7 +186,8 @@ test('a deadline stops endless loops and recursion', () => {
 
 test('a wait times out, or is stopped by a deadline', () => {
   const body = [op.i32, 0, op.localGet, 0, op.localGet, 1, 0xfe, 1, 2, 0];
-  globalThis.wait = load({ ...only({ params: [i32, i64], results: [i32], body }), memories: [[3, 1, 1]] }).run;
+  const wait = load({ ...only({ params: [i32, i64], results: [i32], body }), memories: [[3, 1, 1]] }).run;
+  globalThis.wait = wait;
   const [notEqual, timedOut] = [1, 2];
   const start = performance.now();
   assert.deepStrictEqual([wait(1, -1n), wait(0, 0n), wait(0, 150_000_000n)], [notEqual, timedOut, timedOut]);
