@@ -11,15 +11,23 @@ function start() {
   const options = { eval: true, workerData: { port: port2, replied }, transferList: [port2] };
   new threads.Worker('', native.markAsHooksThread(options)).unref();
 
-  function request(method, args, transferList) {
-    port.postMessage({ method, args }, transferList);
+  let latest = 0;
+
+  function receive() {
     let received;
     while (!(received = threads.receiveMessageOnPort(port))) {
       // Short waits let a host interrupt the script.
       Atomics.wait(replied, 0, 0, 50);
       Atomics.store(replied, 0, 0);
     }
-    const { message } = received;
+    return received.message;
+  }
+
+  function request(method, args, transferList) {
+    port.postMessage({ id: ++latest, method, args }, transferList);
+    // An uncaught exception has no id. It fails a request, whose own reply then comes too late.
+    let message = receive();
+    while (message.id < latest) message = receive();
     if ('exitCode' in message) process.exit(message.exitCode);
     if ('thrown' in message) throw message.properties ? Object.assign(message.thrown, message.properties) : message.thrown;
     return message.result;
@@ -68,21 +76,21 @@ function serve() {
   }
 
   // A clone of an error lacks its code and the like.
-  function replyWithFailure(thrown) {
+  function replyWithFailure(thrown, id) {
     const properties = thrown instanceof Error ? Object.entries(thrown).filter(([, value]) => Object(value) !== value) : undefined;
     try {
-      reply({ thrown, properties: properties && Object.fromEntries(properties) });
+      reply({ id, thrown, properties: properties && Object.fromEntries(properties) });
     } catch {
-      reply({ thrown: errors.describe(thrown) });
+      reply({ id, thrown: errors.describe(thrown) });
     }
   }
 
-  port.on('message', ({ method, args }) => {
+  port.on('message', ({ id, method, args }) => {
     port.unref(); // So that a hook which can never settle is noticed.
-    methods[method](...args).then((result) => reply({ result })).catch(replyWithFailure);
+    methods[method](...args).then((result) => reply({ id, result })).catch((thrown) => replyWithFailure(thrown, id));
   });
   process.on('beforeExit', () => process.exit(exitUnsettled));
-  process.on('uncaughtException', replyWithFailure);
+  process.on('uncaughtException', (thrown) => replyWithFailure(thrown));
   process.on('exit', (exitCode) => reply({ exitCode }));
 }
 
