@@ -101,7 +101,11 @@ func (m *module) destroySoon(ended *life) {
 	}
 	m.ended = append(m.ended, ended)
 	if len(m.ended) == 1 {
-		m.realm.Loop.Post(m.reportEnded)
+		release := m.realm.Loop.Hold()
+		m.realm.Loop.Post(func() {
+			release()
+			m.reportEnded()
+		})
 	}
 }
 

@@ -1,5 +1,6 @@
 const assert = require('assert');
 const { AsyncResource, createHook, executionAsyncId, executionAsyncResource, triggerAsyncId } = require('async_hooks');
+const { execFileSync } = require('child_process');
 const fs = require('fs');
 const { test } = require('node:test');
 const { setTimeout: sleep } = require('timers/promises');
@@ -102,4 +103,11 @@ test('v8.promiseHooks follow promises until they are stopped', async () => {
   assert.equal(seen[0].parent, parent);
   assert.equal(events.length, count);
   assert.throws(() => promiseHooks.onInit(async () => {}), { code: 'ERR_INVALID_ARG_TYPE' });
+});
+
+test('the last resource is destroyed before the process ends', () => {
+  const script = `const last = new async_hooks.AsyncResource('last');
+    async_hooks.createHook({ destroy: (id) => id === last.asyncId() && fs.writeSync(1, 'destroyed') }).enable();
+    last.emitDestroy();`;
+  assert.equal(execFileSync(process.execPath, ['-e', script], { encoding: 'utf8' }), 'destroyed');
 });
