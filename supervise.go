@@ -28,6 +28,9 @@ type Supervision struct {
 	// StartTimeout limits the wait for a new loop to listen, and DrainTimeout that
 	// for an old one to finish. Both default to 30 seconds.
 	StartTimeout, DrainTimeout time.Duration
+	// BlockTimeout is how long a loop that listens may go without looking for events, before it
+	// is restarted. The default is 30 seconds.
+	BlockTimeout time.Duration
 	// Metrics, if set, is the host:port that serves /metrics, /healthz and /readyz.
 	Metrics string
 }
@@ -43,7 +46,7 @@ const defaultTimeout = 30 * time.Second
 // [*ExitError] if the script cannot start, or its draining fails or is cut short.
 func Supervise(ctx context.Context, config Config, path string, how Supervision) error {
 	switch loop := config.Loop; {
-	case how.Loops < 0 || how.StartTimeout < 0 || how.DrainTimeout < 0:
+	case how.Loops < 0 || how.StartTimeout < 0 || how.DrainTimeout < 0 || how.BlockTimeout < 0:
 		return errors.New("gonode: a Supervision cannot have a negative count or timeout")
 	case loop.VirtualTime || loop.Replay != "" || loop.writesFiles() || loop.WhyAlive:
 		return errors.New("gonode: virtual time, replays, trace files and why-alive cannot be supervised")
@@ -61,7 +64,8 @@ func Supervise(ctx context.Context, config Config, path string, how Supervision)
 		Script: script, Name: name, NewThread: config.newSupervised,
 		Loops: max(how.Loops, 1), Watch: how.Watch, NoRestart: how.NoRestart, Metrics: how.Metrics,
 		StartTimeout: cmp.Or(how.StartTimeout, defaultTimeout), DrainTimeout: cmp.Or(how.DrainTimeout, defaultTimeout),
-		OwnsProcess: host.OwnsProcess(), Stdout: host.Stdout, Stderr: host.Stderr,
+		BlockTimeout: cmp.Or(how.BlockTimeout, defaultTimeout),
+		OwnsProcess:  host.OwnsProcess(), Stdout: host.Stdout, Stderr: host.Stderr,
 	})
 	if err != nil {
 		return fmt.Errorf("gonode: %w", err)

@@ -63,6 +63,7 @@ var optionGroups = []optionGroup{
 		{"loops", "", "N|auto", "supervise N copies of the script, which share its ports"},
 		{"watch", "", "", "reload when a file that was loaded changes"},
 		{"metrics", "", "[HOST:]PORT", "supervise, and serve /metrics, /healthz and /readyz"},
+		{"block-timeout", "", "TIME", "restart a server whose loop is blocked for so long (30s)"},
 		{"drain-timeout", "", "TIME", "limit the wait for requests in flight (30s)"},
 		{"start-timeout", "", "TIME", "limit the wait for a new loop to listen (30s)"},
 		{"watch-preserve-output", "", "", ""},

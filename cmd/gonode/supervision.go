@@ -39,6 +39,8 @@ func (c commandLine) supervision() (how gonode.Supervision, err error) {
 	switch {
 	case !c.supervises() && (c.has("drain-timeout") || c.has("start-timeout")):
 		return how, errors.New("--drain-timeout and --start-timeout need --supervise, --loops or --watch")
+	case !c.restarts() && c.has("block-timeout"):
+		return how, errors.New("--block-timeout needs --supervise or --loops")
 	case !c.supervises():
 		return how, nil
 	case len(c.args) == 0 || c.args[0] == "-" || slices.ContainsFunc([]string{"eval", "explore", "test", "check"}, c.has):
@@ -57,6 +59,10 @@ func (c commandLine) supervision() (how gonode.Supervision, err error) {
 		how.DrainTimeout = watchDrainTimeout
 	}
 	how.StartTimeout, err = c.timeout("start-timeout")
+	if err != nil {
+		return how, err
+	}
+	how.BlockTimeout, err = c.timeout("block-timeout")
 	if err != nil {
 		return how, err
 	}

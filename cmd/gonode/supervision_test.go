@@ -159,6 +159,27 @@ func TestClientsWaitForACrashedLoopToRestart(t *testing.T) {
 	}
 }
 
+func TestBlockedLoopRestartsOnTheCodeThatWasRunning(t *testing.T) {
+	s := newService(t, "", "--supervise", "--block-timeout=1").start()
+	address := s.serve()
+	s.write("server.js", "let let")
+	s.write("version.json", "2")
+	s.signal(syscall.SIGHUP)
+	s.await("reload failed")
+	s.connect(address).send("/block")
+	s.await("restarting it")
+	s.expectVersion(address, "1")
+}
+
+func TestLoopThatOutgrowsItsMemoryIsRestarted(t *testing.T) {
+	const leak = "server.on('request', ({ url }) => { for (const kept = []; url === '/leak'; ) kept.push({}); });"
+	s := newService(t, leak, "--supervise", "--max-old-space-size=8").start()
+	address := s.serve()
+	s.connect(address).send("/leak")
+	s.await("out of memory")
+	s.expectVersion(address, "1")
+}
+
 func TestScriptThatNeverStartsEndsTheProcess(t *testing.T) {
 	s := newService(t, "process.exit(7)", "--loops=2").start()
 	s.await("restarting it in 800ms")

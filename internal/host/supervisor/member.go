@@ -52,11 +52,15 @@ type member struct {
 	// expected is the number of sockets that its predecessor had, or unknown.
 	expected           int
 	settling, deadline *uv.Timer
+	watchdog           *uv.Timer
+	release            *release
 }
 
-func (s *supervisor) start(slot *slot) *member {
+// start runs the script from disk, and notes its files in a release. If pinned, it runs that release.
+func (s *supervisor) start(slot *slot, code *release, pinned bool) *member {
 	m := &member{supervisor: s, slot: slot, meter: newMeter(s.Metrics != ""), born: s.loop.Now(), expected: slot.listeners}
 	m.settling, m.deadline = s.loop.NewTimer(m.probe), s.loop.NewTimer(m.overdue)
+	m.watchdog, m.release = s.loop.NewTimer(m.stopIfBlocked), code
 	s.members[m] = struct{}{}
 
 	own, err := s.NewThread(slot.index, m.meter.instrument)
@@ -69,6 +73,10 @@ func (s *supervisor) start(slot *slot) *member {
 	module.SetCache(r, &s.cache)
 	if s.watcher != nil {
 		module.SetFileSystem(r, watchedFiles{module.FileSystem(r), s.watcher})
+	}
+	if !s.NoRestart {
+		module.SetFileSystem(r, releaseFiles{module.FileSystem(r), code, pinned})
+		m.watchdog.Start(s.BlockTimeout/4, max(s.BlockTimeout/4, time.Millisecond))
 	}
 	own.Enter(func() { module.RunMain(r, s.Script) })
 	go func() {
@@ -146,6 +154,15 @@ func (m *member) overdue() {
 	}
 }
 
+// stopIfBlocked ends a server that no longer answers, so that it is restarted.
+func (m *member) stopIfBlocked() {
+	if s := m.supervisor; m.isReady() && len(m.leases) > 0 && m.meter.lag() >= s.BlockTimeout {
+		s.log("loop %d has been blocked for %v; stopping it", m.slot.index, s.BlockTimeout)
+		m.watchdog.Stop()
+		m.kill()
+	}
+}
+
 // drain gives the member no more connections, and tells it to finish those it has.
 func (m *member) drain(signal syscall.Signal, timeout time.Duration) {
 	if m.state == draining || m.thread == nil {
@@ -170,6 +187,7 @@ func (m *member) kill() {
 func (m *member) releaseResources() {
 	m.settling.Stop()
 	m.deadline.Stop()
+	m.watchdog.Stop()
 	for _, l := range slices.Clone(m.leases) {
 		l.end()
 	}

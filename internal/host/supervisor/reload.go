@@ -14,6 +14,8 @@ type reloads struct {
 	inProgress bool
 	// queued records a request during a reload, which may have read older files.
 	queued bool
+	// diskIsUnproven holds from the start of a reload until one succeeds.
+	diskIsUnproven bool
 	// rerunning says that all loops are ending, and new ones start after them.
 	rerunning         bool
 	succeeded, failed int
@@ -26,13 +28,14 @@ func (s *supervisor) reload() {
 	if s.reloads.queued || s.stopping || s.reloads.rerunning {
 		return
 	}
-	s.reloads.inProgress = true
+	s.reloads.inProgress, s.reloads.diskIsUnproven = true, true
+	code := new(release)
 	s.notifyReloading()
 	for _, slot := range s.slots {
 		if slot.current != nil && slot.current.isReady() {
 			slot.listeners = len(slot.current.leases)
 		}
-		slot.next = s.start(slot)
+		slot.next = s.start(slot, code, false)
 	}
 }
 
@@ -48,6 +51,7 @@ func (s *supervisor) commitIfReady() {
 		slot.resetFailures()
 		slot.current, slot.next = slot.next, nil
 	}
+	s.proven, s.reloads.diskIsUnproven = s.slots[0].current.release, false
 	for _, m := range old {
 		m.drain(syscall.SIGTERM, s.DrainTimeout)
 	}

@@ -40,7 +40,11 @@ func (s *supervisor) newSlot(index int) *slot {
 	slot := &slot{index: index}
 	slot.restart = s.loop.NewTimer(func() {
 		slot.restarts++
-		slot.current = s.start(slot)
+		if s.reloads.diskIsUnproven && s.proven != nil {
+			slot.current = s.start(slot, s.proven, true)
+		} else {
+			slot.current = s.start(slot, new(release), false)
+		}
 	})
 	return slot
 }
@@ -52,10 +56,12 @@ func (slot *slot) resetFailures() {
 }
 
 func (s *supervisor) startAll() {
+	code := new(release)
+	s.reloads.diskIsUnproven = false
 	for _, slot := range s.slots {
 		slot.resetFailures()
 		slot.listeners = unknown
-		slot.current = s.start(slot)
+		slot.current = s.start(slot, code, false)
 	}
 }
 
@@ -64,7 +70,7 @@ func (s *supervisor) becameReady(m *member) {
 		s.commitIfReady()
 		return
 	}
-	m.slot.failedStarts = 0
+	m.slot.failedStarts, s.proven = 0, m.release
 	s.checkAllReady()
 }
 

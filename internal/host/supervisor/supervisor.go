@@ -32,6 +32,7 @@ type Options struct {
 	Loops                      int
 	Watch, NoRestart           bool
 	StartTimeout, DrainTimeout time.Duration
+	BlockTimeout               time.Duration
 	Metrics                    string
 	// OwnsProcess lets the supervisor handle signals and talk to systemd.
 	OwnsProcess    bool
@@ -48,6 +49,8 @@ type supervisor struct {
 	watcher *watcher // nil without Watch
 
 	slots []*slot
+	// proven is the code of the last loop to begin serving.
+	proven *release
 	// members holds every loop that has not ended, in a slot or not.
 	members map[*member]struct{}
 	tidying *uv.Timer
