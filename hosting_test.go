@@ -247,3 +247,28 @@ func TestUpgradesPassThrough(t *testing.T) {
 		t.Errorf("got %s and %q, %v", response.Status, echo, err)
 	}
 }
+
+func TestDeclarationsFollowTheValuesThatCross(t *testing.T) {
+	rt := start(t, gonode.Config{Modules: map[string]gonode.HostModule{
+		"old": gonode.Loader(console.Require),
+		"shop": gonode.Exports{
+			"delete":  gonode.Async(func(context.Context, ...int) (*order, error) { return nil, nil }),
+			"open":    func(*gonode.Function, http.Header) gonode.Reference[*account] { return gonode.Ref(new(account)) },
+			"my-feed": func(io.Reader) <-chan bool { return nil },
+		},
+	}})
+	got := rt.Declarations()
+	for _, want := range []string{
+		`declare module "old";`,
+		"const _delete: (...arg1: Array<number>) => Promise<Host.order | null>;\n  export { _delete as delete };",
+		`(arg1: import("node:stream").Readable) => AsyncIterable<boolean>;` + "\n" + `  export { _my_feed as "my-feed" };`,
+		"(arg1: (...args: any[]) => unknown, arg2: Host.Header) => Host.accountRef;",
+		"type Header = Record<string, Array<string>>;",
+		"owner: { name: string; };\n    tags: Array<string>;\n    addCents(arg1: number): number;",
+		"at: Date;\n    id: number;\n    serial: string;\n    note?: string;\n    scan: Uint8Array;\n    huge: bigint | null;",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %s in:\n%s", want, got)
+		}
+	}
+}

@@ -16,6 +16,8 @@ type Module struct {
 	rt        *Runtime
 	specifier string
 	namespace *jsbind.Object
+	// lacksDefault spares each call a look-up. It belongs to the loop.
+	lacksDefault bool
 }
 
 // Import loads a module, as import() would from the working directory, and waits
@@ -37,7 +39,12 @@ func (rt *Runtime) Import(ctx context.Context, specifier string) (*Module, error
 // export finds an export, and the object that it is a method of. Not every export
 // of a CommonJS module can be seen in its source, so its default is searched too.
 func (m *Module) export(name string) (value, owner jsbind.Value) {
-	value, owner = m.namespace.Get(name), jsbind.Get(m.namespace, "default")
+	value = m.namespace.Get(name)
+	if m.lacksDefault && !jsbind.IsUndefined(value) {
+		return value, jsbind.Undefined
+	}
+	owner = jsbind.Get(m.namespace, "default")
+	m.lacksDefault = jsbind.IsUndefined(owner) && !slices.Contains(m.namespace.Keys(), "default")
 	inDefault := jsbind.Get(owner, name)
 	switch {
 	case !jsbind.IsUndefined(inDefault) && (jsbind.IsUndefined(value) || value.SameAs(inDefault)):

@@ -2,6 +2,7 @@ package thread
 
 import (
 	"errors"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -87,6 +88,7 @@ func (t *Thread) watch() {
 }
 
 func (t *Thread) inspect() {
+	runtime.Gosched() // Go would let a spinning script keep its processor for 10 ms or more.
 	if t.budget != nil && t.Realm.Halted() == nil {
 		t.admit(0)
 	}
