@@ -111,7 +111,7 @@ var moduleEdges = []moduleEdge{
 	{"cluster", "childprocess dgram events net process timers"},
 	{"http", "buffer diagnostics events http/proxy net perf stream timers url"},
 	{"util", "buffer console events process util/deepequal util/inspect"},
-	{"vm", "buffer module process"},
+	{"vm", "buffer module process util"},
 	{"crypto", "buffer crypto/certificate crypto/ciphers crypto/keys crypto/ossl events stream util"},
 	{"fetch", "buffer diagnostics events http/proxy net stream url util util/inspect webstream"},
 	{"repl", "fs module os path readline util vm"},

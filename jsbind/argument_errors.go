@@ -24,7 +24,7 @@ func (r *Realm) InvalidArgType(name string, actual Value, expected ...string) *O
 // InvalidArgValue makes ERR_INVALID_ARG_VALUE. The reason reads "is invalid" or
 // "must be ...".
 func (r *Realm) InvalidArgValue(name string, actual Value, reason string) *Object {
-	shown := []rune(r.Hooks.Inspect(r, OrUndefined(actual)))
+	shown := []rune(r.Hooks.Inspect(r.main, OrUndefined(actual)))
 	if len(shown) > 128 {
 		shown = append(shown[:128], []rune("...")...)
 	}
@@ -33,7 +33,7 @@ func (r *Realm) InvalidArgValue(name string, actual Value, reason string) *Objec
 
 // OutOfRange makes ERR_OUT_OF_RANGE. The range reads ">= 0" or "an integer".
 func (r *Realm) OutOfRange(name, validRange string, actual Value) *Object {
-	shown := r.Hooks.Inspect(r, actual)
+	shown := r.Hooks.Inspect(r.main, actual)
 	if goja.IsNumber(actual) {
 		if n := actual.ToFloat(); n == math.Trunc(n) && math.Abs(n) > 1<<32 && !math.IsInf(n, 0) {
 			shown = groupDigits(shown)
@@ -73,7 +73,7 @@ func (r *Realm) Describe(v Value) string {
 		if v.(*Object).Prototype() == nil && len(v.(*Object).Keys()) > 0 {
 			return "[Object: null prototype]"
 		}
-		return r.Hooks.Inspect(r, v)
+		return r.Hooks.Inspect(r.main, v)
 	case "string":
 		text := []rune(v.String())
 		if len(text) > 28 {
@@ -84,7 +84,7 @@ func (r *Realm) Describe(v Value) string {
 		}
 		return "type string (" + r.Invoke(r.Intrinsic("JSON"), "stringify", r.String(string(text))).String() + ")"
 	default:
-		return "type " + kind + " (" + r.Hooks.Inspect(r, v) + ")"
+		return "type " + kind + " (" + r.Hooks.Inspect(r.main, v) + ")"
 	}
 }
 

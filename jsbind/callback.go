@@ -70,7 +70,7 @@ func (r *Realm) Enter(context *Context, callback func()) (completed bool) {
 	})
 	for thrown != nil && r.halted == nil {
 		thrown = r.guard(func() {
-			r.Hooks.Uncaught(r, thrown)
+			r.Hooks.Uncaught(r.main, thrown)
 			r.endStep()
 		})
 	}
@@ -115,7 +115,7 @@ func (r *Realm) Try(f func()) (thrown Value) {
 // caller.
 func (r *Realm) Isolate(f func()) {
 	if thrown := r.Try(f); thrown != nil {
-		r.Hooks.Uncaught(r, thrown)
+		r.Hooks.Uncaught(r.main, thrown)
 	}
 }
 

@@ -89,8 +89,8 @@ func (r *Realm) WithContext(context *Context, f func()) {
 }
 
 func (r *Realm) trackPromises() {
-	r.Engine.Promises.Contexts = (*promiseContext)(r)
-	r.VM.SetAsyncContextTracker((*promiseContext)(r)) // For the promises that a host makes through goja.
+	r.Engine.Promises.Contexts = (*promiseContext)(r.main)
+	r.VM.SetAsyncContextTracker((*promiseContext)(r.main)) // For the promises that a host makes through goja.
 }
 
 // promiseContext runs each reaction in the context in which it was registered.

@@ -19,7 +19,7 @@ func (r *Realm) Require(name string) Value {
 	}
 	exports := r.exports[name]
 	if exports == nil {
-		exports = r.module(name)(r)
+		exports = r.module(name)(r.main)
 		r.exports[name] = exports
 	}
 	return exports

@@ -99,6 +99,12 @@ func (r *Realm) HiddenLazy(object *Object, name string, build func() Value) {
 	r.defineLazy(object, name, build, false)
 }
 
+// BuiltIn defines a global that is built on first use. Unlike the properties of HiddenLazy, which
+// imitate Node's accessors, it always shows as plain data.
+func (r *Realm) BuiltIn(name string, build func() Value) {
+	r.Engine.Global.DefineLazy(objects.StringKey(name), false, func(*goja.Runtime) Value { return objects.Hidden(build()) })
+}
+
 func (r *Realm) defineLazy(object *Object, name string, build func() Value, enumerable bool) {
 	var built Value
 	settle := func(target *Object, value Value) error {

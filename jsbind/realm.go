@@ -15,6 +15,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/lib/ring"
 	"github.com/gonode/gonode/uv"
 )
@@ -34,12 +35,27 @@ type (
 
 // A Realm is one JavaScript global scope on one loop.
 type Realm struct {
+	*agent
 	VM    *goja.Runtime
 	Loop  *uv.Loop
 	Host  *Host
 	Hooks Hooks
+
 	// Engine is the language: its objects, interpreter, built-ins and stack traces.
 	Engine *engine.Realm
+
+	// ForbidsWebAssembly says that no module may be compiled here.
+	ForbidsWebAssembly bool
+
+	shared     map[uintptr]any
+	intrinsics map[string]*Object
+
+	hiddenStateGetter *Object
+}
+
+// An agent is what a realm shares with its children: the state of the loop's callbacks, and the modules.
+type agent struct {
+	main *Realm
 
 	jobs       *[]func() // goja's queue of promise jobs
 	ticks      ring.Queue[tick]
@@ -55,13 +71,9 @@ type Realm struct {
 	onProgress []func(running bool)
 	requests   map[string]int
 
-	modules    map[string]Module
-	provided   map[string]Module
-	exports    map[string]Value
-	shared     map[uintptr]any
-	intrinsics map[string]*Object
-
-	hiddenStateGetter *Object
+	modules  map[string]Module
+	provided map[string]Module
+	exports  map[string]Value
 }
 
 // Hooks connect a realm to the Node modules, which this package does not know.
@@ -91,21 +103,26 @@ type Hooks struct {
 // The modules are the built-ins that
 // [Realm.Require] can load; the map is shared and never written.
 func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module) *Realm {
-	r := &Realm{
-		VM:         vm,
-		Loop:       loop,
-		Host:       host,
-		Engine:     engine.New(vm, host.Optimize),
-		modules:    modules,
-		requests:   map[string]int{},
-		exports:    map[string]Value{},
-		shared:     map[uintptr]any{},
-		intrinsics: map[string]*Object{},
-	}
-	r.jobs = r.Engine.Machine.Jobs()
+	r := newRealm(engine.New(vm, host.Optimize), loop, host)
+	r.agent = &agent{main: r, jobs: gojaabi.JobsOf(vm), modules: modules, requests: map[string]int{}, exports: map[string]Value{}}
 	r.Engine.Promises.OnRejection = r.trackRejection
 	return r
 }
+
+func newRealm(language *engine.Realm, loop *uv.Loop, host *Host) *Realm {
+	return &Realm{VM: language.VM, Loop: loop, Host: host, Engine: language, shared: map[uintptr]any{}, intrinsics: map[string]*Object{}}
+}
+
+// NewChild makes a realm with its own global object, built-ins and [Shared] state, as for a vm
+// context. It has r's callbacks and modules, and each may use the other's values.
+func (r *Realm) NewChild() *Realm {
+	child := newRealm(r.Engine.NewChild(), r.Loop, r.Host)
+	child.agent, child.Hooks = r.agent, r.Hooks
+	return child
+}
+
+// Main returns the realm that [New] made, which is r unless that is a child.
+func (r *Realm) Main() *Realm { return r.main }
 
 // Shared returns the realm's one T, which setup fills in on first use. It is
 // where a module keeps its classes and state. Setup may itself reach the same T,
@@ -138,7 +155,7 @@ func typeKey[T any]() uintptr { return reflect.ValueOf(reflect.TypeFor[T]()).Poi
 
 // Warn emits a process warning of the given kind, such as "DeprecationWarning".
 func (r *Realm) Warn(message, kind, code string) {
-	r.Hooks.Warn(r, message, kind, code)
+	r.Hooks.Warn(r.main, message, kind, code)
 }
 
 type deprecations struct{ seen map[string]bool }

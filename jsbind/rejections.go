@@ -50,7 +50,7 @@ func (r *Realm) reportRejections() {
 	for len(t.handledLate) > 0 {
 		rejected := t.handledLate[0]
 		t.handledLate = t.handledLate[1:]
-		r.Hooks.RejectionHandled(r, rejected)
+		r.Hooks.RejectionHandled(r.main, rejected)
 	}
 	// Promises that a listener rejects wait for the next round.
 	for batch := len(t.rejected); batch > 0 && len(t.rejected) > 0; batch-- {
@@ -62,7 +62,7 @@ func (r *Realm) reportRejections() {
 			r.SetContext(next.context)
 			r.Begin(r.Capture("rejection"))
 			_, reason, _ := promise.Inspect(next.promise)
-			r.Hooks.UnhandledRejection(r, next.promise, reason)
+			r.Hooks.UnhandledRejection(r.main, next.promise, reason)
 		}
 	}
 }

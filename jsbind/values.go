@@ -48,7 +48,7 @@ func (r *Realm) Bool(b bool) Value { return gojaabi.Boolean(b) }
 func (r *Realm) NewArray(items ...Value) *Object {
 	array := r.Engine.NewBlankArray(0, len(items))
 	for _, item := range items {
-		array.Append(r.VM.ToValue(item)) // null for nil
+		array.Append(OrNull(item))
 	}
 	return array.Value()
 }
@@ -212,7 +212,7 @@ func ArrayBufferBytes(v Value) ([]byte, bool) {
 func (r *Realm) Intrinsic(path string) *Object {
 	object := r.intrinsics[path]
 	if object == nil {
-		parent, name := r.VM.GlobalObject(), path
+		parent, name := r.Engine.Global.Value(), path
 		if dot := strings.LastIndexByte(path, '.'); dot >= 0 {
 			parent, name = r.Intrinsic(path[:dot]), path[dot+1:]
 		}

@@ -55,7 +55,7 @@ var optionGroups = []optionGroup{
 		{"test-reporter", "", "NAME", "spec, tap, dot, junit, or a module"},
 		{"test-reporter-destination", "", "FILE", "where each reporter writes: stdout, stderr or a file"},
 		{"test-update-snapshots", "", "", "write snapshots in place of comparing them"},
-		{"experimental-test-module-mocks", "", "", ""},
+		{"experimental-test-module-mocks", "", "", ""}, {"experimental-vm-modules", "", "", ""},
 		{"test-concurrency", "", "FILES", ""}, {"test-timeout", "", "MS", ""}, {"test-force-exit", "", "", ""},
 	}},
 	{supervisionGroup, []option{

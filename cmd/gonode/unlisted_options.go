@@ -114,8 +114,6 @@ func suggestion(spelling string) string {
 		return " (gonode has no debugger)"
 	case typed == "loader", typed == "experimental-loader":
 		return " (call module.register from a file given to --import)"
-	case typed == "experimental-vm-modules":
-		return " (gonode has no vm.Module)"
 	}
 	best, least := "", min(len(typed)/2, 4)+1
 	for _, name := range optionNames() {

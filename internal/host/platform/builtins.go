@@ -116,7 +116,7 @@ func builtins() map[string]jsbind.Module {
 		"_stream_writable":    jsbind.Export("stream", "Writable"),
 		"string_decoder":      stringdecoder.Module,
 		"timers":              timers.Module,
-		"vm":                  vm.Module,
+		"vm":                  vm.Module(completeLanguage),
 		"timers/promises":     timers.Promises,
 		"url":                 url.Module,
 		"util":                util.Module,
@@ -167,6 +167,22 @@ func enumerableGlobals() []global {
 	}
 }
 
+// languageGlobals are those that V8 has and the engine lacks. A vm context has them too.
+func languageGlobals() []global {
+	return []global{
+		{"AsyncDisposableStack", disposal("AsyncDisposableStack")},
+		{"Atomics", sharedmemory.Atomics},
+		{"DisposableStack", disposal("DisposableStack")},
+		{"FinalizationRegistry", weakref.FinalizationRegistry},
+		{"Intl", intl.Global},
+		{"SharedArrayBuffer", sharedmemory.SharedArrayBuffer},
+		{"SuppressedError", disposal("SuppressedError")},
+		{"WeakRef", weakref.WeakRef},
+		{"WebAssembly", extension("WebAssembly", "wasm", `compile compileStreaming instantiate instantiateStreaming validate
+			Module Instance Memory Table Global Tag Exception CompileError LinkError RuntimeError`)},
+	}
+}
+
 func hiddenGlobals() []global {
 	return []global{
 		{"AbortController", events.Web("AbortController")},
@@ -180,11 +196,6 @@ func hiddenGlobals() []global {
 		{"DOMException", events.DOMException},
 		{"Event", events.Web("Event")},
 		{"EventTarget", events.Web("EventTarget")},
-		{"AsyncDisposableStack", disposal("AsyncDisposableStack")},
-		{"Atomics", sharedmemory.Atomics},
-		{"DisposableStack", disposal("DisposableStack")},
-		{"FinalizationRegistry", weakref.FinalizationRegistry},
-		{"Intl", intl.Global},
 		{"Performance", jsbind.Export("perf_hooks", "Performance")},
 		{"PerformanceEntry", jsbind.Export("perf_hooks", "PerformanceEntry")},
 		{"PerformanceMark", jsbind.Export("perf_hooks", "PerformanceMark")},
@@ -192,11 +203,6 @@ func hiddenGlobals() []global {
 		{"PerformanceObserver", jsbind.Export("perf_hooks", "PerformanceObserver")},
 		{"PerformanceObserverEntryList", jsbind.Export("perf_hooks", "PerformanceObserverEntryList")},
 		{"PerformanceResourceTiming", jsbind.Export("perf_hooks", "PerformanceResourceTiming")},
-		{"SharedArrayBuffer", sharedmemory.SharedArrayBuffer},
-		{"SuppressedError", disposal("SuppressedError")},
-		{"WeakRef", weakref.WeakRef},
-		{"WebAssembly", extension("WebAssembly", "wasm", `compile compileStreaming instantiate instantiateStreaming validate
-			Module Instance Memory Table Global Tag Exception CompileError LinkError RuntimeError`)},
 		{"File", jsbind.Export("buffer", "File")},
 		{"TextDecoder", util.TextDecoder},
 		{"TextEncoder", util.TextEncoder},

@@ -48,7 +48,7 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) *jsbind.Realm {
 		After:              timers.After,
 	}
 
-	intl.InstallMethods(r)
+	completeLanguage(r)
 	cpuprofile.Attach(r)
 
 	object := vm.GlobalObject()
@@ -69,6 +69,15 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) *jsbind.Realm {
 		r.HiddenLazy(object, g.name, func() jsbind.Value { return g.build(r) })
 	}
 	return r
+}
+
+var sharedLanguageGlobals = sync.OnceValue(languageGlobals)
+
+func completeLanguage(r *jsbind.Realm) {
+	intl.InstallMethods(r)
+	for _, g := range sharedLanguageGlobals() {
+		r.BuiltIn(g.name, func() jsbind.Value { return g.build(r) })
+	}
 }
 
 // Run runs entry as a program's main script, then the loop, until the program

@@ -24,6 +24,7 @@ type Realm struct {
 	JSON     json.Realm
 	Builtins builtins.Realm
 
+	mode    optimize.Mode
 	limits  limits.Realm
 	support supportState
 }
@@ -36,14 +37,28 @@ func New(vm *goja.Runtime, mode optimize.Mode) *Realm {
 	if err := Check(); err != nil {
 		panic(err)
 	}
-	r := new(Realm)
-	r.Realm.Init(vm)
-	r.Stack.Init(&r.Realm)
+	r := &Realm{mode: mode}
+	r.Realm.Init(vm, nil)
+	r.Stack.Init(&r.Realm, nil)
+	r.furnish()
+	return r
+}
+
+// NewChild makes a realm with a global object and built-ins of its own. It runs on the same
+// stack and queue of jobs as r, and each may use the other's values.
+func (r *Realm) NewChild() *Realm {
+	child := &Realm{mode: r.mode}
+	child.Realm.Init(goja.New(), &r.Realm)
+	child.Stack.Init(&child.Realm, &r.Stack)
+	child.furnish()
+	return child
+}
+
+func (r *Realm) furnish() {
 	r.JSON.Init(r.Objects())
 	r.Builtins.Init(&r.Realm)
 	r.limits.Init(r.Objects())
 	date.Repair(r.Objects())
 	number.Repair(r.Objects())
-	optimize.Attach(&r.Realm, mode)
-	return r
+	optimize.Attach(&r.Realm, r.mode)
 }

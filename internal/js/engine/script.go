@@ -42,15 +42,18 @@ type supportState struct {
 
 // RunScript runs a script and returns its completion value. It throws as a native
 // function does, and stack traces show positions in the script's source.
-func (r *Realm) RunScript(script *Script) goja.Value {
+func (r *Realm) RunScript(script *Script) goja.Value { return r.RunScriptAs(script, nil) }
+
+// RunScriptAs is RunScript with a value for Referrer to give.
+func (r *Realm) RunScriptAs(script *Script, referrer *goja.Object) goja.Value {
 	r.Stack.Register(script.Source)
 	r.install(script.Needs)
-	return r.Run(script.Program)
+	return r.RunAs(script.Program, referrer)
 }
 
 // DeclareGlobal adds a global constant, which code can name but not find on globalThis.
 func (r *Realm) DeclareGlobal(name string, value goja.Value) {
-	r.Machine.DeclareGlobal(unistring.NewFromString(name), value)
+	gojaabi.DeclareGlobal(r.VM, unistring.NewFromString(name), value)
 }
 
 func (r *Realm) install(needs Support) {

@@ -73,7 +73,7 @@ var objectKinds struct {
 }
 
 // runtimeFields holds the offsets of fields of goja.Runtime, which has no mirror.
-var runtimeFields struct{ machine, jobs, globalScope uintptr }
+var runtimeFields struct{ machine, jobs, globalScope, symbols, clock, random uintptr }
 
 func checkLayouts() {
 	layouts := layoutCheck{}
@@ -84,6 +84,9 @@ func checkLayouts() {
 	runtimeFields.machine = offsetOf[*machine](owner, "vm")
 	runtimeFields.jobs = offsetOf[[]func()](owner, "jobQueue")
 	runtimeFields.globalScope = offsetOf[Scope](owner, "global", "stash")
+	runtimeFields.symbols = offsetOf[symbolRegistry](owner, "symbolRegistry")
+	runtimeFields.clock = offsetOf[goja.Now](owner, "now")
+	runtimeFields.random = offsetOf[goja.RandSource](owner, "rand")
 
 	vm := goja.New()
 	checkValues(vm, layouts)

@@ -165,10 +165,26 @@ func TestPromiseJobsWaitWhileTheMachineIsHeld(t *testing.T) {
 	m := Install(vm)
 	m.Hold(func() {
 		evaluate(t, vm, "Promise.resolve().then(() => {})")
-		if len(*m.Jobs()) != 1 {
-			t.Errorf("there are %d jobs", len(*m.Jobs()))
+		if len(*JobsOf(m.Runtime())) != 1 {
+			t.Errorf("there are %d jobs", len(*JobsOf(m.Runtime())))
 		}
 	})
+}
+
+func TestInstructionsFindTheirRuntimeThroughTheMachine(t *testing.T) {
+	first, second := goja.New(), goja.New()
+	m := Install(first)
+	ShareMachine(second, first)
+	symbol := evaluate(t, first, "Symbol.for('shared')")
+
+	m.SwitchTo(second, nil)
+	array := evaluate(t, first, "var made = [Symbol.for('shared')]; made").(*goja.Object)
+	if RuntimeOf(array) != second || second.Get("made") != array || first.Get("made") != nil {
+		t.Error("the script did not run in the second runtime")
+	}
+	if array.Get("0") != symbol {
+		t.Error("the runtimes have different registries of symbols")
+	}
 }
 
 func TestEvalCanBeCompiledWithoutRunning(t *testing.T) {

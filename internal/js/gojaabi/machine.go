@@ -14,8 +14,8 @@ import (
 type Machine struct {
 	machine
 
-	// Owner is for whoever installed the machine. Instructions are shared by
-	// runtimes, so this is how one finds the state of the runtime that it is in.
+	// Owner is for whoever installed the machine. Instructions are shared by runtimes, so
+	// this is how one finds the state of the runtime that it is in. See also SwitchTo.
 	Owner any
 	// OnSample is called, in the middle of a script, soon after RequestSample.
 	OnSample func()
@@ -27,9 +27,11 @@ type Machine struct {
 	freeNumbers uint
 }
 
-func machineField(vm *goja.Runtime) **Machine {
-	return (**Machine)(unsafe.Add(unsafe.Pointer(vm), runtimeFields.machine))
+func fieldOf[T any](vm *goja.Runtime, offset uintptr) *T {
+	return (*T)(unsafe.Add(unsafe.Pointer(vm), offset))
 }
+
+func machineField(vm *goja.Runtime) **Machine { return fieldOf[*Machine](vm, runtimeFields.machine) }
 
 // Install gives a runtime that has run nothing yet a Machine in place of goja's own.
 func Install(vm *goja.Runtime) *Machine {
@@ -42,10 +44,8 @@ func Install(vm *goja.Runtime) *Machine {
 // MachineOf is only for a runtime that has been through Install.
 func MachineOf(vm *goja.Runtime) *Machine { return *machineField(vm) }
 
-// Jobs returns where goja queues promise jobs.
-func (m *Machine) Jobs() *[]func() {
-	return (*[]func())(unsafe.Add(unsafe.Pointer(m.r), runtimeFields.jobs))
-}
+// JobsOf returns where goja queues a runtime's promise jobs.
+func JobsOf(vm *goja.Runtime) *[]func() { return fieldOf[[]func()](vm, runtimeFields.jobs) }
 
 // PC returns the index of the instruction that is running, or that runs next.
 func (m *Machine) PC() int { return m.pc }

@@ -59,6 +59,18 @@ func (p *Program) Init(bytecode *Bytecode, code []Instruction, owner any) {
 // Running returns the current frame's program. The frame must be one that Enter started.
 func (m *Machine) Running() *Program { return (*Program)(unsafe.Pointer(m.prg)) }
 
+// RunsOurs reports whether Running may be called.
+func (m *Machine) RunsOurs() bool { return m.prg.isEntered() }
+
+// IsDeclaringGlobals reports whether the running instruction is the one that makes a script's variables and functions.
+func (m *Machine) IsDeclaringGlobals() bool {
+	return m.RunsOurs() && m.pc >= 0 && m.pc < m.Running().bytecode.Len() && m.Running().bytecode.OpcodeAt(m.pc) == DeclareGlobals
+}
+
+func (p *program) isEntered() bool {
+	return p != nil && len(p.code) > 0 && isOurs(p.code[len(p.code)-1])
+}
+
 var emptyProgram = sync.OnceValue(func() *goja.Program { return goja.MustCompile("", "", true) })
 
 // CompileEval compiles the code of an eval for the current scope, without running it.
@@ -143,7 +155,7 @@ func IsAwaiting(frame *goja.StackFrame) bool { return frameOf(frame).funcName ==
 // The bytecode is nil unless the frame is one that [Machine.Enter] started.
 func PlaceOf(frame *goja.StackFrame) (*Bytecode, int) {
 	running := frameOf(frame).prg
-	if running == nil || len(running.code) == 0 || !isOurs(running.code[len(running.code)-1]) {
+	if !running.isEntered() {
 		return nil, 0
 	}
 	return (*Program)(unsafe.Pointer(running)).bytecode, frameOf(frame).pc

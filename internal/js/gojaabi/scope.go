@@ -2,7 +2,6 @@ package gojaabi
 
 import (
 	"maps"
-	"unsafe"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
@@ -79,13 +78,13 @@ func (m *Machine) Scope() *Scope { return m.stash }
 func (m *Machine) SetScope(scope *Scope) { m.stash = scope }
 
 // GlobalScope returns the scope of the let, const and class declarations of scripts.
-func (m *Machine) GlobalScope() *Scope {
-	return (*Scope)(unsafe.Add(unsafe.Pointer(m.r), runtimeFields.globalScope))
-}
+func (m *Machine) GlobalScope() *Scope { return globalScopeOf(m.r) }
+
+func globalScopeOf(vm *goja.Runtime) *Scope { return fieldOf[Scope](vm, runtimeFields.globalScope) }
 
 // DeclareGlobal is a script's `let`, for any name.
-func (m *Machine) DeclareGlobal(name unistring.String, value goja.Value) {
-	globals := m.GlobalScope()
+func DeclareGlobal(vm *goja.Runtime, name unistring.String, value goja.Value) {
+	globals := globalScopeOf(vm)
 	if globals.names == nil {
 		globals.names = Names{}
 	}

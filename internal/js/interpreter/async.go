@@ -33,6 +33,9 @@ func (r *Realm) callAsync(closure *Closure, base int) Value {
 // React implements [promise.Reaction].
 func (a *asyncCall) React(result Value, rejected bool) {
 	r := a.code.realm
+	if !r.isCurrent() {
+		defer r.takeTurn().resume()
+	}
 	r.resumed = a
 	a.run(r, func() Value { return a.resume(result, rejected) })
 	r.resumed = nil

@@ -124,7 +124,7 @@ func (c *Closure) CallOnStack(m *Machine, base int) Value { return c.run(m, base
 
 func (c *Closure) run(m *Machine, base int, newTarget Value) Value {
 	code := c.code
-	if code.direct == nil || m.Depth() > MaxDepth {
+	if code.runtime != m.Runtime() || m.Depth() > MaxDepth {
 		return c.runIndirectly(m, base, newTarget)
 	}
 
@@ -150,6 +150,9 @@ func (c *Closure) run(m *Machine, base int, newTarget Value) Value {
 func (c *Closure) runIndirectly(m *Machine, base int, newTarget Value) Value {
 	code := c.code
 	r := code.realm
+	if !r.isCurrent() {
+		return c.runAbroad(m, base, newTarget)
+	}
 	r.checkDepth()
 	code.warm()
 	switch {
@@ -166,6 +169,12 @@ func (c *Closure) runIndirectly(m *Machine, base int, newTarget Value) Value {
 	}
 	m.Leave()
 	return result
+}
+
+// runAbroad is for a call from another realm.
+func (c *Closure) runAbroad(m *Machine, base int, newTarget Value) Value {
+	defer c.code.realm.takeTurn().resume()
+	return c.run(m, base, newTarget)
 }
 
 // enter starts a frame as the interpreter needs it, and returns the function's scope or nil.

@@ -17,6 +17,7 @@ type Code struct {
 
 	// direct is set once there is optimised code that needs nothing around it.
 	direct    Optimized
+	runtime   *goja.Runtime // That of the realm, once direct is set.
 	frameSize int
 	program   *gojaabi.Program // Nil until it first runs.
 	optimized Optimized
@@ -32,6 +33,7 @@ type Code struct {
 
 // A scriptState is what the functions of one run of a script have in common.
 type scriptState struct {
+	referrer        *goja.Object
 	templateObjects map[*gojaabi.TemplateOperands]*goja.Object
 }
 
@@ -100,6 +102,6 @@ func (c *Code) warm() {
 func (c *Code) optimize() {
 	c.optimized = c.realm.Optimizer.Compile(c)
 	if c.optimized != nil && !c.hasTry && !c.isCoroutine() {
-		c.direct, c.frameSize = c.optimized, c.optimized.FrameSize()
+		c.direct, c.runtime, c.frameSize = c.optimized, c.realm.VM, c.optimized.FrameSize()
 	}
 }

@@ -141,6 +141,9 @@ func (g *Generator) serve(kind request, value Value) (reply answer) {
 
 func (g *Generator) run(kind request, value Value) (reply answer) {
 	r := g.realm
+	if !r.isCurrent() {
+		defer r.takeTurn().resume()
+	}
 	barrier := r.Machine.PushBarrier()
 	g.isRunning, reply.done = true, true
 	defer func() {

@@ -76,13 +76,20 @@ type Realm struct {
 
 func realmOf(m *Machine) *Realm { return m.Owner.(*Realm) }
 
-// Init is for a runtime that has run nothing yet.
-func (r *Realm) Init(vm *goja.Runtime) {
+// Init is for a runtime that has run nothing yet. With a parent, which may be nil, the two share
+// a machine and may use each other's objects.
+func (r *Realm) Init(vm *goja.Runtime, parent *Realm) {
 	vm.SetParserOptions(parser.WithDisableSourceMaps) // Or a comment in evaluated code would make goja read a file.
 	vm.SetMaxCallStackSize(2 * MaxDepth)              // For code that a host runs through goja itself.
 
-	r.Realm.Init(vm, r)
-	r.Promises.Init(&r.Realm)
+	if parent == nil {
+		r.Realm.Init(vm, r, nil)
+		r.Promises.Init(&r.Realm, nil)
+	} else {
+		r.Realm.Init(vm, r, &parent.Realm)
+		r.Promises.Init(&r.Realm, &parent.Promises)
+		r.RegExps.MatchLimit = parent.RegExps.MatchLimit
+	}
 	r.RegExps.Init(&r.Realm)
 	r.Global.Amend(objects.NameKey("eval"), func(eval Value) {
 		r.eval = eval.(*goja.Object)
@@ -90,14 +97,50 @@ func (r *Realm) Init(vm *goja.Runtime) {
 	})
 }
 
-// Run runs a script, and returns its completion value.
-func (r *Realm) Run(script *Template) Value {
-	return r.runScript(script, gojaabi.Undefined, r.Machine.GlobalScope(), nil, nil)
+// isCurrent reports whether the machine can run this realm's code as it is.
+func (r *Realm) isCurrent() bool { return r.Machine.Runtime() == r.VM }
+
+// takeTurn makes the realm current. It returns the one that was, which must resume even after an exception.
+func (r *Realm) takeTurn() (previous *Realm) {
+	previous = realmOf(r.Machine)
+	r.resume()
+	return previous
 }
 
-func (r *Realm) runScript(script *Template, callee Value, scope *gojaabi.Scope, private *gojaabi.PrivateScope, newTarget Value) Value {
+func (r *Realm) resume() { r.Machine.SwitchTo(r.VM, r) }
+
+// SeparateJobs is that of [promise.Realm].
+func (r *Realm) SeparateJobs() {
 	m := r.Machine
-	code := &Code{Template: script, realm: r, script: new(scriptState), knownScope: scope}
+	r.Promises.SeparateJobs(func() *promise.Realm { return &realmOf(m).Promises })
+}
+
+// RunJobs is that of [promise.Realm].
+func (r *Realm) RunJobs() {
+	defer r.takeTurn().resume()
+	r.Promises.RunJobs()
+}
+
+// Run runs a script, and returns its completion value.
+func (r *Realm) Run(script *Template) Value { return r.RunAs(script, nil) }
+
+// RunAs is Run for a script whose import() needs to know it. See Referrer.
+func (r *Realm) RunAs(script *Template, referrer *goja.Object) Value {
+	defer r.takeTurn().resume()
+	return r.runScript(script, referrer, gojaabi.Undefined, r.Machine.GlobalScope(), nil, nil)
+}
+
+// Referrer returns what RunAs was given for the script that the running function, or eval, is from. It may be nil.
+func (r *Realm) Referrer() *goja.Object {
+	if !r.Machine.RunsOurs() {
+		return nil
+	}
+	return runningCode(r.Machine).script.referrer
+}
+
+func (r *Realm) runScript(script *Template, referrer *goja.Object, callee Value, scope *gojaabi.Scope, private *gojaabi.PrivateScope, newTarget Value) Value {
+	m := r.Machine
+	code := &Code{Template: script, realm: r, script: &scriptState{referrer: referrer}, knownScope: scope}
 	code.warm()
 
 	base := m.Reserve(2)
@@ -117,12 +160,13 @@ func (r *Realm) evaluate(source Value, call *gojaabi.Operation) Value {
 	if !gojaabi.IsString(source) {
 		return source
 	}
+	defer r.takeTurn().resume()
 	m, direct := r.Machine, call != nil
 	script := r.compileEval(source, direct, direct && call.Is(gojaabi.Strict))
 	if !direct {
-		return r.Run(script)
+		return r.RunAs(script, r.Referrer())
 	}
-	return r.runScript(script, m.Callee(), m.Scope(), m.PrivateScope(), m.NewTarget())
+	return r.runScript(script, r.Referrer(), m.Callee(), m.Scope(), m.PrivateScope(), m.NewTarget())
 }
 
 func (r *Realm) compileEval(source Value, direct, strict bool) *Template {
@@ -148,6 +192,7 @@ func sampleOf(source string) sample {
 }
 
 func (r *Realm) runSample(program sample) *goja.Object {
+	defer r.takeTurn().resume()
 	value, err := r.VM.RunProgram(program())
 	if err != nil {
 		panic(err)

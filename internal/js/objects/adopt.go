@@ -32,6 +32,9 @@ func (r *Realm) AdoptArray(value Value) *Array {
 }
 
 func (r *Realm) adoptParts(object *goja.Object) *Object {
+	if gojaabi.RuntimeOf(object) != r.VM {
+		return RealmOf(object).adoptParts(object)
+	}
 	parts := gojaabi.Dismantle(object)
 	o, self := r.newForParts(&parts)
 	o.prototype = parts.Prototype

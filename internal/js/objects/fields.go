@@ -42,7 +42,7 @@ func (f *Fields) AddTo(o *Object) {
 
 	switch {
 	case !o.shape.extensible:
-	case o.shape.dictionary || o.shape.family != gojaabi.PlainFamily || len(f.known) == maxAdditions:
+	case o.shape.dictionary || o.shape.family != gojaabi.PlainFamily || len(f.known) == maxAdditions || !o.Realm().IsFirst():
 		for i, key := range f.keys {
 			if !o.HasOwn(key) {
 				o.addSlot(key, f.entries[i], maxSharedKeys)

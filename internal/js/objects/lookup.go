@@ -77,11 +77,14 @@ func (r *Realm) lookUp(o *Object, key Key, hash uint32) *lookup {
 }
 
 func (r *Realm) search(o *Object, key Key) (found lookup, ok bool) {
+	if !r.mayRemember(o.Value()) || o.prototype != nil && !r.mayRemember(o.prototype) {
+		return found, false
+	}
 	holder := o
 	index := holder.shape.find(key)
 	for index < 0 && holder.asArrayLength(key) == nil && holder.prototype != nil {
 		holder = r.Adopt(holder.prototype)
-		if holder == nil {
+		if holder == nil || !r.mayRemember(holder.Value()) {
 			return found, false
 		}
 		holder.watch()

@@ -26,8 +26,12 @@ type (
 
 // A Realm is the objects of one runtime.
 type Realm struct {
+	*agent
 	VM      *goja.Runtime
 	Machine *gojaabi.Machine
+
+	// IsSandboxed says that scripts see a sandbox in front of Global. See SetSandbox.
+	IsSandboxed bool
 
 	// These are what the realm started with, whatever scripts do to the globals.
 	Global, ObjectPrototype, StringPrototype *Object
@@ -35,11 +39,8 @@ type Realm struct {
 	ArrayPrototype                           *Array
 	errorClasses                             [errorClassCount]*goja.Object
 
-	shapes shapeTree
-
-	// versions counts the changes to prototypes, for each group of keys. See lookup.
-	versions [keyGroups]uint32
-	lookups  lookupTable
+	shapes  shapeTree
+	lookups lookupTable
 
 	arrayIteration      arrayIteration
 	hasInstanceMethod   ReadCache
@@ -47,6 +48,14 @@ type Realm struct {
 	numberPrototype     *goja.Object // Found on first use.
 
 	accesses uint16
+}
+
+// An agent is what the realms on one machine share. The first outlives the others.
+type agent struct {
+	first *Realm
+
+	// versions counts the changes to prototypes, for each group of keys. See lookup.
+	versions [keyGroups]uint32
 
 	memoryLimit float64
 	admit       func(bytes int64)
@@ -61,13 +70,32 @@ func (r *Realm) Objects() *Realm { return r }
 
 // RealmOf returns the realm of an object's runtime.
 func RealmOf(object *goja.Object) *Realm {
-	return gojaabi.MachineOf(gojaabi.RuntimeOf(object)).Owner.(Owner).Objects()
+	vm := gojaabi.RuntimeOf(object)
+	if m := gojaabi.MachineOf(vm); m.Runtime() == vm {
+		return m.Owner.(Owner).Objects()
+	}
+	return gojaabi.ImplementationOf(vm.GlobalObject()).(interface{ Realm() *Realm }).Realm()
 }
 
-// Init is for a runtime that has run nothing yet. owner must embed r.
-func (r *Realm) Init(vm *goja.Runtime, owner Owner) {
-	r.VM, r.Machine = vm, gojaabi.Install(vm)
-	r.Machine.Owner = owner
+// IsFirst reports whether the realm has no parent.
+func (r *Realm) IsFirst() bool { return r == r.first }
+
+// mayRemember reports whether r's caches can refer to an object, and keep no realm alive for longer by that.
+func (r *Realm) mayRemember(object *goja.Object) bool {
+	vm := gojaabi.RuntimeOf(object)
+	return vm == r.VM || vm == r.first.VM
+}
+
+// Init is for a runtime that has run nothing yet. owner must embed r. With a parent, the two
+// share a machine and may use each other's objects.
+func (r *Realm) Init(vm *goja.Runtime, owner Owner, parent *Realm) {
+	r.VM = vm
+	if parent == nil {
+		r.agent, r.Machine = &agent{first: r}, gojaabi.Install(vm)
+		r.Machine.Owner = owner
+	} else {
+		r.agent, r.Machine = parent.agent, gojaabi.ShareMachine(vm, parent.VM)
+	}
 	r.shapes.init(r)
 
 	r.Global = r.Adopt(vm.GlobalObject())
@@ -83,7 +111,7 @@ func (r *Realm) Init(vm *goja.Runtime, owner Owner) {
 }
 
 // GlobalObject reads a global that is known to hold an object.
-func (r *Realm) GlobalObject(name string) *goja.Object { return Member(r.VM.GlobalObject(), name) }
+func (r *Realm) GlobalObject(name string) *goja.Object { return Member(r.Global.Value(), name) }
 
 // Prototype returns that of a global class.
 func (r *Realm) Prototype(class string) *goja.Object {

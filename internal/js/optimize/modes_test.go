@@ -12,6 +12,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/engine"
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/interpreter"
 	"github.com/gonode/gonode/internal/js/optimize"
 )
@@ -42,7 +43,7 @@ func output(script *interpreter.Template, mode optimize.Mode, showMessages bool)
 		if exception := r.VM.Try(func() { r.Run(script) }); exception != nil {
 			lines = append(lines, "uncaught: "+exception.String())
 		}
-		for jobs := r.Machine.Jobs(); len(*jobs) > 0; *jobs = (*jobs)[1:] {
+		for jobs := gojaabi.JobsOf(r.VM); len(*jobs) > 0; *jobs = (*jobs)[1:] {
 			(*jobs)[0]()
 		}
 	})

@@ -284,6 +284,8 @@ func (c *compiler) global(o *operation) expression {
 		return nil
 	case o.Name == "undefined":
 		return &constant{gojaabi.Undefined}
+	case c.IsSandboxed:
+		return nil
 	}
 	return &loadGlobal{global: c.Global, lexicals: c.Machine.GlobalScope(), lexicalCount: -1, cache: c.NewReadCache(objects.NameKey(o.Name)), fallback: c.fallback(o)}
 }

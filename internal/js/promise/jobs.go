@@ -1,6 +1,9 @@
 package promise
 
-import "github.com/gonode/gonode/internal/lib/ring"
+import (
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/lib/ring"
+)
 
 // A job is a reaction whose promise has settled.
 type job struct {
@@ -12,7 +15,7 @@ type job struct {
 // A jobQueue holds our jobs in the order of their places in goja's queue, which is one of
 // functions. Each place has the same function, so a job needs no closure.
 type jobQueue struct {
-	realm   *Realm
+	agent   *Agent
 	places  *[]func()
 	runNext func()
 	waiting ring.Queue[job]
@@ -21,11 +24,36 @@ type jobQueue struct {
 // untracked is the context of a job that goes on in the one in which it was queued.
 type untracked struct{}
 
-func (q *jobQueue) init(r *Realm) {
-	q.realm, q.places, q.runNext = r, r.objects.Machine.Jobs(), q.run
+func newJobQueue(r *Realm) *jobQueue {
+	q := &jobQueue{agent: r.Agent, places: gojaabi.JobsOf(r.objects.VM)}
+	q.runNext = q.run
+	return q
+}
+
+// A queuedReaction goes to the queue of the code that added it, whichever realm its promise is of.
+type queuedReaction struct {
+	Reaction
+	queue *jobQueue
+}
+
+// SeparateJobs gives a realm that has a parent a queue of its own, which only RunJobs empties.
+// running must give the realm whose code is running.
+func (r *Realm) SeparateJobs(running func() *Realm) { r.jobs, r.running = newJobQueue(r), running }
+
+// RunJobs runs the jobs in a separate queue, until none is left.
+func (r *Realm) RunJobs() {
+	for r.jobs.waiting.Len() > 0 {
+		*r.jobs.places = nil
+		r.jobs.run()
+	}
 }
 
 func (q *jobQueue) add(added job) {
+	if q.agent.running != nil {
+		if queued, ok := added.reaction.(*queuedReaction); ok {
+			q = queued.queue
+		}
+	}
 	q.waiting.Push(added)
 	*q.places = append(*q.places, q.runNext)
 }
@@ -36,8 +64,8 @@ func (q *jobQueue) addUntracked(reaction Reaction, value Value) {
 
 func (q *jobQueue) run() {
 	next := q.waiting.Pop()
-	if _, isUntracked := next.context.(untracked); q.realm.Contexts != nil && !isUntracked {
-		q.realm.Contexts.Resumed(next.context)
+	if _, isUntracked := next.context.(untracked); q.agent.Contexts != nil && !isUntracked {
+		q.agent.Contexts.Resumed(next.context)
 	}
 	next.reaction.React(next.result, next.rejected)
 }

@@ -15,6 +15,16 @@ type Value = goja.Value
 
 // A Realm is the promises of one runtime.
 type Realm struct {
+	*Agent
+
+	objects   *objects.Realm
+	jobs      *jobQueue
+	class     func() *goja.Object
+	intrinsic *intrinsics // Nil until the class is first used.
+}
+
+// An Agent is what the realms on one machine share.
+type Agent struct {
 	// Contexts, if set, carries an async context from where a reaction is added to where it runs.
 	Contexts goja.AsyncContextTracker
 	// OnRejection is told of a promise that is rejected with no handler, and of one that then gains one.
@@ -22,17 +32,19 @@ type Realm struct {
 	// Hooks is nil unless a script is following promises.
 	Hooks Hooks
 
-	objects *objects.Realm
-	jobs    jobQueue
-
-	class     func() *goja.Object
-	intrinsic *intrinsics // Nil until the class is first used.
+	// running is set once a realm has a queue of its own. It gives the realm whose code is running.
+	running func() *Realm
 }
 
-// Init is for a runtime that has run nothing yet.
-func (r *Realm) Init(realm *objects.Realm) {
+// Init is for a runtime that has run nothing yet. With a parent, which may be nil, the two share a queue of jobs.
+func (r *Realm) Init(realm *objects.Realm, parent *Realm) {
 	r.objects = realm
-	r.jobs.init(r)
+	if parent == nil {
+		r.Agent = new(Agent)
+		r.jobs = newJobQueue(r)
+	} else {
+		r.Agent, r.jobs = parent.Agent, parent.jobs
+	}
 
 	key := objects.NameKey("Promise")
 	realm.Global.Amend(key, func(class Value) { r.replaceClass(class.(*goja.Object)) })
@@ -168,6 +180,9 @@ func (p *Promise) Subscribe(reaction Reaction) {
 	if p.realm.Hooks != nil {
 		reaction = p.realm.hooked(reaction, p)
 	}
+	if p.realm.running != nil {
+		reaction = &queuedReaction{reaction, p.realm.running().jobs}
+	}
 	added := p.realm.subscriptionOf(reaction)
 	switch {
 	case p.State() != goja.PromiseStatePending:
@@ -233,7 +248,11 @@ func (p *Promise) Resolve(value Value) {
 		if p.realm.Hooks != nil {
 			follow = &hookedReaction{follow, p}
 		}
-		p.realm.jobs.addUntracked(follow, object)
+		jobs := p.realm.jobs
+		if source := Of(object); source != nil {
+			jobs = source.realm.jobs // As in V8, it goes by the realm of `then`.
+		}
+		jobs.addUntracked(follow, object)
 	default:
 		p.Fulfil(value)
 	}

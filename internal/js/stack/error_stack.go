@@ -19,12 +19,7 @@ import (
 // A Realm is the stack traces of one runtime.
 type Realm struct {
 	*interpreter.Realm
-
-	// MapPosition, if set, has the last word on each position in a stack trace.
-	MapPosition func(*Source, Position) Position
-
-	sources  map[string]*Source
-	samplers []*Sampler
+	*Agent
 
 	base               *goja.Object // The class Error.
 	getStack, setStack *goja.Object
@@ -37,9 +32,22 @@ type Realm struct {
 	preparing bool
 }
 
-// Init is for a runtime that has run nothing yet.
-func (r *Realm) Init(realm *interpreter.Realm) {
-	r.Realm = realm
+// An Agent is what the realms on one machine share, since a stack has frames from any of them.
+type Agent struct {
+	// MapPosition, if set, has the last word on each position in a stack trace.
+	MapPosition func(*Source, Position) Position
+
+	first    *Realm
+	sources  map[string]*Source
+	samplers []*Sampler
+}
+
+// Init is for a runtime that has run nothing yet. parent may be nil.
+func (r *Realm) Init(realm *interpreter.Realm, parent *Realm) {
+	r.Realm, r.Agent = realm, &Agent{first: r}
+	if parent != nil {
+		r.Agent = parent.Agent
+	}
 	for _, class := range r.ErrorClasses() {
 		objects.WrapConstructor(class, func(args []goja.Value, newTarget *goja.Object, original gojaabi.Constructor) *goja.Object {
 			failure := original(args, newTarget)
@@ -58,7 +66,9 @@ func (r *Realm) Init(realm *interpreter.Realm) {
 	r.defaultPrepare = r.NewFunction("ErrorPrepareStackTrace", 2, r.prepareStackTrace)
 	statics := r.Adopt(r.base)
 	statics.Method("captureStackTrace", 2, r.captureStackTrace)
-	statics.PutHidden(objects.NameKey("prepareStackTrace"), r.defaultPrepare)
+	if parent == nil {
+		statics.PutHidden(objects.NameKey("prepareStackTrace"), r.defaultPrepare)
+	}
 	statics.Put(objects.NameKey("stackTraceLimit"), gojaabi.Integer(10))
 	r.toString = objects.Member(objects.Member(r.base, "prototype"), "toString")
 }
@@ -205,6 +215,9 @@ func (r *Realm) CallStack(limit int) []goja.StackFrame {
 
 func (r *Realm) formatStack(object *goja.Object, frames []goja.StackFrame) goja.Value {
 	custom := objects.Property(r.base, "prepareStackTrace")
+	if !objects.IsCallable(custom) && r != r.first {
+		return r.first.formatStack(object, frames)
+	}
 	if objects.IsCallable(custom) && custom != r.defaultPrepare && !r.preparing {
 		r.preparing = true
 		defer func() { r.preparing = false }()

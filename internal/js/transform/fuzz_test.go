@@ -22,8 +22,8 @@ func FuzzRewritingGivesCodeOrASyntaxError(f *testing.F) {
 		transform.CommonJSExports(text)
 		_, moduleErr := transform.ESModule(file)
 		_, functionErr := transform.Function(file, "exports")
-		_, contextErr := transform.InContext(file)
-		for _, err := range []error{moduleErr, functionErr, contextErr} {
+		_, scriptErr := transform.Script(file)
+		for _, err := range []error{moduleErr, functionErr, scriptErr} {
 			if _, ok := errors.AsType[*transform.SyntaxError](err); err != nil && !ok {
 				t.Errorf("got %#v, want a SyntaxError", err)
 			}

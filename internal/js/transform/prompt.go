@@ -120,3 +120,21 @@ func (h *hoister) insert(offset int, text string) {
 	h.copyTo(offset)
 	h.body.WriteString(text)
 }
+
+// LexicalNames returns what a script declares with let, const and class, or nothing if it does not parse.
+func LexicalNames(code string) (names []string) {
+	program, err := newUnit(File{}, code).parseWithDynamicImports("", "")
+	if err != nil {
+		return nil
+	}
+	for _, statement := range program.Body {
+		if _, isFunction := statement.(*ast.FunctionDeclaration); !isFunction {
+			lexicalNames(statement, collect(&names))
+		}
+	}
+	return names
+}
+
+func collect(names *[]string) nameVisitor {
+	return func(name *ast.Identifier) { *names = append(*names, name.Name.String()) }
+}

@@ -69,7 +69,7 @@ func TestRandomTokensNeverPanic(t *testing.T) {
 			// Nearly all are syntax errors, which is fine.
 			_, _ = transform.ESModule(file)
 			_, _ = transform.Function(file)
-			_, _ = transform.InContext(file)
+			_, _ = transform.Script(file)
 			transform.CommonJSExports(file.Text)
 		}()
 	}

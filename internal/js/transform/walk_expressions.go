@@ -12,11 +12,7 @@ import (
 func (w *walker) visit(slot *ast.Expression) {
 	switch e := (*slot).(type) {
 	case *ast.Identifier:
-		if w.inContext && e.Name == "eval" {
-			*slot = contextEval(e)
-		} else {
-			*slot = w.importReference(e)
-		}
+		*slot = w.importReference(e)
 	case *ast.DotExpression:
 		w.visit(&e.Left)
 	case *ast.PrivateDotExpression:
@@ -50,12 +46,9 @@ func (w *walker) visit(slot *ast.Expression) {
 			*slot = w.deletion(e)
 		default:
 			w.visit(&e.Operand)
-			*slot = w.contextTypeof(e)
 		}
 	case *ast.SuperExpression:
 		w.current.superUses++
-	case *ast.ThisExpression:
-		*slot = w.contextThis(e)
 	case *ast.ConditionalExpression:
 		w.visit(&e.Test)
 		w.visit(&e.Consequent)

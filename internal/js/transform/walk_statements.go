@@ -28,9 +28,6 @@ type walker struct {
 	// requires holds the literal specifiers that a fileBody itself requires.
 	requires []string
 
-	// inContext is set for a script that runs in a vm context.
-	inContext bool
-
 	// temporaries counts the variables that repairs have made up.
 	temporaries int
 }

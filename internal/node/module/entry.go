@@ -158,7 +158,6 @@ func (l *loader) runSource(name, source string) jsbind.Value {
 	jsbind.Define(global, "require", l.newRequire(module))
 	jsbind.Define(global, "__filename", l.String(name))
 	jsbind.Define(global, "__dirname", l.String("."))
-	l.offerImport(source)
 	return l.Engine.RunScript(script)
 }
 

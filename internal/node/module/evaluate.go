@@ -1,6 +1,7 @@
 package module
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 
@@ -42,7 +43,9 @@ type evaluation struct {
 func (l *loader) evaluate(root *record) {
 	var stack []*record
 	if thrown := l.Try(func() { l.evaluateFrom(root, &stack) }); thrown != nil {
-		l.explainCommonJSName(thrown)
+		if root.context == nil {
+			l.explainCommonJSName(thrown)
+		}
 		for _, m := range stack {
 			m.status, m.failure, m.order = evaluated, thrown, 0
 		}
@@ -118,7 +121,7 @@ func (m *record) publish() {
 }
 
 func (l *loader) executeAsync(m *record) {
-	l.Await(l.Engine.Drive(m.generator), func(jsbind.Value) {
+	l.Await(cmp.Or(m.context, l.Realm).Engine.Drive(m.generator), func(jsbind.Value) {
 		m.publish()
 		l.resumeImporters(m)
 	}, m.fail)

@@ -25,9 +25,9 @@ func (l *loader) link(root *record) {
 			return
 		}
 		seen[m] = true
-		m.dependencies, m.forwarded = m.dependencies[:0], nil
-		for _, request := range m.compiled.Requests {
-			m.dependencies = append(m.dependencies, l.load(request, m.url))
+		m.forwarded = nil
+		if m.context == nil {
+			l.loadDependencies(m)
 		}
 		for _, dependency := range m.dependencies {
 			visit(dependency)
@@ -47,6 +47,13 @@ func (l *loader) link(root *record) {
 	}
 	for i, m := range graph {
 		l.bind(m, imports[i])
+	}
+}
+
+func (l *loader) loadDependencies(m *record) {
+	m.dependencies = m.dependencies[:0]
+	for _, request := range m.compiled.Requests {
+		m.dependencies = append(m.dependencies, l.load(request, m.url))
 	}
 }
 

@@ -7,12 +7,8 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
-	"github.com/gonode/gonode/internal/js/engine"
-	"github.com/gonode/gonode/internal/js/gojaabi"
-	"github.com/gonode/gonode/internal/js/stack"
 	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
@@ -45,13 +41,12 @@ type loader struct {
 
 	hooks customization
 
-	hasGlobalImport   bool
 	warnedOfStripping bool
 	sourceMaps        sourceMapSupport
 }
 
 func loaderOf(r *jsbind.Realm) *loader {
-	return jsbind.Shared(r, (*loader).setup)
+	return jsbind.Shared(r.Main(), (*loader).setup)
 }
 
 func (l *loader) setup(r *jsbind.Realm) {
@@ -75,14 +70,7 @@ func (l *loader) setup(r *jsbind.Realm) {
 
 	l.defineClass()
 	l.initPaths()
-	r.Engine.OnEval(func(code string, site gojaabi.EvalSite) *engine.Script {
-		return CompileWith(r, transform.File{Name: stack.EvalName, Text: code}, func(file transform.File) (*engine.Script, error) {
-			return transform.Eval(file, site)
-		})
-	})
-	r.Engine.OnNewFunction(func(expression string) jsbind.Value {
-		return r.Engine.RunScript(CompileScript(r, transform.File{Name: stack.EvalName, Text: expression}))
-	})
+	CompileEvalsOf(r)
 }
 
 // SetFileSystem makes a realm load its modules from files. Call it before any
@@ -117,39 +105,6 @@ func Files(r *jsbind.Realm) []string {
 	return slices.DeleteFunc(files, func(name string) bool { return !path.IsAbs(name) })
 }
 
-// CompileScript compiles global code, or throws its syntax error.
-func CompileScript(r *jsbind.Realm, file transform.File) *engine.Script {
-	return CompileWith(r, file, transform.Script)
-}
-
-// CompileWith is CompileScript for another of package transform's compilers.
-func CompileWith[T any](r *jsbind.Realm, file transform.File, compile func(transform.File) (T, error)) T {
-	l := loaderOf(r)
-	result, err := compile(file)
-	l.check(err)
-	l.offerImport(file.Text)
-	return result
-}
-
-// offerImport gives global code an import(), if it may want one. Specifiers are
-// relative to the nearest file on the call stack.
-func (l *loader) offerImport(code string) {
-	if l.hasGlobalImport || !strings.Contains(code, "import") {
-		return
-	}
-	l.hasGlobalImport = true
-	l.Engine.DeclareGlobal(transform.ImportName, l.NewFunction("import", 1, func(c jsbind.Call) jsbind.Value {
-		for _, frame := range l.Engine.Stack.CallStack(4) {
-			if name := frame.SrcName(); path.IsAbs(name) {
-				return l.dynamicImport(c, resolve.FileURL(name))
-			} else if strings.HasPrefix(name, "file:") {
-				return l.dynamicImport(c, resolve.ParseURL(name))
-			}
-		}
-		return l.dynamicImport(c, resolve.FileURL(path.Join(l.Host.Dir, "[eval]")))
-	}))
-}
-
 func (l *loader) read(filename string) string {
 	text, err := readText(l.resolver.Files, filename)
 	l.Check(err)
@@ -164,20 +119,22 @@ func readText(files resolve.FileSystem, filename string) (string, error) {
 	return string([]rune(string(content))), err
 }
 
+func (l *loader) check(err error) { check(l.Realm, err) }
+
 // check throws an error of the resolver or the compiler in Node's form.
-func (l *loader) check(err error) {
+func check(r *jsbind.Realm, err error) {
 	if failure, ok := errors.AsType[*resolve.Error](err); ok {
-		thrown := l.ErrorValue(&jsbind.CodedError{Kind: failure.Class, Code: failure.Code, Message: failure.Message})
+		thrown := r.ErrorValue(&jsbind.CodedError{Kind: failure.Class, Code: failure.Code, Message: failure.Message})
 		if failure.URL != "" {
-			jsbind.Define(thrown.(*jsbind.Object), "url", l.String(failure.URL))
+			jsbind.Define(thrown.(*jsbind.Object), "url", r.String(failure.URL))
 		}
 		panic(thrown)
 	}
 	if failure, ok := errors.AsType[*transform.SyntaxError](err); ok {
 		if failure.TooDeep {
-			panic(l.NewError("RangeError", failure.Message))
+			panic(r.NewError("RangeError", failure.Message))
 		}
-		panic(l.Engine.Stack.SyntaxErrorAt(failure.Position, failure.Length, failure.Message))
+		panic(r.Engine.Stack.SyntaxErrorAt(failure.Position, failure.Length, failure.Message))
 	}
-	l.Check(err)
+	r.Check(err)
 }

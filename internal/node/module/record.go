@@ -19,6 +19,9 @@ type record struct {
 	main     bool
 	isJSON   bool
 
+	// context is set for a module of node:vm, whose dependencies a script supplies.
+	context *jsbind.Realm
+
 	// getters holds a function for each export that is the module's own.
 	getters map[string]jsbind.Func
 
@@ -123,17 +126,20 @@ func (l *loader) readData(location *url.URL) (string, string) {
 
 // addModule makes a compiled module's scope, in which only its functions exist yet.
 func (l *loader) addModule(location *url.URL, compiled *transform.Module) *record {
-	m := &record{url: location, compiled: compiled, getters: make(map[string]jsbind.Func, len(compiled.Exports))}
-
-	start, _ := jsbind.AsFunc(l.Engine.RunScript(compiled.Script))
-	m.generator = start.Call(jsbind.Undefined, l.importKeyword(m)).(*jsbind.Object)
-	getters := jsbind.Get(l.Invoke(m.generator, "next"), "value").(*jsbind.Object)
-	for i, getter := range jsbind.Items(getters) {
-		m.getters[compiled.Exports[i]], _ = jsbind.AsFunc(getter)
-	}
-
+	m := &record{url: location, compiled: compiled}
+	l.start(m, l.Engine.RunScript(compiled.Script), l.importKeyword(m))
 	l.records[location.String()] = m
 	return m
+}
+
+// start calls what running a module's program has given, and collects the module's getters.
+func (l *loader) start(m *record, wrapper jsbind.Value, keyword *jsbind.Object) {
+	m.generator = l.Engine.CallMethod(wrapper, jsbind.Undefined, keyword).(*jsbind.Object)
+	m.getters = make(map[string]jsbind.Func, len(m.compiled.Exports))
+	getters := jsbind.Get(l.Invoke(m.generator, "next"), "value").(*jsbind.Object)
+	for i, getter := range jsbind.Items(getters) {
+		m.getters[m.compiled.Exports[i]], _ = jsbind.AsFunc(getter)
+	}
 }
 
 func (l *loader) checkAttributes(m *record, attributes map[string]string) {

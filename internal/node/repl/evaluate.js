@@ -2,6 +2,8 @@
 
 const vm = require('vm');
 
+const importModuleDynamically = vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
+
 class Recoverable extends SyntaxError {
   constructor(err) {
     super();
@@ -20,7 +22,7 @@ function compile(code, filename) {
   }
   const wrapped = code.includes('await') ? native.wrapAwait(code) : undefined;
   const source = wrapped ?? code;
-  return { script: new vm.Script(source, { filename }), awaits: wrapped !== undefined, source };
+  return { script: new vm.Script(source, { filename, importModuleDynamically }), awaits: wrapped !== undefined, source };
 }
 
 // A terminal turns Ctrl-C into a signal only while it is not raw.

@@ -37,11 +37,7 @@ func (p *parts) setup(r *jsbind.Realm) {
 		return r.Bool(transform.IsUnfinished(c.Argument(0).String()))
 	})
 	r.Method(native, "declaredNames", 1, func(c jsbind.Call) jsbind.Value {
-		script, err := transform.InContext(transform.File{Text: c.Argument(0).String()})
-		if err != nil {
-			return r.NewArray()
-		}
-		return r.Strings(append(script.Lexicals, script.Constants...))
+		return r.Strings(transform.LexicalNames(c.Argument(0).String()))
 	})
 	jsbind.Define(native, "evaluation", evaluateScript.Run(r, native))
 	jsbind.Define(native, "complete", completeScript.Run(r, nil))

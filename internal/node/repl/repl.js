@@ -23,8 +23,9 @@ function describeThrown(thrown, writer) {
 
 function newContext(output) {
   const context = vm.createContext();
+  const builtIns = new Set(vm.runInContext('Object.getOwnPropertyNames(globalThis)', context));
   for (const name of Object.getOwnPropertyNames(globalThis)) {
-    if (name === 'globalThis' || name === 'global') continue;
+    if (builtIns.has(name) || name === 'global') continue;
     const set = (value) => Object.defineProperty(context, name, { value, writable: true });
     Object.defineProperty(context, name, { configurable: true, get: () => globalThis[name], set });
   }

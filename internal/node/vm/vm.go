@@ -1,5 +1,5 @@
-// Package vm owns node:vm. A context here is a separate global scope over the
-// realm's own built-in classes, since goja's objects cannot cross runtimes.
+// Package vm owns node:vm. A context is a child of the realm: it has its own global object and
+// built-ins, and runs on the same stack and loop.
 package vm
 
 import (
@@ -14,58 +14,73 @@ import (
 
 var (
 	//go:embed vm.js
-	moduleSource string
-	moduleScript = jsbind.NewScript("node:vm", moduleSource)
-
-	//go:embed context.js
-	contextSource string
-	contextScript = jsbind.NewScript("node:internal/vm/context", contextSource)
+	vmSource string
+	vmScript = jsbind.NewScript("node:vm", vmSource)
 )
 
-// Module builds node:vm.
-func Module(r *jsbind.Realm) jsbind.Value {
-	native := r.NewObject()
-	jsbind.Define(native, "contextName", r.String(transform.ContextName))
-	jsbind.Define(native, "engineNames", r.Strings([]string{engine.SupportName, transform.ImportName}))
+// Module returns what builds node:vm. furnish gives a new context the parts of the language that
+// the engine does not have by itself.
+func Module(furnish func(context *jsbind.Realm)) jsbind.Module {
+	return func(r *jsbind.Realm) jsbind.Value {
+		n := natives{r, r.NewObject()}
+		n.addContexts(furnish)
+		n.addScripts()
+		n.addGuards()
+		if r.Host.HasFlag("experimental-vm-modules") {
+			n.addModules()
+		}
+		return vmScript.Run(r, n.object)
+	}
+}
 
-	r.Method(native, "declareGlobal", 2, func(c jsbind.Call) jsbind.Value {
-		r.Engine.DeclareGlobal(c.Argument(0).String(), c.Argument(1))
-		return nil
+// natives is what the package's JavaScript calls. Go's state travels there in handles.
+type natives struct {
+	*jsbind.Realm
+	object *jsbind.Object
+}
+
+func (n natives) add(name string, native jsbind.Native) { n.Method(n.object, name, 0, native) }
+
+func (n natives) handleOf(state any) *jsbind.Object {
+	handle := n.CreateObject(nil)
+	jsbind.Attach(handle, state)
+	return handle
+}
+
+func (n natives) addScripts() {
+	n.add("compile", func(c jsbind.Call) jsbind.Value {
+		return n.handleOf(module.CompileScript(n.realmOf(c.Argument(2)), fileOf(c)))
 	})
-	r.Method(native, "compile", 2, func(c jsbind.Call) jsbind.Value {
-		return runner(r, module.CompileScript(r, fileOf(c)))
-	})
-	r.Method(native, "compileForContext", 2, func(c jsbind.Call) jsbind.Value {
-		script := module.CompileWith(r, fileOf(c), transform.InContext)
-		result := r.NewObject()
-		jsbind.Define(result, "run", runner(r, script.Script))
-		jsbind.Define(result, "strict", r.Bool(script.Strict))
-		jsbind.Define(result, "variables", r.Strings(script.Variables))
-		jsbind.Define(result, "lexicals", r.Strings(script.Lexicals))
-		jsbind.Define(result, "constants", r.Strings(script.Constants))
-		return result
-	})
-	r.Method(native, "checkFunctionBody", 3, func(c jsbind.Call) jsbind.Value {
-		module.CompileWith(r, fileOf(c), func(file transform.File) (*transform.Body, error) {
-			return transform.Function(file, strings.Split(c.Argument(2).String(), ",")...)
+	n.add("checkFunctionBody", func(c jsbind.Call) jsbind.Value {
+		module.CompileWith(n.realmOf(c.Argument(2)), fileOf(c), func(file transform.File) (*transform.Body, error) {
+			return transform.Function(file, strings.Split(c.Argument(3).String(), ",")...)
 		})
 		return nil
 	})
-	r.Method(native, "withTimeout", 2, func(c jsbind.Call) jsbind.Value {
-		return withTimeout(r, c.Argument(0).ToInteger(), r.CheckFunc(c.Argument(1), "run"))
+	n.add("run", func(c jsbind.Call) jsbind.Value {
+		script, importFunction := jsbind.StateOf[engine.Script](c.Argument(0)), c.Argument(2).(*jsbind.Object)
+		result := n.realmOf(c.Argument(1)).Engine.RunScriptAs(script, importFunction)
+		runOwnJobs(c.Argument(1))
+		return result
 	})
-	r.Method(native, "withBreakOnSigint", 1, func(c jsbind.Call) jsbind.Value {
-		return withBreakOnSigint(r, r.CheckFunc(c.Argument(0), "run"))
+	n.add("importFrom", func(c jsbind.Call) jsbind.Value {
+		return module.ImportFrom(n.Realm, c.Argument(0).String(), jsbind.Call{Arguments: c.Arguments[1:]})
 	})
-	r.Method(native, "showThrowSite", 1, func(c jsbind.Call) jsbind.Value {
-		if at, known := r.Engine.Stack.ThrowSite(c.Argument(0)); known {
-			r.Engine.Stack.PrependExcerpt(c.Argument(0).(*jsbind.Object), at.Excerpt(1))
+}
+
+func (n natives) addGuards() {
+	n.add("withTimeout", func(c jsbind.Call) jsbind.Value {
+		return withTimeout(n.Realm, c.Argument(0).ToInteger(), n.CheckFunc(c.Argument(1), "run"))
+	})
+	n.add("withBreakOnSigint", func(c jsbind.Call) jsbind.Value {
+		return withBreakOnSigint(n.Realm, n.CheckFunc(c.Argument(0), "run"))
+	})
+	n.add("showThrowSite", func(c jsbind.Call) jsbind.Value {
+		if at, known := n.Engine.Stack.ThrowSite(c.Argument(0)); known {
+			n.Engine.Stack.PrependExcerpt(c.Argument(0).(*jsbind.Object), at.Excerpt(1))
 		}
 		return nil
 	})
-
-	jsbind.Define(native, "Context", contextScript.Run(r, native))
-	return moduleScript.Run(r, native)
 }
 
 // fileOf reads the code and the checked options that the compilers start with.
@@ -76,8 +91,4 @@ func fileOf(c jsbind.Call) transform.File {
 		LineOffset:   int(jsbind.Get(c.Argument(1), "lineOffset").ToInteger()),
 		ColumnOffset: int(jsbind.Get(c.Argument(1), "columnOffset").ToInteger()),
 	}
-}
-
-func runner(r *jsbind.Realm, script *engine.Script) jsbind.Value {
-	return r.NewFunction("", 0, func(jsbind.Call) jsbind.Value { return r.Engine.RunScript(script) })
 }

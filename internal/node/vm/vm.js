@@ -1,10 +1,12 @@
-const { Context } = native;
-const contexts = new WeakMap();
+const contexts = new WeakMap(); // The handle of each contextified object.
 const constants = Object.freeze({
   __proto__: null,
   USE_MAIN_CONTEXT_DEFAULT_LOADER: Symbol('vm_dynamic_import_main_context_default'),
   DONT_CONTEXTIFY: Symbol('vm_context_no_contextify'),
 });
+
+// A syntax error belongs to the context under this option.
+const parsingContextKey = Symbol('parsingContext');
 
 const checkOffset = (value, name) => errors.checkInt(value, name, -(2 ** 31), 2 ** 31 - 1);
 
@@ -45,6 +47,29 @@ function supervise(options = {}, run) {
   }
 }
 
+// importFunctionOf returns what does the import() of some code. getReferrer gives what stands for that code.
+function importFunctionOf({ importModuleDynamically: callback }, filename, getReferrer) {
+  if (callback === constants.USE_MAIN_CONTEXT_DEFAULT_LOADER) {
+    return (specifier, attributes) => native.importFrom(filename, specifier, { with: attributes });
+  }
+  if (callback !== undefined) errors.checkFunc(callback, 'options.importModuleDynamically');
+
+  return async (specifier, attributes) => {
+    if (callback === undefined) {
+      throw errors.typeError('ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING', 'A dynamic import callback was not specified.');
+    }
+    if (modules === undefined) {
+      const message = 'A dynamic import callback was invoked without --experimental-vm-modules';
+      throw errors.typeError('ERR_VM_DYNAMIC_IMPORT_CALLBACK_MISSING_FLAG', message);
+    }
+    const found = await callback(specifier, getReferrer(), attributes, 'evaluation');
+    if (require('util').types.isModuleNamespaceObject(found)) return found;
+    if (!(found instanceof modules.Module)) throw errors.error('ERR_VM_MODULE_NOT_MODULE', 'Provided module is not an instance of Module');
+    if (found.status === 'errored') throw found.error;
+    return found.namespace;
+  };
+}
+
 function isContext(object) {
   if (typeof object !== 'object' || object === null) throw errors.invalidArgType('object', object, 'object');
   return contexts.has(object);
@@ -70,13 +95,13 @@ function createContext(sandbox = {}, options = {}) {
   errors.checkObject(options, 'options');
   option(options, 'name', errors.checkString);
   option(options, 'origin', errors.checkString);
-  if (option(options, 'microtaskMode', (value, name) => errors.checkOneOf(value, name, ['afterEvaluate']))) {
-    throw errors.unsupported('The microtaskMode option');
-  }
-  const context = new Context(bare ? {} : sandbox, option(options, 'codeGeneration', checkCodeGeneration));
-  const handle = bare ? context.global : sandbox;
-  contexts.set(handle, context);
-  return handle;
+  const microtaskMode = option(options, 'microtaskMode', (value, name) => errors.checkOneOf(value, name, ['afterEvaluate']));
+  const { strings = true, wasm = true } = option(options, 'codeGeneration', checkCodeGeneration, {});
+  importFunctionOf(options); // It is only checked: code always has a script or a module of its own.
+  const context = native.newContext(bare ? undefined : sandbox, { strings, wasm, hasOwnJobs: microtaskMode !== undefined });
+  const contextified = bare ? context.global : sandbox;
+  contexts.set(contextified, context);
+  return contextified;
 }
 
 function contextOptions(options) {
@@ -89,28 +114,26 @@ function contextOptions(options) {
 }
 
 class Script {
-  #code;
-  #source;
-  #run;
-  #forContext;
+  #compiled;
+  #import;
 
   constructor(code, options) {
     options = toOptions(options);
-    this.#code = `${code}`;
-    this.#source = sourceOptions(options, 'evalmachine.<anonymous>');
+    code = `${code}`;
+    const source = sourceOptions(options, 'evalmachine.<anonymous>');
     reportCache(this, options);
-    this.#run = native.compile(this.#code, this.#source);
-    this.sourceMapURL = /^\s*\/\/[#@] sourceMappingURL=(\S+)\s*$/m.exec(this.#code)?.[1];
+    this.#import = importFunctionOf(options, source.filename, () => this);
+    this.#compiled = native.compile(code, source, options[parsingContextKey]);
+    this.sourceMapURL = /^\s*\/\/[#@] sourceMappingURL=(\S+)\s*$/m.exec(code)?.[1];
   }
 
   runInThisContext(options) {
-    return supervise(options, this.#run);
+    return supervise(options, () => native.run(this.#compiled, undefined, this.#import));
   }
 
   runInContext(contextifiedObject, options) {
     const context = contextOf(contextifiedObject);
-    this.#forContext ??= native.compileForContext(this.#code, this.#source);
-    return supervise(options, () => context.run(this.#forContext));
+    return supervise(options, () => native.run(this.#compiled, context, this.#import));
   }
 
   runInNewContext(contextObject, options) {
@@ -127,8 +150,9 @@ function runInThisContext(code, options) {
 }
 
 function runInContext(code, contextifiedObject, options) {
-  contextOf(contextifiedObject);
-  return new Script(code, options).runInContext(contextifiedObject, toOptions(options));
+  const context = contextOf(contextifiedObject);
+  options = { ...toOptions(options), [parsingContextKey]: context };
+  return new Script(code, options).runInContext(contextifiedObject, options);
 }
 
 function runInNewContext(code, contextObject, options) {
@@ -148,18 +172,21 @@ function compileFunction(code, params = [], options = {}) {
   extensions.forEach((object, i) => errors.checkObject(object, `options.contextExtensions[${i}]`));
 
   // Checked alone first, so that it cannot close the function around it.
-  native.checkFunctionBody(code, source, params.join());
-  const expression = `(function (${params.join(', ')}) {\n${code}\n})`;
+  native.checkFunctionBody(code, source, contexts.get(parsingContext), params.join());
+  const scopes = extensions.map((_, i) => `with (this[${i}]) `).join('');
+  const factory = `(function () { ${scopes}return function (${params.join(', ')}) {\n${code}\n} })`;
   source.lineOffset--;
 
-  if (parsingContext === undefined && extensions.length === 0) {
-    return reportCache(native.compile(expression, source)(), options);
-  }
-  const context = contexts.get(parsingContext) ?? new Context(globalThis);
-  return reportCache(context.run(native.compileForContext(expression, source), extensions), options);
+  const importFunction = importFunctionOf(options, source.filename, () => compiled);
+  const compiled = Reflect.apply(native.run(native.compile(factory, source), contexts.get(parsingContext), importFunction), extensions, []);
+  return reportCache(compiled, options);
 }
 
+native.helpers = { contexts, option, sourceOptions, importFunctionOf, supervise };
+const modules = native.defineModules?.();
+
 return {
+  ...modules,
   Script,
   createContext,
   createScript: (code, options) => new Script(code, options),

@@ -130,6 +130,9 @@ func (m *module) checkModule(value jsbind.Value, caller string) *compiled {
 }
 
 func (m *module) compileJob(value jsbind.Value, caller string, object *jsbind.Object) jsbind.Job {
+	if m.ForbidsWebAssembly {
+		m.Check(&apiError{"CompileError", caller + ": Wasm code generation disallowed by embedder"})
+	}
 	source := bytes.Clone(m.source(value, caller))
 	var result *compiled
 	return jsbind.Job{
