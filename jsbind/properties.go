@@ -4,6 +4,7 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
 
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/objects"
 )
 
@@ -105,13 +106,27 @@ func (r *Realm) BuiltIn(name string, build func() Value) {
 	r.Engine.Global.DefineLazy(objects.StringKey(name), false, func(*goja.Runtime) Value { return objects.Hidden(build()) })
 }
 
+// LazyGlobal is Lazy or HiddenLazy for a global, of which a realm defines many as it starts. Not
+// even the accessor is made until a script looks at the property.
+func (r *Realm) LazyGlobal(name string, enumerable bool, build Module) {
+	r.Engine.Global.DefineLazy(objects.StringKey(name), enumerable, func(*goja.Runtime) Value {
+		access := r.newLazyAccessor(r.Engine.Global.Value(), name, func() Value { return build(r) }, enumerable)
+		return (&gojaabi.Descriptor{Accessor: true, GetterFunc: access, SetterFunc: access, Enumerable: enumerable, Configurable: true}).Entry()
+	})
+}
+
 func (r *Realm) defineLazy(object *Object, name string, build func() Value, enumerable bool) {
+	access := r.newLazyAccessor(object, name, build, enumerable)
+	must(object.DefineAccessorProperty(name, access, access, goja.FLAG_TRUE, goja.ToFlag(enumerable)))
+}
+
+// newLazyAccessor makes one function that is both getter and setter.
+func (r *Realm) newLazyAccessor(object *Object, name string, build func() Value, enumerable bool) *Object {
 	var built Value
 	settle := func(target *Object, value Value) error {
 		return target.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.ToFlag(enumerable))
 	}
-	// One function is both getter and setter: a realm defines many of these as it starts.
-	access := r.NewFunction("", 0, func(c Call) Value {
+	return r.NewFunction("", 0, func(c Call) Value {
 		if target, ok := c.This.(*Object); ok && len(c.Arguments) > 0 {
 			must(settle(target, c.Arguments[0]))
 			return Undefined
@@ -122,5 +137,4 @@ func (r *Realm) defineLazy(object *Object, name string, build func() Value, enum
 		}
 		return built
 	})
-	must(object.DefineAccessorProperty(name, access, access, goja.FLAG_TRUE, goja.ToFlag(enumerable)))
 }

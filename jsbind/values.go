@@ -212,14 +212,20 @@ func ArrayBufferBytes(v Value) ([]byte, bool) {
 func (r *Realm) Intrinsic(path string) *Object {
 	object := r.intrinsics[path]
 	if object == nil {
-		parent, name := r.Engine.Global.Value(), path
-		if dot := strings.LastIndexByte(path, '.'); dot >= 0 {
-			parent, name = r.Intrinsic(path[:dot]), path[dot+1:]
-		}
-		object = parent.Get(name).ToObject(r.VM)
+		object = r.findIntrinsic(path).ToObject(r.VM)
 		r.intrinsics[path] = object
 	}
 	return object
+}
+
+func (r *Realm) findIntrinsic(path string) Value {
+	if dot := strings.LastIndexByte(path, '.'); dot >= 0 {
+		return r.Intrinsic(path[:dot]).Get(path[dot+1:])
+	}
+	if original := r.Engine.OriginalGlobal(path); original != nil {
+		return original
+	}
+	return r.VM.Get(path)
 }
 
 // SymbolFor is Symbol.for.

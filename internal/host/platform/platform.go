@@ -48,6 +48,7 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) *jsbind.Realm {
 		After:              timers.After,
 	}
 
+	r.Engine.Global.Reserve(len(known.enumerable) + len(known.hidden) + len(sharedLanguageGlobals()) + 1)
 	completeLanguage(r)
 	cpuprofile.Attach(r)
 
@@ -63,10 +64,10 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) *jsbind.Realm {
 		})
 	}
 	for _, g := range known.enumerable {
-		r.Lazy(object, g.name, func() jsbind.Value { return g.build(r) })
+		r.LazyGlobal(g.name, true, g.build)
 	}
 	for _, g := range known.hidden {
-		r.HiddenLazy(object, g.name, func() jsbind.Value { return g.build(r) })
+		r.LazyGlobal(g.name, false, g.build)
 	}
 	return r
 }

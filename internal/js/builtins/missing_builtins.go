@@ -29,9 +29,11 @@ var (
 func (r *Realm) addMissingBuiltins() {
 	r.Global.Delete(objects.NameKey("GoError"), true)
 
-	symbol := r.Adopt(r.GlobalObject("Symbol"))
-	symbol.AddProp("dispose", symDispose, false, false, false)
-	symbol.AddProp("asyncDispose", symAsyncDispose, false, false, false)
+	r.Global.Amend(objects.NameKey("Symbol"), func(class goja.Value) {
+		symbol := r.Adopt(class.(*goja.Object))
+		symbol.AddProp("dispose", symDispose, false, false, false)
+		symbol.AddProp("asyncDispose", symAsyncDispose, false, false, false)
+	})
 
 	var fromAsync *goja.Object
 	r.arrayClass.Method("fromAsync", 1, func(call goja.FunctionCall) goja.Value {

@@ -17,9 +17,10 @@ func (r *Realm) replaceSorts() {
 	r.ArrayPrototype.Replace("sort", r.sort)
 	r.ArrayPrototype.Replace("toSorted", r.toSorted)
 
-	typed := r.Adopt(r.Prototype("Uint8Array").Prototype())
-	typed.Wrap("sort", r.withoutNegativeZero)
-	typed.Wrap("toSorted", r.withoutNegativeZero)
+	r.AmendTypedArrays(func(typed *objects.Object) {
+		typed.Wrap("sort", r.withoutNegativeZero)
+		typed.Wrap("toSorted", r.withoutNegativeZero)
+	})
 }
 
 func (r *Realm) withoutNegativeZero(call Call, original gojaabi.Native) Value {

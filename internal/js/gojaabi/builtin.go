@@ -118,7 +118,9 @@ func Dismantle(object *goja.Object) Parts {
 		parts.Elements, parts.Length = array.values, array.length
 	case objectKinds.lazyObject, objectKinds.lazyArray, objectKinds.lazyFunction:
 		parts.lazy = (*lazyObject)(unsafe.Pointer(self)).tmpl
-		implementation.IterateSymbols() // This makes them all.
+		if parts.Template() == nil {
+			implementation.IterateSymbols() // This makes them all.
+		}
 	}
 	switch parts.Family {
 	case ArrayFamily:
@@ -128,6 +130,43 @@ func Dismantle(object *goja.Object) Parts {
 		parts.Behaviour = *BehaviourOf(object)
 	}
 	return parts
+}
+
+// A Template lists the properties that one of goja's built-in objects starts with, in every runtime.
+type Template = template
+
+// A Maker makes the entry of a built-in property on its first use.
+type Maker = func(*goja.Runtime) goja.Value
+
+// Template returns nil unless the object has just the keys of a template. Then Made has all that it adds.
+func (p *Parts) Template() *Template {
+	if p.self.propNames != nil || p.self.symValues != nil {
+		return nil
+	}
+	return p.lazy
+}
+
+// IsBuiltIn guesses whether the object is a class or a prototype, and not data, from its having several hidden properties.
+func (p *Parts) IsBuiltIn() bool {
+	const several = 4
+	names := p.names()
+	return len(names) >= several && IsDescriptor(p.self.values[names[0]]) && IsDescriptor(p.self.values[names[several-1]])
+}
+
+// Made holds the entries that goja has made, by name.
+func (p *Parts) Made() map[unistring.String]goja.Value { return p.self.values }
+
+// Len counts the properties.
+func (t *template) Len() int { return len(t.propNames) + len(t.symPropNames) }
+
+// Visit goes through the properties in order. The symbol is nil for one that has a name.
+func (t *template) Visit(visit func(unistring.String, *goja.Symbol, Maker)) {
+	for _, name := range t.propNames {
+		visit(name, nil, t.props[name])
+	}
+	for _, symbol := range t.symPropNames {
+		visit("", symbol, t.symProps[symbol])
+	}
 }
 
 func (p *Parts) names() []unistring.String {
@@ -152,8 +191,8 @@ func (p *Parts) Names() iter.Seq2[unistring.String, goja.Value] {
 	}
 }
 
-// Maker returns the function that makes the entry of a built-in property on its first use.
-func (p *Parts) Maker(name unistring.String) func(*goja.Runtime) goja.Value {
+// Maker returns that of a built-in property.
+func (p *Parts) Maker(name unistring.String) Maker {
 	return p.lazy.props[name]
 }
 

@@ -47,19 +47,21 @@ func Check() error { return checkOnce() }
 
 var checkOnce = sync.OnceValue(func() error { return check(linkedVersion(), checkLayouts, checkInstructions) })
 
-// check leaves out the instructions of the tested version, which takes a tenth of
-// start-up and which the tests have done. Each is still checked when it is first met.
-func check(version string, layouts, instructions func()) (err error) {
+// check compares nothing for the tested version. That would take a tenth of start-up, and the tests have done it.
+func check(version string, layouts func(layoutCheck), instructions func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("gonode cannot run on %s at %s: %v\nuse the version that it was built for:\n\tgo get %s@%s",
 				module, version, cause, module, TestedVersion)
 		}
 	}()
-	layouts()
-	if version != TestedVersion {
-		instructions()
+	if version == TestedVersion {
+		layouts(nil)
+		typesByName()
+		return nil
 	}
+	layouts(layoutCheck{})
+	instructions()
 	return nil
 }
 
@@ -75,18 +77,18 @@ var objectKinds struct {
 // runtimeFields holds the offsets of fields of goja.Runtime, which has no mirror.
 var runtimeFields struct{ machine, jobs, globalScope, symbols, clock, random uintptr }
 
-func checkLayouts() {
-	layouts := layoutCheck{}
+// checkLayouts also notes the offsets and kinds that the package works with.
+func checkLayouts(layouts layoutCheck) {
 	layouts.require(reflect.TypeFor[Handle](), reflect.TypeFor[goja.Object]())
 	layouts.require(reflect.TypeFor[stackFrame](), reflect.TypeFor[goja.StackFrame]())
 
 	owner := reflect.TypeFor[goja.Runtime]()
-	runtimeFields.machine = offsetOf[*machine](owner, "vm")
-	runtimeFields.jobs = offsetOf[[]func()](owner, "jobQueue")
-	runtimeFields.globalScope = offsetOf[Scope](owner, "global", "stash")
-	runtimeFields.symbols = offsetOf[symbolRegistry](owner, "symbolRegistry")
-	runtimeFields.clock = offsetOf[goja.Now](owner, "now")
-	runtimeFields.random = offsetOf[goja.RandSource](owner, "rand")
+	runtimeFields.machine = offsetOf[*machine](layouts, owner, "vm")
+	runtimeFields.jobs = offsetOf[[]func()](layouts, owner, "jobQueue")
+	runtimeFields.globalScope = offsetOf[Scope](layouts, owner, "global", "stash")
+	runtimeFields.symbols = offsetOf[symbolRegistry](layouts, owner, "symbolRegistry")
+	runtimeFields.clock = offsetOf[goja.Now](layouts, owner, "now")
+	runtimeFields.random = offsetOf[goja.RandSource](layouts, owner, "rand")
 
 	vm := goja.New()
 	checkValues(vm, layouts)

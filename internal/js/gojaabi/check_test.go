@@ -14,7 +14,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestEveryInstructionIsInTheTable(t *testing.T) {
-	if err := check("another version", func() {}, checkInstructions); err != nil {
+	if err := check("another version", checkLayouts, checkInstructions); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -26,7 +26,7 @@ func TestTheTestedVersionIsTheOneInUse(t *testing.T) {
 }
 
 func TestAnotherGojaGivesTheCommandThatMendsIt(t *testing.T) {
-	err := check("v9", func() { panic(mismatch("goja.vm has changed")) }, func() {})
+	err := check("v9", func(layoutCheck) { panic(mismatch("goja.vm has changed")) }, func() {})
 	for _, want := range []string{"v9", "goja.vm has changed", "go get github.com/dop251/goja@" + TestedVersion} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want it to mention %q", err, want)

@@ -19,7 +19,7 @@ type mismatch string
 func (m mismatch) Error() string { return string(m) }
 
 // offsetOf finds a field by name, within nested structs, and checks that T mirrors it.
-func offsetOf[T any](owner reflect.Type, path ...string) (offset uintptr) {
+func offsetOf[T any](layouts layoutCheck, owner reflect.Type, path ...string) (offset uintptr) {
 	fieldType := owner
 	for _, name := range path {
 		field, found := fieldType.FieldByName(name)
@@ -31,7 +31,7 @@ func offsetOf[T any](owner reflect.Type, path ...string) (offset uintptr) {
 			fieldType = fieldType.Field(index).Type
 		}
 	}
-	checkMirror(reflect.TypeFor[T](), fieldType)
+	layouts.require(reflect.TypeFor[T](), fieldType)
 	return offset
 }
 
@@ -43,10 +43,11 @@ func checkMirror(mirror, actual reflect.Type) {
 }
 
 // A layoutCheck holds the pairs of types that have been entered, since they can refer to themselves.
+// A nil one requires nothing.
 type layoutCheck map[[2]reflect.Type]bool
 
 func (entered layoutCheck) require(mirror, actual reflect.Type) {
-	if !entered.matches(mirror, actual) {
+	if entered != nil && !entered.matches(mirror, actual) {
 		panic(mismatch(fmt.Sprintf("%s does not have the layout of %s", actual, mirror)))
 	}
 }

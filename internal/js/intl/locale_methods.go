@@ -19,16 +19,14 @@ import (
 func InstallMethods(r *jsbind.Realm) {
 	installNumberMethod(r, "Number.prototype")
 	installNumberMethod(r, "BigInt.prototype")
-	installDateMethod(r, "toLocaleString", dateUse{dateAndTime, dateAndTime})
-	installDateMethod(r, "toLocaleDateString", dateUse{dateOnly, dateOnly})
-	installDateMethod(r, "toLocaleTimeString", dateUse{timeOnly, timeOnly})
+	r.Engine.Global.Amend(objects.NameKey("Date"), func(class jsbind.Value) {
+		prototype := objects.Member(class.(*jsbind.Object), "prototype")
+		installDateMethod(r, prototype, "toLocaleString", dateUse{dateAndTime, dateAndTime})
+		installDateMethod(r, prototype, "toLocaleDateString", dateUse{dateOnly, dateOnly})
+		installDateMethod(r, prototype, "toLocaleTimeString", dateUse{timeOnly, timeOnly})
+	})
 	installStringMethods(r)
 	installArrayMethods(r)
-}
-
-var typedArrayClasses = [...]string{
-	"Int8Array", "Uint8Array", "Uint8ClampedArray", "Int16Array", "Uint16Array", "Int32Array", "Uint32Array",
-	"Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array",
 }
 
 func installArrayMethods(r *jsbind.Realm) {
@@ -43,24 +41,14 @@ func installArrayMethods(r *jsbind.Realm) {
 	}
 	r.Engine.Adopt(r.Intrinsic("Array.prototype")).Replace("toLocaleString", join)
 
-	// Typed arrays share one method, which is made along with the first of their classes.
-	replaced := false
-	replace := func(class jsbind.Value) {
-		if replaced {
-			return
-		}
-		replaced = true
-		method := objects.Member(class.(*jsbind.Object), "prototype").Get("toLocaleString").(*jsbind.Object)
-		objects.Wrap(method, func(c jsbind.Call, original jsbind.Native) jsbind.Value {
+	r.Engine.AmendTypedArrays(func(typed *objects.Object) {
+		typed.Wrap("toLocaleString", func(c jsbind.Call, original jsbind.Native) jsbind.Value {
 			if len(c.Arguments) == 0 || brand.TypedArrayName(c.This) == "" {
 				return original(c)
 			}
 			return join(c)
 		})
-	}
-	for _, name := range typedArrayClasses {
-		r.Engine.Global.Amend(objects.StringKey(name), replace)
-	}
+	})
 }
 
 func installNumberMethod(r *jsbind.Realm, class string) {
@@ -75,8 +63,7 @@ func installNumberMethod(r *jsbind.Realm, class string) {
 	}
 }
 
-func installDateMethod(r *jsbind.Realm, name string, use dateUse) {
-	prototype := r.Intrinsic("Date.prototype")
+func installDateMethod(r *jsbind.Realm, prototype *jsbind.Object, name string, use dateUse) {
 	getTime := objects.CallableOf(prototype.Get("getTime"))
 	formats := lastFormatter[dateFormat]{service: "DateTimeFormat", create: use.newFormat}
 

@@ -43,6 +43,24 @@ func (r *Realm) adoptParts(object *goja.Object) *Object {
 	if parts.Class != o.shape.class {
 		o.makeDictionary().class = parts.Class
 	}
+	if template := parts.Template(); template != nil {
+		o.takeBlueprint(blueprintOf(template, parts.Family), &parts)
+	} else {
+		o.takeProperties(&parts)
+	}
+	for brand, members := range parts.Private {
+		o.rareParts().private = append(o.rareParts().private, privateMembers{brand, members})
+	}
+	if !parts.Extensible {
+		o.PreventExtensions(true)
+	}
+	return o
+}
+
+func (o *Object) takeProperties(parts *gojaabi.Parts) {
+	if parts.IsBuiltIn() {
+		o.Reserve(parts.NameCount() + 1) // No other object would share its shapes.
+	}
 	for name, entry := range parts.Names() {
 		switch key := NameKey(name); {
 		case o.asArrayLength(key) != nil:
@@ -56,13 +74,6 @@ func (r *Realm) adoptParts(object *goja.Object) *Object {
 	for symbol, entry := range parts.Symbols() {
 		o.store(SymbolKey(symbol), entry)
 	}
-	for brand, members := range parts.Private {
-		o.rareParts().private = append(o.rareParts().private, privateMembers{brand, members})
-	}
-	if !parts.Extensible {
-		o.PreventExtensions(true)
-	}
-	return o
 }
 
 func (r *Realm) newForParts(parts *gojaabi.Parts) (*Object, gojaabi.Implementation) {
@@ -79,7 +90,11 @@ func (r *Realm) newForParts(parts *gojaabi.Parts) (*Object, gojaabi.Implementati
 		f.shape = r.shapes.bareFunction
 		return &f.Object, f
 	}
-	o := allocate(parts.NameCount())
+	room := parts.NameCount()
+	if parts.Template() != nil || parts.IsBuiltIn() {
+		room = 0
+	}
+	o := allocate(room)
 	o.shape = r.shapes.object
 	return o, o
 }

@@ -25,7 +25,7 @@ func (o *Object) NamedKeys(all bool, list []Value) []Value {
 	}
 	for i := range o.shape.count {
 		if key := &o.shape.table.keys[i]; key.symbol == nil && (all || o.isEnumerableSlot(i)) {
-			list = append(list, key.asValue())
+			list = append(list, o.shape.table.valueAt(i))
 		}
 	}
 	return list
@@ -120,7 +120,7 @@ func (e *Entries) Next() (key, entry Value) {
 		}
 		e.next++
 		if IsEnumerable(entry) {
-			return place.asValue(), entry
+			return e.shape.table.valueAt(e.next - 1), entry
 		}
 	}
 	for e.shape == nil && e.next < len(e.keys) {

@@ -1,60 +1,88 @@
 package objects
 
-import "github.com/dop251/goja"
+import (
+	"slices"
 
-// A lazyEntry stands in a dictionary's slot until the property is first used.
+	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/js/gojaabi"
+)
+
+// A lazyEntry stands in a dictionary's slot until the property is first used. It never changes,
+// since runtimes may share it.
 type lazyEntry struct {
 	Value
-	make       func(*goja.Runtime) Value
+	make       gojaabi.Maker
 	enumerable bool
 }
 
 // DefineLazy adds a property whose entry is made on first use.
-func (o *Object) DefineLazy(key Key, enumerable bool, make func(*goja.Runtime) Value) {
+func (o *Object) DefineLazy(key Key, enumerable bool, make gojaabi.Maker) {
 	o.makeDictionary()
 	o.store(key, &lazyEntry{make: make, enumerable: enumerable})
+}
+
+// Reserve makes the object a dictionary with room for so many more properties.
+func (o *Object) Reserve(count int) {
+	o.makeSlots()
+	table := o.makeDictionary().ownTable()
+	table.keys, o.slots = slices.Grow(table.keys, count), slices.Grow(o.slots, count)
 }
 
 // Amend calls change with the value of a data property, now or when that is first made.
 func (o *Object) Amend(key Key, change func(Value)) {
 	o.makeSlots()
-	entry := o.slots[o.shape.find(key)]
-	lazy, isLazy := entry.(*lazyEntry)
+	slot := &o.slots[o.shape.find(key)]
+	lazy, isLazy := (*slot).(*lazyEntry)
 	if !isLazy {
-		change(dataOf(entry))
+		change(dataOf(*slot))
 		return
 	}
-	makeOriginal := lazy.make
-	lazy.make = func(vm *goja.Runtime) Value {
-		made := makeOriginal(vm)
+	*slot = &lazyEntry{enumerable: lazy.enumerable, make: func(vm *goja.Runtime) Value {
+		made := lazy.make(vm)
 		change(dataOf(made))
 		return made
+	}}
+}
+
+var typedArrayClasses = [...]string{
+	"Int8Array", "Uint8Array", "Uint8ClampedArray", "Int16Array", "Uint16Array", "Int32Array", "Uint32Array",
+	"Float16Array", "Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array",
+}
+
+// AmendTypedArrays calls change with the prototype that all typed arrays share, now or when the
+// first of their classes is made.
+func (r *Realm) AmendTypedArrays(change func(prototype *Object)) {
+	changed := false
+	changeOnce := func(class Value) {
+		if !changed {
+			changed = true
+			change(r.Adopt(Member(class.(*goja.Object), "prototype").Prototype()))
+		}
+	}
+	for _, name := range typedArrayClasses {
+		r.Global.Amend(StringKey(name), changeOnce)
 	}
 }
 
 // Keep returns a way to get the object that a built-in property starts with, even after a
 // script has replaced it. That is still made only when first wanted.
 func (o *Object) Keep(key Key) func() *goja.Object {
-	entry := o.slots[o.shape.find(key)]
-	original := dataOf(entry)
-	lazy, isLazy := entry.(*lazyEntry)
-	if isLazy {
-		makeOriginal := lazy.make
-		entry, original = nil, nil
-		lazy.make = func(vm *goja.Runtime) Value {
-			if entry == nil {
-				entry = makeOriginal(vm)
-				original = dataOf(entry)
-			}
-			return entry
-		}
-	}
+	var original *goja.Object
+	o.Amend(key, func(made Value) { original = made.(*goja.Object) })
 	return func() *goja.Object {
 		if original == nil {
-			lazy.make(o.shape.realm.VM)
+			o.Own(key) // Nothing can replace or delete it without making it.
 		}
-		return original.(*goja.Object)
+		return original
 	}
+}
+
+// OriginalGlobal returns what a built-in global was at first, or nil if there is no such data.
+func (r *Realm) OriginalGlobal(name string) Value {
+	key := StringKey(name)
+	r.Global.Own(key)
+	return r.originals[key.name]
 }
 
 // entry reads a slot.
@@ -69,6 +97,9 @@ func (o *Object) entry(index int) Value {
 
 func (o *Object) makeEntry(key Key, lazy *lazyEntry) Value {
 	made := lazy.make(o.shape.realm.VM)
+	if r := o.shape.realm; o == r.Global && dataOf(made) != nil {
+		r.originals[key.name] = dataOf(made)
+	}
 	index := o.shape.find(key) // Making it may have run anything.
 	if index < 0 {
 		return made

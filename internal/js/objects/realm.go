@@ -12,6 +12,7 @@ import (
 	"runtime"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
 )
@@ -38,6 +39,7 @@ type Realm struct {
 	FunctionPrototype                        *Object
 	ArrayPrototype                           *Array
 	errorClasses                             [errorClassCount]*goja.Object
+	originals                                map[unistring.String]Value // The built-in globals that have been made.
 
 	shapes  shapeTree
 	lookups lookupTable
@@ -97,6 +99,7 @@ func (r *Realm) Init(vm *goja.Runtime, owner Owner, parent *Realm) {
 		r.agent, r.Machine = parent.agent, gojaabi.ShareMachine(vm, parent.VM)
 	}
 	r.shapes.init(r)
+	r.originals = map[unistring.String]Value{}
 
 	r.Global = r.Adopt(vm.GlobalObject())
 	r.ObjectPrototype = r.Adopt(r.Prototype("Object"))
@@ -110,8 +113,8 @@ func (r *Realm) Init(vm *goja.Runtime, owner Owner, parent *Realm) {
 	}
 }
 
-// GlobalObject reads a global that is known to hold an object.
-func (r *Realm) GlobalObject(name string) *goja.Object { return Member(r.Global.Value(), name) }
+// GlobalObject is OriginalGlobal for one that is known to hold an object.
+func (r *Realm) GlobalObject(name string) *goja.Object { return r.OriginalGlobal(name).(*goja.Object) }
 
 // Prototype returns that of a global class.
 func (r *Realm) Prototype(class string) *goja.Object {

@@ -43,6 +43,8 @@ type keyTable struct {
 	names   map[unistring.String]int32 // These two are made once there are many keys.
 	symbols map[*goja.Symbol]int32
 	deleted int
+
+	isShared bool // By runtimes, so nothing may write to it.
 }
 
 type tableKey struct {
@@ -67,8 +69,14 @@ var deletedKey = goja.NewSymbol("deleted")
 
 func (k *tableKey) key() Key { return Key{name: k.name, symbol: k.symbol} }
 
-func (k *tableKey) asValue() Value {
-	if k.value == nil {
+// valueAt returns a key as a script sees it.
+func (t *keyTable) valueAt(index int) Value {
+	k := &t.keys[index]
+	switch {
+	case k.value != nil:
+	case t.isShared:
+		return k.key().Value()
+	default:
 		k.value = k.key().Value()
 	}
 	return k.value
@@ -91,10 +99,7 @@ func (s *Shape) find(key Key) int {
 func (s *Shape) findAmongMany(key Key) int {
 	t := s.table
 	if t.names == nil {
-		t.names = make(map[unistring.String]int32, len(t.keys))
-		for i := range t.keys {
-			t.enter(i)
-		}
+		t.index()
 	}
 
 	var index int32
@@ -108,6 +113,13 @@ func (s *Shape) findAmongMany(key Key) int {
 		return -1
 	}
 	return int(index)
+}
+
+func (t *keyTable) index() {
+	t.names = make(map[unistring.String]int32, len(t.keys))
+	for i := range t.keys {
+		t.enter(i)
+	}
 }
 
 func (t *keyTable) enter(index int) {
@@ -142,6 +154,14 @@ func (t *keyTable) remove(index int) {
 
 func (s *Shape) copyOfTable(room int) *keyTable {
 	return &keyTable{keys: append(make([]tableKey, 0, s.count+room), s.table.keys[:s.count]...)}
+}
+
+// ownTable comes before a change to the keys of a dictionary.
+func (s *Shape) ownTable() *keyTable {
+	if s.table.isShared {
+		s.table = s.copyOfTable(DefaultRoom)
+	}
+	return s.table
 }
 
 // derive returns a shape like s, that nothing refers to yet.
@@ -275,7 +295,7 @@ func (o *Object) addSlot(key Key, entry Value, limit int) {
 		o.shape = o.shape.child(key)
 	default:
 		shape := o.makeDictionary()
-		shape.table.add(key)
+		shape.ownTable().add(key)
 		shape.count++
 		o.changed(key)
 	}
@@ -310,7 +330,7 @@ func (o *Object) removeSlot(index int) {
 	}
 
 	shape := o.makeDictionary()
-	shape.table.remove(index)
+	shape.ownTable().remove(index)
 	o.changed(key)
 	if shape.table.deleted > fewKeys && shape.table.deleted > shape.count/2 {
 		o.compact()

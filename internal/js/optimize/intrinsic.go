@@ -11,7 +11,7 @@ import (
 // checks that the method is still the original.
 type intrinsics struct {
 	charCodeAt, push, call, apply func() *goja.Object
-	typedLength                   *goja.Object // The getter.
+	typedLength                   *goja.Object // The getter, once there are typed arrays.
 }
 
 func (i *intrinsics) init(r *objects.Realm) {
@@ -19,7 +19,13 @@ func (i *intrinsics) init(r *objects.Realm) {
 	i.push = r.ArrayPrototype.Keep(objects.NameKey("push"))
 	i.call = r.FunctionPrototype.Keep(objects.NameKey("call"))
 	i.apply = r.FunctionPrototype.Keep(objects.NameKey("apply"))
-	i.typedLength = gojaabi.DescriptorOf(objects.NameKey("length").Own(r.Prototype("Uint8Array").Prototype())).GetterFunc
+	r.AmendTypedArrays(func(prototype *objects.Object) {
+		i.typedLength = gojaabi.DescriptorOf(prototype.Own(objects.NameKey("length"))).GetterFunc
+	})
+}
+
+func (i *intrinsics) isTypedLength(getter *goja.Object) bool {
+	return getter == i.typedLength && getter != nil
 }
 
 // intrinsic returns nil unless a call looks like that of one.

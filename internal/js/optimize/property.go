@@ -109,7 +109,7 @@ func (n *getLength) compute(m *machine) (int64, value) {
 	if found := n.cache.Own(objects.Plain(holder)); found != nil {
 		return unbox(found)
 	}
-	if length, isTyped := gojaabi.TypedLength(holder); isTyped && n.cache.ForeignGetter(holder.(*goja.Object)) == n.realm.typedLength {
+	if length, isTyped := gojaabi.TypedLength(holder); isTyped && n.realm.isTypedLength(n.cache.ForeignGetter(holder.(*goja.Object))) {
 		return int64(length), nil
 	}
 	return unbox(n.read(m, holder))
