@@ -45,6 +45,23 @@ func (f FS) openDir(op, path string) (Dir, error) {
 	return Dir{os.NewFile(uintptr(fd), f.Resolve(path))}, nil
 }
 
+// OpenParent opens the directory that holds the last name in path, if the Gate admits a use of
+// that name. The result serves as the directory of an *at system call, and may serve no other.
+func (f FS) OpenParent(path string, use Use) (File, error) {
+	fd := -1
+	err := f.at("open", path, use, keepEntry, func(p place) (err error) {
+		fd, err = place{dir: p.dir, name: parentOf(p.name)}.open(searchOnly|unix.O_DIRECTORY, 0)
+		return err
+	})
+	return File(fd), err
+}
+
+// parentOf is filepath.Dir, except that it does not clean away ".." and the name before it.
+func parentOf(path string) string {
+	parent, _ := filepath.Split(path)
+	return parent + "."
+}
+
 // Read returns up to limit more entries, or all if limit is 0, in the file
 // system's order. It returns none at the end.
 func (d Dir) Read(limit int) ([]Entry, error) {

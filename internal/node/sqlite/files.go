@@ -1,28 +1,33 @@
 package sqlite
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
+	"syscall"
 
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/util/vfsutil"
 	"github.com/ncruces/go-sqlite3/vfs"
+	"golang.org/x/sys/unix"
 
 	"github.com/gonode/gonode/jsbind"
+	"github.com/gonode/gonode/uv"
 )
 
-// files is the VFS of one connection: the library's own, but from the runtime's
-// working directory and within its permissions.
+// files is the VFS of one connection. It sees the files that node:fs sees.
 type files struct {
-	vfs.VFSFilename
 	host *jsbind.Host
-	// refusal is why the permissions have failed the current call, if they have.
+	// refusal is why a permission or a limit has failed the current call, if one has.
 	refusal error
 }
 
 func newFiles(host *jsbind.Host) *files {
-	f := &files{VFSFilename: vfs.Find("").(vfs.VFSFilename), host: host}
+	f := &files{host: host}
 	vfs.Register(f.name(), f)
 	return f
 }
@@ -43,63 +48,136 @@ func (f *files) uri(location string, readOnly bool) string {
 }
 
 // A database's journals go with it, so that permission for one file is enough.
-var companionSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-(journal|wal|mj[0-9A-F]{9})$`) })
+var journalSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-(journal|wal|mj[0-9A-F]{9})$`) })
 
-func (f *files) permit(access jsbind.Access, path string) error {
-	err := f.host.Permit(access, path)
-	if err != nil {
-		f.refusal = err
-	}
-	return err
+// A journalGate admits a journal if it admits its database.
+type journalGate struct{ uv.Gate }
+
+func (g journalGate) Admits(path string, use uv.Use) bool {
+	return g.Gate.Admits(journalSuffix().ReplaceAllString(path, ""), use)
 }
 
-func databaseOf(companion string) string { return companionSuffix().ReplaceAllString(companion, "") }
-
-// FullPathname implements [vfs.VFS].
-func (f *files) FullPathname(name string) (string, error) {
-	path := f.host.Files().Resolve(name)
-	if err := f.permit(jsbind.ReadFiles, path); err != nil {
-		return "", err
+func (f *files) journals() uv.FS {
+	disk := f.host.Files()
+	if disk.Gate != nil {
+		disk.Gate = journalGate{disk.Gate}
 	}
-	return f.VFSFilename.FullPathname(path)
+	return disk
+}
+
+// failure gives SQLite an error, and remembers one that its codes cannot express.
+func (f *files) failure(err error, code sqlite3.ExtendedErrorCode) error {
+	if err == nil {
+		return nil
+	}
+	if refused, ok := errors.AsType[*uv.RefusedError](err); ok {
+		f.refusal = refused.Cause
+	} else if errors.Is(err, syscall.EMFILE) {
+		f.refusal = err
+	}
+	return vfs.SystemError(err, code)
+}
+
+const cannotOpen = sqlite3.ExtendedErrorCode(sqlite3.CANTOPEN)
+
+// FullPathname implements [vfs.VFS]. It only settles the name: opening judges that again.
+func (f *files) FullPathname(name string) (string, error) {
+	disk := f.host.Files()
+	path, err := disk.Realpath(name)
+	if errors.Is(err, syscall.ENOENT) {
+		// Permission for a new file says nothing of its directory.
+		parent, base := filepath.Split(disk.Resolve(name))
+		disk.Gate = nil
+		parent, err = disk.Realpath(parent)
+		path = filepath.Join(parent, base)
+	}
+	return path, f.failure(err, cannotOpen)
+}
+
+// Access implements [vfs.VFS].
+func (f *files) Access(name string, flags vfs.AccessFlag) (bool, error) {
+	mode := uint32(unix.F_OK)
+	switch flags {
+	case vfs.ACCESS_READ:
+		mode = unix.R_OK
+	case vfs.ACCESS_READWRITE:
+		mode = unix.R_OK | unix.W_OK
+	}
+	err := f.journals().Access(name, mode)
+	// To take a journal that is out of reach for a missing one would skip a rollback.
+	if _, refused := errors.AsType[*uv.RefusedError](err); refused || errors.Is(err, syscall.EMFILE) {
+		return false, f.failure(err, sqlite3.IOERR_ACCESS)
+	}
+	return err == nil, nil
+}
+
+// Delete implements [vfs.VFS].
+func (f *files) Delete(name string, durably bool) error {
+	directory, err := f.journals().OpenParent(name, uv.Writing)
+	if err == nil {
+		defer directory.Close() //nolint:errcheck // it was only searched
+		err = unix.Unlinkat(int(directory), filepath.Base(name), 0)
+	}
+	switch {
+	case errors.Is(err, syscall.ENOENT):
+		return sqlite3.IOERR_DELETE_NOENT
+	case err == nil && durably:
+		return syncDirectory(directory)
+	}
+	return f.failure(err, sqlite3.IOERR_DELETE)
+}
+
+// Open implements [vfs.VFS]. The library calls OpenFilename instead.
+func (*files) Open(_ string, flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag, error) {
+	return nil, flags, sqlite3.CANTOPEN
 }
 
 // OpenFilename implements [vfs.VFSFilename].
 func (f *files) OpenFilename(name *vfs.Filename, flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag, error) {
-	if err := f.permitOpening(name, flags); err != nil {
+	opened := &file{path: name.String(), flags: flags, directory: noDirectory, files: f}
+	var err error
+	switch {
+	case name == nil:
+		return f.openTemporary(flags)
+	case f.host.Files().IsMounted(opened.path):
+		err = opened.openMounted()
+	case flags&(vfs.OPEN_MAIN_JOURNAL|vfs.OPEN_WAL) != 0:
+		database, _ := vfsutil.UnwrapFile[*file](name.DatabaseFile())
+		err = opened.openBeside(database)
+	case flags&vfs.OPEN_MAIN_DB != 0:
+		err = opened.openDatabase(name.URIParameter("modeof"))
+	default:
+		err = opened.openFrom(f.journals(), defaultMode)
+	}
+	if err != nil {
+		_ = opened.Close() // The first error is the one to report.
+		return nil, flags, f.failure(err, opened.openingCode(err))
+	}
+	return opened, opened.flags, nil
+}
+
+// A temporaryFile is the library's own, which has no name that a script could choose.
+type temporaryFile struct {
+	vfs.File
+	quota *uv.Quota
+}
+
+func (f *files) openTemporary(flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag, error) {
+	quota := f.host.Descriptors
+	if !quota.Take() {
+		return nil, flags, f.failure(&uv.Error{Op: "open", Errno: syscall.EMFILE}, cannotOpen)
+	}
+	opened, flags, err := vfs.Find("").Open("", flags)
+	if err != nil {
+		quota.Return()
 		return nil, flags, err
 	}
-	return f.VFSFilename.OpenFilename(name, flags)
+	return temporaryFile{opened, quota}, flags, nil
 }
 
-func (f *files) permitOpening(name *vfs.Filename, flags vfs.OpenFlag) error {
-	if isTemporary := name == nil; isTemporary {
-		return nil
-	}
-	path := name.String()
-	if flags&vfs.OPEN_MAIN_DB == 0 {
-		path = databaseOf(path)
-	}
-	if model := name.URIParameter("modeof"); model != "" {
-		if err := f.permit(jsbind.ReadFiles, model); err != nil {
-			return err
-		}
-	}
-	// Even a reader opens the write-ahead log for writing.
-	if flags&vfs.OPEN_READONLY == 0 && flags&vfs.OPEN_WAL == 0 {
-		if err := f.permit(jsbind.WriteFiles, path); err != nil {
-			return err
-		}
-	}
-	return f.permit(jsbind.ReadFiles, path)
-}
-
-// Delete implements [vfs.VFS].
-func (f *files) Delete(name string, syncDirectory bool) error {
-	if err := f.permit(jsbind.WriteFiles, databaseOf(name)); err != nil {
-		return err
-	}
-	return f.VFSFilename.Delete(name, syncDirectory)
+func (t temporaryFile) Close() error {
+	t.quota.Return()
+	return t.File.Close()
 }
 
 // permitAttaching refuses what could take an ATTACH or VACUUM INTO past f: a URI that names another

@@ -31,7 +31,9 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	r.Warn("WASI is an experimental feature and might change at any time", "ExperimentalWarning", "")
 	native := r.NewObject()
 	r.Method(native, "newSystem", 6, func(c jsbind.Call) jsbind.Value {
-		return (&system{Realm: r, config: configure(r, c)}).object()
+		s := &system{Realm: r}
+		s.configure(c)
+		return s.object()
 	})
 	return script.Run(r, native)
 }
@@ -58,7 +60,8 @@ var sharedCalls = sync.OnceValues(func() (calls systemCalls, err error) {
 	return calls, err
 })
 
-func configure(r *jsbind.Realm, c jsbind.Call) wazero.ModuleConfig {
+func (s *system) configure(c jsbind.Call) {
+	r := s.Realm
 	stringsAt := func(position int) (texts []string) {
 		for _, item := range r.CheckArray(c.Argument(position), "list") {
 			texts = append(texts, item.String())
@@ -76,9 +79,9 @@ func configure(r *jsbind.Realm, c jsbind.Call) wazero.ModuleConfig {
 	}
 	mounts := wazero.NewFSConfig()
 	for preopen := range slices.Chunk(stringsAt(2), 2) {
-		mounts = mounts.(sysfs.FSConfig).WithSysFSMount(newDirectory(r, preopen[1]), preopen[0])
+		mounts = mounts.(sysfs.FSConfig).WithSysFSMount(s.preopen(preopen[1]), preopen[0])
 	}
-	return config.WithFSConfig(mounts)
+	s.config = config.WithFSConfig(mounts)
 }
 
 // sleep wakes now and then to let an interrupt in.
@@ -97,6 +100,8 @@ type system struct {
 	// forwarder makes the system calls for the script's module, whose memory it shares. Closing it would
 	// free that memory, so files that the module leaves open are closed when they are collected.
 	forwarder api.Module
+	// exactCode replaces the failure of the current call, if wazero has no name for that.
+	exactCode int
 }
 
 func (s *system) object() *jsbind.Object {
@@ -112,7 +117,12 @@ func (s *system) object() *jsbind.Object {
 			if call == nil {
 				call = webassembly.Native(s.Realm, s.forwarder.ExportedFunction(name), shared.signatures[i])
 			}
-			return call(c)
+			s.exactCode = 0
+			code := call(c)
+			if s.exactCode != 0 && code.ToInteger() != 0 {
+				return s.Int(s.exactCode)
+			}
+			return code
 		})
 	}
 	jsbind.Define(object, "calls", calls)
