@@ -18,7 +18,7 @@ const (
 		experimental-top-level-await experimental-transform-types experimental-websocket experimental-worker
 		es-module-specifier-resolution= require-module strip-types async-context-frame harmony
 		harmony-top-level-await openssl-legacy-provider no-addons no-experimental-sqlite no-experimental-wasi
-		experimental-sqlite napi-modules trace-uncaught force-async-hooks-checks http-parser= jitless`
+		experimental-wasi-unstable-preview1 experimental-sqlite napi-modules trace-uncaught force-async-hooks-checks http-parser= jitless`
 
 	// tuningOptions adjust V8, which is not here.
 	tuningOptions = `max-old-space-size-percentage= max-semi-space-size= min-semi-space-size=

@@ -1,10 +1,8 @@
 package wasi
 
 import (
-	"errors"
 	"io"
 	"runtime"
-	"syscall"
 
 	wasmsys "github.com/tetratelabs/wazero/experimental/sys"
 	"github.com/tetratelabs/wazero/sys"
@@ -75,22 +73,8 @@ func (f *file) setFlag(flag int, enable bool) wasmsys.Errno {
 	return f.preopen.errno(err)
 }
 
-// Poll does not wait for long, since nothing could interrupt it.
-func (f *file) Poll(flag wasmsys.Pflag, milliseconds int32) (bool, wasmsys.Errno) {
-	const longest = 100
-	request := []unix.PollFd{{Fd: int32(f.held.File), Events: unix.POLLIN}}
-	if flag == wasmsys.POLLOUT {
-		request[0].Events = unix.POLLOUT
-	}
-	if milliseconds < 0 || milliseconds > longest {
-		milliseconds = longest
-	}
-	ready, err := unix.Poll(request, int(milliseconds))
-	if errors.Is(err, syscall.EINTR) {
-		return false, 0
-	}
-	return ready > 0, f.preopen.errno(err)
-}
+// Poll says that a file is always ready.
+func (*file) Poll(wasmsys.Pflag, int32) (bool, wasmsys.Errno) { return true, 0 }
 
 func (f *file) transfer(move func([]byte, int64) (int, error), data []byte, offset int64) (int, wasmsys.Errno) {
 	if f.isDir {

@@ -47,33 +47,6 @@ var errNotCapable = errors.New("capabilities insufficient")
 // Refusal implements [uv.Gate].
 func (*preopen) Refusal(string, uv.Use) error { return errNotCapable }
 
-// errno gives wazero an error, and notes the codes of preview 1 that wazero lacks.
-func (s *system) errno(err error) wasmsys.Errno {
-	if err == nil {
-		return 0
-	}
-	if errors.Is(err, errNotCapable) {
-		s.exactCode = 76
-		return wasmsys.EPERM
-	}
-	errno := uv.ErrnoOf(err)
-	switch errno {
-	case syscall.EBUSY:
-		s.exactCode = 10
-	case syscall.EFBIG:
-		s.exactCode = 22
-	case syscall.EMFILE:
-		s.exactCode = 33
-	case syscall.ENOSPC:
-		s.exactCode = 51
-	case syscall.ESPIPE:
-		s.exactCode = 70
-	case syscall.EXDEV:
-		s.exactCode = 75
-	}
-	return wasmsys.UnwrapOSError(errno)
-}
-
 var systemFlags = [...]struct {
 	given  wasmsys.Oflag
 	system int
@@ -126,8 +99,14 @@ func timespec(nanoseconds int64) uv.Timespec {
 	return uv.Timespec(unix.NsecToTimespec(nanoseconds))
 }
 
-func (p *preopen) Lstat(path string) (sys.Stat_t, wasmsys.Errno) { return p.status(p.files.Lstat(path)) }
-func (p *preopen) Stat(path string) (sys.Stat_t, wasmsys.Errno)  { return p.status(p.files.Stat(path)) }
+func (p *preopen) Lstat(path string) (sys.Stat_t, wasmsys.Errno) {
+	if p.located != nil {
+		*p.located = location{p, path}
+		return sys.Stat_t{}, wasmsys.ENOSYS
+	}
+	return p.status(p.files.Lstat(path))
+}
+func (p *preopen) Stat(path string) (sys.Stat_t, wasmsys.Errno) { return p.status(p.files.Stat(path)) }
 
 func (p *preopen) Readlink(path string) (string, wasmsys.Errno) {
 	target, err := p.files.Readlink(path)
@@ -150,7 +129,7 @@ func (p *preopen) Link(from, to string) wasmsys.Errno   { return p.errno(p.files
 func (p *preopen) Symlink(target, path string) wasmsys.Errno {
 	switch {
 	case strings.HasPrefix(target, "/"):
-		return wasmsys.EPERM
+		return p.errno(syscall.EPERM)
 	case p.runtimeGate != nil && !p.runtimeGate.Admits("/", uv.Reading|uv.Writing):
 		return p.errno(errNotCapable)
 	}

@@ -31,7 +31,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	r.Warn("WASI is an experimental feature and might change at any time", "ExperimentalWarning", "")
 	native := r.NewObject()
 	r.Method(native, "newSystem", 6, func(c jsbind.Call) jsbind.Value {
-		s := &system{Realm: r}
+		s := &system{Realm: r, forwarded: map[string]jsbind.Native{}}
 		s.configure(c)
 		return s.object()
 	})
@@ -100,30 +100,21 @@ type system struct {
 	// forwarder makes the system calls for the script's module, whose memory it shares. Closing it would
 	// free that memory, so files that the module leaves open are closed when they are collected.
 	forwarder api.Module
-	// exactCode replaces the failure of the current call, if wazero has no name for that.
+	// forwarded holds those of its functions that have been called.
+	forwarded map[string]jsbind.Native
+
+	// exactCode is how the current call has failed, if wazero would not say so.
 	exactCode int
+	// located, if set, receives the path of the current call, which then does nothing.
+	located *location
 }
 
 func (s *system) object() *jsbind.Object {
 	shared, err := sharedCalls()
 	s.Check(err)
 	object, calls := s.NewObject(), s.NewObject()
-	for i, name := range shared.names {
-		var call jsbind.Native
-		s.Method(calls, name, 0, func(c jsbind.Call) jsbind.Value {
-			if s.forwarder == nil {
-				panic(s.Error("ERR_WASI_NOT_STARTED", "wasi.start() has not been called"))
-			}
-			if call == nil {
-				call = webassembly.Native(s.Realm, s.forwarder.ExportedFunction(name), shared.signatures[i])
-			}
-			s.exactCode = 0
-			code := call(c)
-			if s.exactCode != 0 && code.ToInteger() != 0 {
-				return s.Int(s.exactCode)
-			}
-			return code
-		})
+	for _, name := range shared.names {
+		s.Method(calls, name, 0, func(c jsbind.Call) jsbind.Value { return s.Int(s.call(name, c.Arguments)) })
 	}
 	jsbind.Define(object, "calls", calls)
 	s.Method(object, "bind", 1, func(c jsbind.Call) jsbind.Value {

@@ -24,7 +24,7 @@ const exit = Symbol('kExitCode');
 class WASI {
   #system;
   #namespace;
-  #started = false;
+  #memory;
   #exitCode = 0;
 
   constructor(options = {}) {
@@ -47,6 +47,7 @@ class WASI {
     );
     this.wasiImport = {
       ...this.#system.calls,
+      poll_oneoff: (...args) => this.#poll(...args),
       proc_exit: (code) => {
         if (!returnOnExit) process.exit(code);
         this.#exitCode = code;
@@ -55,11 +56,36 @@ class WASI {
     };
   }
 
+  // wazero reports every clock as due and no descriptor as writable, and then waits. Here each
+  // read and write blocks, so a descriptor is always ready, and only clocks are left to wazero.
+  #poll(subscriptions, events, count, eventCount) {
+    const { calls } = this.#system;
+    const [subscriptionSize, eventSize, clock] = [48, 32, 0];
+    const bytes = new Uint8Array(this.#memory?.buffer ?? 0);
+    const view = new DataView(bytes.buffer);
+    const fits = (start, size) => start >= 0 && start + size <= bytes.length;
+    let ready = 0;
+    if (fits(subscriptions, count * subscriptionSize) && fits(events, count * eventSize) && fits(eventCount, 4)) {
+      for (let from = subscriptions; from < subscriptions + count * subscriptionSize; from += subscriptionSize) {
+        const kind = bytes[from + 8];
+        if (kind === clock) continue;
+        const to = events + eventSize * ready++;
+        const errno = calls.fd_fdstat_get(view.getUint32(from + 16, true), to);
+        bytes.fill(0, to, to + eventSize).copyWithin(to, from, from + 8);
+        view.setUint16(to + 8, errno, true);
+        bytes[to + 10] = kind;
+      }
+    }
+    if (ready === 0) return calls.poll_oneoff(subscriptions, events, count, eventCount);
+    view.setUint32(eventCount, ready, true);
+    return 0;
+  }
+
   finalizeBindings(instance, { memory = instance?.exports?.memory } = {}) {
-    if (this.#started) throw errors.error('ERR_WASI_ALREADY_STARTED', 'WASI instance has already started');
+    if (this.#memory) throw errors.error('ERR_WASI_ALREADY_STARTED', 'WASI instance has already started');
     exportsOf(instance);
     this.#system.bind(memory);
-    this.#started = true;
+    this.#memory = memory;
   }
 
   start(instance) {

@@ -105,6 +105,34 @@ test('files are locked, and backed up', async () => {
   assert.throws(() => copy.exec('DELETE FROM numbers'), /readonly/);
 });
 
+test('readers and writers take turns with a rollback journal', () => {
+  const busy = { errcode: 5 };
+  const [writer, reader, latecomer] = [numbers('turns.db'), new DatabaseSync('turns.db'), new DatabaseSync('turns.db')];
+  fs.chmodSync('turns.db', 0o600);
+  reader.exec('BEGIN; SELECT * FROM numbers');
+  writer.exec('BEGIN; DELETE FROM numbers');
+  assert.strictEqual(fs.statSync('turns.db-journal').mode & 0o777, 0o600);
+  assert.strictEqual(valueOf(latecomer, 'SELECT count(*) FROM numbers'), 3);
+  assert.throws(() => latecomer.exec('BEGIN IMMEDIATE'), busy);
+
+  assert.throws(() => writer.exec('COMMIT'), busy);
+  assert.throws(() => latecomer.exec('SELECT * FROM numbers'), busy);
+  reader.exec('COMMIT');
+  writer.exec('COMMIT');
+  assert.strictEqual(valueOf(latecomer, 'SELECT count(*) FROM numbers'), 0);
+});
+
+test('a transaction that its process left unfinished is rolled back', () => {
+  numbers('hot.db').close();
+  spawnSync(process.execPath, ['-e', `
+    const db = new (require('node:sqlite').DatabaseSync)('hot.db');
+    db.exec('PRAGMA cache_size = 1; BEGIN; DELETE FROM numbers; CREATE TABLE large AS SELECT zeroblob(1e6)');
+    process.kill(process.pid, 'SIGKILL');`]);
+  assert.ok(fs.statSync('hot.db').size > 1e5);
+  assert.strictEqual(valueOf(new DatabaseSync('hot.db'), 'SELECT count(*) FROM numbers'), 3);
+  assert.ok(!fs.existsSync('hot.db-journal'));
+});
+
 test('a deadline stops a long query', onlyGonode, () => {
   const db = numbers();
   globalThis.endless = db.prepare('WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n FROM c) SELECT count(*) FROM c');
