@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gonode/gonode/internal/js/optimize"
+	"github.com/gonode/gonode/internal/lib/timezone"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -41,7 +42,8 @@ type Config struct {
 	// Args is process.argv after the executable: the script, then its arguments.
 	Args []string
 	// Env holds NAME=value entries. If it is nil, Permissions.Environment decides.
-	// NODE_ENV is "production" unless it is given, or there is a Command.
+	// NODE_ENV is "production" unless it is given, or there is a Command. TZ sets the
+	// runtime's time zone, which is otherwise [time.Local].
 	Env []string
 	// Dir is the working directory. The default is "/" if there is a Source, and
 	// else the process's.
@@ -135,6 +137,10 @@ func (c Config) host() (host *jsbind.Host, err error) {
 	}
 	if _, given := host.Env.Lookup("NODE_ENV"); !given && c.Command == nil {
 		host.Env.Set("NODE_ENV", "production") // Otherwise packages show stack traces to clients.
+	}
+	host.Zone = timezone.NewLocal(time.Local)
+	if zone, given := host.Env.Lookup("TZ"); given {
+		host.Zone.Set(timezone.FromTZ(zone))
 	}
 	if c.Command != nil {
 		host.Role = jsbind.ProcessOwner

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gonode/gonode/internal/js/optimize"
+	"github.com/gonode/gonode/internal/lib/timezone"
 	"github.com/gonode/gonode/uv"
 )
 
@@ -37,6 +38,7 @@ type Host struct {
 	Args     []string // process.argv, after ExecPath
 	Env      Env
 	Dir      string // the working directory, absolute
+	Zone     timezone.Local
 
 	// The standard streams. An *os.File is used by its descriptor.
 	Stdin          io.Reader

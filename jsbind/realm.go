@@ -110,6 +110,7 @@ func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module)
 }
 
 func newRealm(language *engine.Realm, loop *uv.Loop, host *Host) *Realm {
+	language.Zone = host.Zone
 	return &Realm{VM: language.VM, Loop: loop, Host: host, Engine: language, shared: map[uintptr]any{}, intrinsics: map[string]*Object{}}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/gonode/gonode/internal/js/number"
 	"github.com/gonode/gonode/internal/js/optimize"
 	"github.com/gonode/gonode/internal/js/stack"
+	"github.com/gonode/gonode/internal/lib/timezone"
 )
 
 // A Realm is the engine's state for one goja runtime.
@@ -23,6 +24,8 @@ type Realm struct {
 	Stack    stack.Realm
 	JSON     json.Realm
 	Builtins builtins.Realm
+	// Zone is that of local times. Set it before any script runs.
+	Zone timezone.Local
 
 	mode    optimize.Mode
 	limits  limits.Realm
@@ -58,7 +61,7 @@ func (r *Realm) furnish() {
 	r.JSON.Init(r.Objects())
 	r.Builtins.Init(&r.Realm)
 	r.limits.Init(r.Objects())
-	date.Repair(r.Objects())
+	date.Repair(r.Objects(), &r.Zone)
 	number.Repair(r.Objects())
 	optimize.Attach(&r.Realm, r.mode)
 }

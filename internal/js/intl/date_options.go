@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gonode/gonode/internal/lib/i18n/dates"
 	"github.com/gonode/gonode/jsbind"
@@ -149,8 +148,8 @@ func (o *options) readTimeZone() dates.Zone {
 // localZone follows changes to process.env.TZ.
 func localZone(r *jsbind.Realm) dates.Zone {
 	known := &cachesOf(r).localZone
-	if known.Location != time.Local {
-		*known = dates.LocalZone()
+	if current := r.Host.Zone.Get(); known.Location != current {
+		*known = dates.LocalZone(current)
 	}
 	return *known
 }

@@ -120,9 +120,9 @@ func (l *lastFormatter[T]) get(r *jsbind.Realm, locales, given jsbind.Value) *T 
 	if !jsbind.IsUndefined(given) || !jsbind.IsUndefined(locales) && !goja.IsString(locales) {
 		return l.create(newRequest(r, l.service, locales, given))
 	}
-	if l.last == nil || l.zone != time.Local || !l.locales.StrictEquals(locales) {
+	if l.last == nil || l.zone != r.Host.Zone.Get() || !l.locales.StrictEquals(locales) {
 		l.last = l.create(newRequest(r, l.service, locales, given))
-		l.locales, l.zone = locales, time.Local
+		l.locales, l.zone = locales, r.Host.Zone.Get()
 	}
 	return l.last
 }

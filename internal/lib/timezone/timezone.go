@@ -27,6 +27,16 @@ func FromTZ(value string) *time.Location {
 	if strings.HasPrefix(name, "/") {
 		return fromFile(name, name)
 	}
+	return FromName(name)
+}
+
+// FromName is FromTZ for a value that may not choose a file to read. A path stands for the
+// zone that it names below a zoneinfo directory.
+func FromName(value string) *time.Location {
+	name := strings.TrimPrefix(value, ":")
+	if _, inDatabase, found := strings.Cut(name, "/zoneinfo/"); found {
+		name = inDatabase
+	}
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "posix/"), "right/")
 	if zone, err := time.LoadLocation(name); err == nil {
 		return zone

@@ -85,14 +85,20 @@ func (e environment) Delete(name string) bool {
 
 func (e environment) Keys() []string { return e.realm.Host.Env.Names() }
 
-// changed makes Date follow TZ. goja knows only the zone of the whole process.
+// changed makes local times follow TZ.
 func (e environment) changed(name string) {
-	if host := e.realm.Host; name != "TZ" || !host.IsMainScript() {
+	if name != "TZ" {
 		return
 	}
-	if zone, set := e.realm.Host.Env.Lookup("TZ"); set {
-		time.Local = timezone.FromTZ(zone)
-	} else {
-		time.Local = timezone.System()
+	host := e.realm.Host
+	switch zone, set := host.Env.Lookup("TZ"); {
+	case set && host.Guard != nil:
+		host.Zone.Set(timezone.FromName(zone))
+	case set:
+		host.Zone.Set(timezone.FromTZ(zone))
+	case host.Role == jsbind.Embedded:
+		host.Zone.Set(time.Local)
+	default:
+		host.Zone.Set(timezone.System())
 	}
 }

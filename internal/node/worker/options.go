@@ -56,6 +56,7 @@ func readEntry(r *jsbind.Realm, filename, options jsbind.Value) entry {
 func readHost(r *jsbind.Realm, main entry, options jsbind.Value) *jsbind.Host {
 	parent := r.Host
 	host := &jsbind.Host{
+		Zone:     r.Host.Zone.Follower(),
 		Optimize: parent.Optimize,
 		ExecPath: parent.ExecPath, ExecArgs: parent.ExecArgs, Flags: maps.Clone(parent.Flags),
 		ParseFlags: parent.ParseFlags, AllowedFlags: parent.AllowedFlags,

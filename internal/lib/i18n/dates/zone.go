@@ -72,9 +72,8 @@ func offsetZone(text string) (Zone, bool) {
 	return Zone{name, time.FixedZone(name, seconds)}, true
 }
 
-// LocalZone returns the zone that time.Local is now.
-func LocalZone() Zone {
-	location := time.Local
+// LocalZone finds the name of a runtime's zone.
+func LocalZone(location *time.Location) Zone {
 	name := location.String()
 	if name == "Local" {
 		name, _ = os.Readlink("/etc/localtime")

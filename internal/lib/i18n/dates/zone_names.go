@@ -31,16 +31,15 @@ type zoneState struct {
 	offset int
 }
 
-// At returns the name that the zone has nowadays, for summer time if that applies at t.
+// At returns the name that t's zone has nowadays, for summer time if that applies at t.
 func (l *LocalZoneNames) At(t time.Time) string {
-	if l.location != time.Local {
-		l.location, l.names = time.Local, map[zoneState]string{}
+	if l.location != t.Location() {
+		l.location, l.names = t.Location(), map[zoneState]string{}
 	}
-	t = t.In(l.location)
 	state := zoneState{season(t), offsetOf(t)}
 	if l.names[state] == "" {
 		locale := langtag.DefaultLocale()
-		n := zoneNames{locale, numbers.NewSystem(locale, numbers.DefaultSystem(locale)), LocalZone()}
+		n := zoneNames{locale, numbers.NewSystem(locale, numbers.DefaultSystem(locale)), LocalZone(l.location)}
 		l.names[state] = cmp.Or(n.lookUp("long", state.season, n.zone.metazone(time.Now())), n.offset(t, true))
 	}
 	return l.names[state]
