@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"github.com/ncruces/go-sqlite3/ext/rtree"
 	"github.com/ncruces/go-sqlite3/vfs"
 
 	"github.com/gonode/gonode/jsbind"
@@ -30,8 +32,6 @@ type connection struct {
 	depth int
 	// thrown is an exception or interrupt on its way out through SQLite, which a panic would corrupt.
 	thrown any
-	// synchronous is set once commits are as durable as they are by default in Node.
-	synchronous bool
 
 	// abandoned holds the statements whose objects the collector has found unreachable.
 	abandoned *statementQueue
@@ -69,6 +69,23 @@ func (m *module) connect(location string, readOnly bool) *connection {
 	c.SetInterrupt(interrupts{context.Background(), c})
 	c.check(c.SetAuthorizer(c.authorize))
 	return c
+}
+
+// setUp makes a connection what Node's is from the start. That takes SQL, which reads the schema,
+// whereas Node can open a file that is locked or damaged. So the file poses as empty meanwhile, as
+// if another program were yet to create it, and the schema is then forgotten.
+func (c *connection) setUp(location string) error {
+	// A parameter such as immutable would keep SQLite from looking again.
+	c.files.blank = !strings.HasPrefix(location, "file:") || !strings.Contains(location, "?")
+	defer func() { c.files.blank = false }()
+	if err := fts5.Register(c.Conn); err != nil {
+		return err
+	}
+	if err := rtree.Register(c.Conn); err != nil {
+		return err
+	}
+	// The library's default for a write-ahead log is NORMAL.
+	return c.Exec("PRAGMA synchronous = FULL; PRAGMA writable_schema = RESET")
 }
 
 func (c *connection) close() error {
@@ -142,13 +159,7 @@ func (c *connection) check(err error) {
 // compile is run for a call that takes SQL.
 func (c *connection) compile(f func() error) {
 	c.abandoned.closeAll()
-	c.run(func() error {
-		if !c.synchronous && !c.authorizer.Valid() {
-			// The library's default for a write-ahead log is NORMAL. This fails while the file is locked.
-			c.synchronous = c.Exec("PRAGMA synchronous = FULL") == nil
-		}
-		return f()
-	})
+	c.run(f)
 }
 
 // prepare compiles the first statement in some SQL. The result is nil if there is none.

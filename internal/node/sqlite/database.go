@@ -6,8 +6,6 @@ import (
 
 	"github.com/dop251/goja"
 	"github.com/ncruces/go-sqlite3"
-	"github.com/ncruces/go-sqlite3/ext/fts5"
-	"github.com/ncruces/go-sqlite3/ext/rtree"
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/node/unsupported"
@@ -67,9 +65,11 @@ func (m *module) open(db *database) {
 		panic(m.invalidState("database is already open"))
 	}
 	conn := m.connect(db.location, db.readOnly)
-	conn.check(fts5.Register(conn.Conn))
-	conn.check(rtree.Register(conn.Conn))
 	conn.check(conn.BusyTimeout(db.timeout))
+	if err := conn.setUp(db.location); err != nil {
+		_ = conn.close() // The first error is the one to report.
+		conn.check(err)
+	}
 	for setting, enabled := range db.switches {
 		_, err := conn.Config(setting, enabled)
 		conn.check(err)

@@ -204,7 +204,21 @@ func (f *file) WriteAt(data []byte, offset int64) (int, error) {
 	return count, err
 }
 
-func (f *file) Size() (int64, error) { return f.Seek(0, io.SeekEnd) }
+func (f *file) isBlank() bool { return f.files.blank && !f.mounted }
+
+func (f *file) ReadAt(data []byte, offset int64) (int, error) {
+	if f.isBlank() {
+		return 0, io.EOF
+	}
+	return f.File.ReadAt(data, offset)
+}
+
+func (f *file) Size() (int64, error) {
+	if f.isBlank() {
+		return 0, nil
+	}
+	return f.Seek(0, io.SeekEnd)
+}
 
 // Sync also makes a new journal's name durable, or a power cut could lose the whole of it.
 func (f *file) Sync(flags vfs.SyncFlag) error {

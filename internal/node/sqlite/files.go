@@ -24,6 +24,8 @@ type files struct {
 	host *jsbind.Host
 	// refusal is why a permission or a limit has failed the current call, if one has.
 	refusal error
+	// blank makes a database on disk look empty and unlocked, with no journal.
+	blank bool
 }
 
 func newFiles(host *jsbind.Host) *files {
@@ -96,6 +98,9 @@ func (f *files) FullPathname(name string) (string, error) {
 
 // Access implements [vfs.VFS].
 func (f *files) Access(name string, flags vfs.AccessFlag) (bool, error) {
+	if f.blank {
+		return false, nil
+	}
 	mode := uint32(unix.F_OK)
 	switch flags {
 	case vfs.ACCESS_READ:

@@ -52,7 +52,7 @@ func (f *file) isHeld(bytes byteRange) (bool, error) {
 
 func (f *file) Lock(level vfs.LockLevel) (err error) {
 	switch {
-	case level <= f.lock:
+	case level <= f.lock || f.isBlank():
 		return nil
 	case level == vfs.LOCK_SHARED:
 		err = f.lockShared()

@@ -34,7 +34,7 @@ func (f *file) moveTo(level vfs.LockLevel) error {
 }
 
 func (f *file) Lock(level vfs.LockLevel) error {
-	if level <= f.lock {
+	if level <= f.lock || f.isBlank() {
 		return nil
 	}
 	return f.moveTo(level)

@@ -122,6 +122,29 @@ test('readers and writers take turns with a rollback journal', () => {
   assert.strictEqual(valueOf(latecomer, 'SELECT count(*) FROM numbers'), 0);
 });
 
+test('opening reads nothing, and the first use finds the file as it is', () => {
+  fs.writeFileSync('damaged.db', 'not a database'.repeat(100));
+  const damaged = new DatabaseSync('damaged.db');
+  assert.throws(() => damaged.exec('SELECT * FROM numbers'), /file is not a database/);
+
+  const first = new DatabaseSync('unusual.db');
+  first.exec("PRAGMA page_size = 512; PRAGMA encoding = 'UTF-16le'; BEGIN EXCLUSIVE; CREATE TABLE t AS SELECT 'ü' AS letter");
+  const second = new DatabaseSync('unusual.db');
+  second.exec('PRAGMA busy_timeout = 1');
+  assert.throws(() => second.exec('SELECT * FROM t'), { errcode: 5 });
+  first.exec('COMMIT; PRAGMA journal_mode = WAL; INSERT INTO t SELECT * FROM t');
+  assert.strictEqual(valueOf(second, 'SELECT group_concat(letter) FROM t'), 'ü,ü');
+
+  for (const [name, value] of Object.entries({ journal_mode: 'wal', encoding: 'UTF-16le', page_size: 512, synchronous: 2 })) {
+    assert.strictEqual(valueOf(new DatabaseSync('unusual.db'), `PRAGMA ${name}`), value);
+  }
+  numbers('small.db').close();
+  assert.strictEqual(valueOf(new DatabaseSync('file:small.db?immutable=1'), 'SELECT count(*) FROM numbers'), 3);
+  const fresh = new DatabaseSync('fresh.db');
+  fresh.exec('PRAGMA page_size = 1024; PRAGMA auto_vacuum = FULL; CREATE TABLE t (a)');
+  assert.deepStrictEqual([valueOf(fresh, 'PRAGMA page_size'), valueOf(fresh, 'PRAGMA auto_vacuum')], [1024, 1]);
+});
+
 test('a transaction that its process left unfinished is rolled back', () => {
   numbers('hot.db').close();
   spawnSync(process.execPath, ['-e', `
