@@ -78,6 +78,7 @@ const (
 	DeleteProperty
 	DeleteElement
 	RequireObjectCoercible
+	Count // Adds to counter N, and leaves its operand as it is.
 
 	NewObject
 	InitProperty   // Of a literal.

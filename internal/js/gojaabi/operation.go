@@ -93,7 +93,7 @@ func (o *Operation) Effect() Effect {
 }
 
 // OpcodeAt is a quick look at an instruction. It is Yield for YieldDelegate and Await too,
-// and may be LoadGlobal for NewRegExp.
+// and may be LoadGlobal for NewRegExp and GetProperty for Count.
 func (p *program) OpcodeAt(pc int) Opcode { return typeOfInstruction(p.code[pc]).opcode }
 
 // At decodes an instruction.
@@ -134,6 +134,8 @@ func (o *Operation) readOperands() {
 		if isLiteralText(o.Name) {
 			o.Opcode, o.Flags = NewRegExp, 0
 		}
+	case GetProperty:
+		o.readCounter()
 	case NewRegExp:
 		o.Name = operandsOf[regExpOperands](o).literalText()
 	case DefineMethod:

@@ -48,7 +48,7 @@ func (d decompiler) operand(user *gojaabi.Operation, depth int) string {
 		return d.variable(maker)
 	case gojaabi.Duplicate:
 		return d.operand(maker, maker.N)
-	case gojaabi.RequireObjectCoercible, gojaabi.DropSecond:
+	case gojaabi.RequireObjectCoercible, gojaabi.DropSecond, gojaabi.Count:
 		return d.operand(maker, 0)
 	case gojaabi.GetProperty:
 		return d.holder(maker, 0, ".") + maker.Name.String()
@@ -69,7 +69,11 @@ func (d decompiler) operand(user *gojaabi.Operation, depth int) string {
 }
 
 func (d decompiler) holder(access *gojaabi.Operation, depth int, punctuation string) string {
-	if d.Operations[access.PC-1].Opcode == gojaabi.JumpOverChain {
+	before := access.PC - 1
+	if d.Operations[before].Opcode == gojaabi.Count {
+		before--
+	}
+	if d.Operations[before].Opcode == gojaabi.JumpOverChain {
 		punctuation = "?" + punctuation
 	}
 	return cmp.Or(d.operand(access, depth), unnamed) + punctuation

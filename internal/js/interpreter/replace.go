@@ -105,6 +105,8 @@ func (t *Template) replace(pc int) gojaabi.Instruction {
 		return add{t.instructions[pc]}
 	case gojaabi.NewRegExp:
 		return &NewRegExp{regexp.NewLiteral(o.Name.String())}
+	case gojaabi.Count:
+		return counter{&t.counts[o.N]}
 	case gojaabi.NewObject:
 		return newObject{}
 	case gojaabi.NewArray:

@@ -13,6 +13,7 @@ import (
 type Template struct {
 	bytecode     *gojaabi.Bytecode
 	originalName func(string) string // May be nil.
+	counts       []int64             // Those of the whole script, if it has counters.
 
 	name   unistring.String
 	source string
@@ -97,7 +98,7 @@ func (t *Template) addChild(bytecode *gojaabi.Bytecode, name unistring.String) *
 	block := &struct {
 		Child
 		Template
-	}{Template: Template{bytecode: bytecode, name: t.original(name), originalName: t.originalName, isDynamic: t.isDynamic}}
+	}{Template: Template{bytecode: bytecode, name: t.original(name), originalName: t.originalName, counts: t.counts, isDynamic: t.isDynamic}}
 	block.Template.isWrapper = t.source == "" && t.bytecode.Len() <= wrapperSize
 	block.Child = Child{&block.Template, t.children}
 	t.children++

@@ -95,6 +95,7 @@ func buildModule(u *unit) (*Module, error) {
 		return nil, err
 	}
 
+	u.addCounters(&wrapper.Body.List, moduleBody)
 	w := newWalker(u)
 	async := w.module(wrapper, scan)
 	script, err := u.compile(program, w)

@@ -22,6 +22,7 @@ import (
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/interpreter"
 	"github.com/gonode/gonode/internal/js/stack"
+	"github.com/gonode/gonode/internal/lib/coverage"
 )
 
 // ImportName is what the keyword becomes in `import()` and `import.meta`. It is
@@ -36,6 +37,10 @@ type File struct {
 
 	// LineOffset and ColumnOffset place Text within a larger document.
 	LineOffset, ColumnOffset int
+
+	// Coverage, if set, is where the code is to count what runs. The result is then
+	// for that recording's runtime alone.
+	Coverage *coverage.Recording
 }
 
 // Script compiles global code. The program refers to a global ImportName if it
@@ -46,6 +51,7 @@ func Script(file File) (*engine.Script, error) {
 		if err != nil {
 			return nil, err
 		}
+		u.addCounters(&program.Body, scriptBody)
 		w := newWalker(u)
 		w.program(program)
 		return u.compile(program, w)
@@ -73,6 +79,7 @@ func Function(file File, parameters ...string) (*Body, error) {
 		if wrapper == nil {
 			return nil, u.errorAt(u.firstUnmatchedBrace(), "Unexpected token '}'")
 		}
+		u.addCounters(&wrapper.Body.List, fileBody)
 		w := newWalker(u)
 		w.label(wrapper, stack.Function{Owner: "Object"})
 		w.functionBody(fileBody, wrapper.ParameterList, &wrapper.Body.List, &wrapper.DeclarationList)
@@ -112,6 +119,10 @@ type unit struct {
 	// originalName is set if code came from esbuild.
 	originalName func(string) string
 
+	// file is what the caller gave, and counted is the layout of its counters, if it has any.
+	file    File
+	counted *coverage.Script
+
 	// site is set for the code of an eval.
 	site *gojaabi.EvalSite
 
@@ -134,9 +145,11 @@ func newUnit(file File, code string) *unit {
 
 // withFallback builds a file as it is, and through esbuild if it needs that.
 func withFallback[T any](file File, build func(*unit) (*T, error)) (*T, error) {
+	given := file
 	file.Text = strings.TrimPrefix(file.Text, "\uFEFF")
 	if !file.TypeScript {
 		plain := newUnit(file, file.Text)
+		plain.file = given
 		result, err := build(plain)
 		if err == nil || !declaresUsing(plain.code) {
 			return result, err
@@ -147,6 +160,7 @@ func withFallback[T any](file File, build func(*unit) (*T, error)) (*T, error) {
 	if err != nil {
 		return nil, err
 	}
+	lowered.file = given
 	return build(lowered)
 }
 
@@ -189,7 +203,12 @@ func (u *unit) compile(tree *ast.Program, w *walker) (*engine.Script, error) {
 	if err != nil {
 		return nil, u.explain(err)
 	}
-	return &engine.Script{Source: u.source, Program: interpreter.NewScript(program, u.originalName), Needs: w.needs}, nil
+	template := interpreter.NewScript(program, u.originalName)
+	if u.counted != nil {
+		template.CountIn(u.counted.Counts)
+		u.file.Coverage.Add(u.counted)
+	}
+	return &engine.Script{Source: u.source, Program: template, Needs: w.needs}, nil
 }
 
 // explain turns goja's errors into a *SyntaxError.
