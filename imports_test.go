@@ -93,7 +93,6 @@ var moduleEdges = []moduleEdge{
 	{"readline", "events stringdecoder"},
 	{"stream", "buffer events stringdecoder"},
 	{"url", "buffer path querystring unsupported util/inspect"},
-	{"v8", "asynchooks buffer clone unsupported"},
 	{"dns", "perf"},
 	{"zlib", "buffer stream"},
 	{"net", "buffer diagnostics dns events perf stream timers url"},
@@ -108,6 +107,8 @@ var moduleEdges = []moduleEdge{
 	{"module", "buffer diagnostics process unsupported"},
 	{"navigator", "process"},
 	{"os", "buffer constants process"},
+	{"v8", "asynchooks buffer clone events fs module process stream unsupported"},
+	{"inspector", "events module unsupported v8"},
 	{"cluster", "childprocess dgram events net process timers"},
 	{"http", "buffer diagnostics events http/proxy net perf stream timers url"},
 	{"util", "buffer console events process util/deepequal util/inspect"},
@@ -115,7 +116,7 @@ var moduleEdges = []moduleEdge{
 	{"crypto", "buffer crypto/certificate crypto/ciphers crypto/keys crypto/ossl events stream util"},
 	{"fetch", "buffer diagnostics events http/proxy net stream url util util/inspect webstream"},
 	{"repl", "fs module os path readline util vm"},
-	{"test", "assert asynchooks childprocess events fs module os path process readline stream timers url util"},
+	{"test", "assert asynchooks childprocess events fs module os path process readline stream timers url util v8"},
 	{"webevents", "events util"},
 	{"browser", "events process webevents"},
 	{"tls", "buffer crypto crypto/certificate crypto/ossl fs http http/proxy net process stream"},
@@ -124,7 +125,7 @@ var moduleEdges = []moduleEdge{
 	{"webassembly", "clone"},
 	{"wasi", "buffer fs webassembly"},
 	{"websocket", "buffer events timers webevents"},
-	{"worker", "clone diagnostics events fs module process stream webevents"},
+	{"worker", "clone diagnostics events fs module process stream v8 webevents"},
 }
 
 // lateUses are the edges that run against the table. Each is a call by name to

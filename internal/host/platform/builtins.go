@@ -22,6 +22,7 @@ import (
 	"github.com/gonode/gonode/internal/node/fs"
 	"github.com/gonode/gonode/internal/node/http"
 	"github.com/gonode/gonode/internal/node/http2"
+	"github.com/gonode/gonode/internal/node/inspector"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/os"
@@ -132,8 +133,8 @@ func builtins() map[string]jsbind.Module {
 		"#navigator":           navigator.Module,
 		"domain":               domain.Module,
 
-		"inspector":          unsupported.Inspector,
-		"inspector/promises": unsupported.Inspector,
+		"inspector":          inspector.Module,
+		"inspector/promises": inspector.Promises,
 		"trace_events":       unsupported.Module("trace_events", "createTracing getEnabledCategories"),
 		"wasi":               extension("node:wasi", "wasm", "WASI"),
 		"node:sea":           unsupported.SEA,

@@ -15,6 +15,7 @@ import (
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/internal/node/util/inspect"
+	v8 "github.com/gonode/gonode/internal/node/v8"
 	"github.com/gonode/gonode/internal/tools/cpuprofile"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -87,6 +88,7 @@ func Run(r *jsbind.Realm, entry func()) error {
 	defer r.Loop.RestoreModes()
 	return r.Run(func() {
 		r.Enter(r.Capture("script"), func() {
+			v8.Start(r)
 			childprocess.ConnectToParent(r)
 			cluster.JoinPrimary(r)
 			entry()

@@ -139,6 +139,8 @@ func (t *Thread) finish(outcome error) {
 	if !t.Realm.Host.OwnsProcess() {
 		_ = t.Realm.Loop.Close() // Closing the poller is all that can fail, to no effect.
 		t.children.Wait()
+	} else if module.RecordsCoverage(t.Realm) {
+		t.children.Wait() // Each saves its own as it ends.
 	}
 	close(t.finished)
 }

@@ -6,26 +6,25 @@ import (
 	"unsafe"
 )
 
-// A Block is a piece of memory that a walk has reached.
-type Block struct {
-	// From is the address of the field that led here, or 0 for a root.
-	Address, From uintptr
-	// Type is that of the block, or of its elements.
-	Type reflect.Type
-	// Size counts only the bytes that no earlier block covered.
-	Size int64
-}
-
-// Walk visits the memory that a machine and some other pointers lead to, until visit returns
-// false. It is for the machine's goroutine. Go describes no closure's variables, so what only
+// Size counts the bytes that a machine and some other pointers lead to, and stops once they are
+// more than enough. It is for the machine's goroutine. Go describes no closure's variables, so what only
 // a Go function value holds is not reached.
-func (l *Layouts) Walk(m *Machine, roots []any, visit func(Block) bool) {
-	w := walker{layouts: l, visit: visit, pages: map[uintptr]*page{}, dynamic: map[unsafe.Pointer]*layout{}}
+func (l *Layouts) Size(m *Machine, roots []any, enough int64) int64 {
+	w := l.newWalker()
 	for _, root := range append([]any{m, m.r}, roots...) {
 		pointer := reflect.ValueOf(root)
-		w.reach(nil, pointer.UnsafePointer(), l.of(pointer.Type().Elem()), 1, 1)
+		w.reach(pointer.UnsafePointer(), l.of(pointer.Type().Elem()), 1, 1)
 	}
-	for len(w.pending) > 0 && !w.stopped {
+	w.finish(enough)
+	return w.size
+}
+
+func (l *Layouts) newWalker() walker {
+	return walker{layouts: l, pages: map[uintptr]*page{}, dynamic: map[unsafe.Pointer]*layout{}}
+}
+
+func (w *walker) finish(enough int64) {
+	for len(w.pending) > 0 && w.size <= enough {
 		last := &w.pending[len(w.pending)-1]
 		at, element := last.at, last.element
 		if last.count == 1 {
@@ -40,9 +39,10 @@ func (l *Layouts) Walk(m *Machine, roots []any, visit func(Block) bool) {
 
 type walker struct {
 	layouts *Layouts
-	visit   func(Block) bool
-	stopped bool
+	size    int64
 	pending []run
+	// graph, if set, stops the walk where another node begins.
+	graph *Graph
 	// dynamic holds the layouts of what is in interfaces, by their first word.
 	dynamic map[unsafe.Pointer]*layout
 
@@ -84,11 +84,7 @@ func (w *walker) mark(address, size uintptr) (fresh int64) {
 	return fresh
 }
 
-func (w *walker) report(from, at unsafe.Pointer, t reflect.Type, size int64) {
-	w.stopped = w.stopped || !w.visit(Block{uintptr(at), uintptr(from), t, size})
-}
-
-func (w *walker) reach(from, at unsafe.Pointer, element *layout, length, capacity int) {
+func (w *walker) reach(at unsafe.Pointer, element *layout, length, capacity int) {
 	if at == nil || element.size == 0 {
 		return
 	}
@@ -99,7 +95,7 @@ func (w *walker) reach(from, at unsafe.Pointer, element *layout, length, capacit
 	if fresh == 0 {
 		return
 	}
-	w.report(from, at, element.typ, fresh+int64(capacity-length)*int64(element.size))
+	w.size += fresh + int64(capacity-length)*int64(element.size)
 	if len(element.fields) > 0 {
 		w.pending = append(w.pending, run{at, element, length})
 	}
@@ -119,26 +115,26 @@ func (w *walker) scan(value unsafe.Pointer, l *layout) {
 		f := &l.fields[i]
 		at := unsafe.Add(value, f.offset)
 		first := *(*unsafe.Pointer)(at)
-		if first == nil {
+		if first == nil || w.graph != nil && w.graph.leaves(at, f) {
 			continue
 		}
 		switch f.kind {
 		case reflect.Pointer:
-			w.reach(at, first, f.element, 1, 1)
+			w.reach(first, f.element, 1, 1)
 		case reflect.String:
 			length := len(*(*string)(at))
-			w.reach(at, first, f.element, length, length)
+			w.reach(first, f.element, length, length)
 		case reflect.Slice:
 			slice := (*sliceHeader)(at)
-			w.reach(at, first, f.element, slice.length, slice.capacity)
+			w.reach(first, f.element, slice.length, slice.capacity)
 		case reflect.Interface:
-			w.scanInterface(at, (*words)(at).kind, f.hasMethods)
+			w.scanInterface(at, w.heldLayout(first, f.hasMethods))
 		case reflect.Map:
 			w.scanMap(at, first, f)
 		case reflect.Func:
 			const typicalClosure = 48
 			if w.mark(uintptr(first), wordSize) > 0 {
-				w.report(at, first, f.typ, typicalClosure)
+				w.size += typicalClosure
 			}
 		case reflect.Struct: // A Handle.
 			if (*Handle)(at).runtime != nil {
@@ -148,8 +144,8 @@ func (w *walker) scan(value unsafe.Pointer, l *layout) {
 	}
 }
 
-//go:norace
-func (w *walker) scanInterface(at, kind unsafe.Pointer, hasMethods bool) {
+// heldLayout returns the layout of what is in an interface with some first word.
+func (w *walker) heldLayout(kind unsafe.Pointer, hasMethods bool) *layout {
 	held := w.dynamic[kind]
 	if held == nil {
 		empty := words{kind: kind}
@@ -159,11 +155,16 @@ func (w *walker) scanInterface(at, kind unsafe.Pointer, hasMethods bool) {
 		held = w.layouts.of(reflect.TypeOf(*(*any)(unsafe.Pointer(&empty))))
 		w.dynamic[kind] = held
 	}
+	return held
+}
+
+//go:norace
+func (w *walker) scanInterface(at unsafe.Pointer, held *layout) {
 	data := &(*words)(at).data
 	if held.fitsInInterface {
 		w.scan(unsafe.Pointer(data), held)
 	} else {
-		w.reach(at, *data, held, 1, 1)
+		w.reach(*data, held, 1, 1)
 	}
 }
 
@@ -174,7 +175,7 @@ func (w *walker) scanMap(at, table unsafe.Pointer, f *layoutField) {
 	const header, leastSlots = 48, 8
 	entries := reflect.NewAt(f.typ, at).Elem()
 	slots := max(leastSlots, entries.Len()*3/2)
-	w.report(at, table, f.typ, header+int64(slots)*int64(f.key.size+f.element.size+1))
+	w.size += header + int64(slots)*int64(f.key.size+f.element.size+1)
 
 	key, element := reflect.New(f.key.typ), reflect.New(f.element.typ)
 	for entry := entries.MapRange(); entry.Next(); {

@@ -1,6 +1,7 @@
 package gojaabi
 
 import (
+	"cmp"
 	"reflect"
 	"sync"
 	"unsafe"
@@ -43,6 +44,7 @@ type layoutField struct {
 	typ          reflect.Type
 	key, element *layout
 	hasMethods   bool
+	name         string // That of the innermost struct field, if any.
 }
 
 func (l *Layouts) of(t reflect.Type) *layout {
@@ -93,7 +95,7 @@ func (l *Layouts) fieldsOf(t reflect.Type, offset uintptr, shared bool) (fields 
 		shared = shared || l.reachOf(t) == Shared
 		for member := range t.Fields() {
 			if member.Name != "interruptVal" { // Any goroutine may set a machine's.
-				fields = append(fields, l.fieldsOf(member.Type, offset+member.Offset, shared)...)
+				fields = append(fields, named(member.Name, l.fieldsOf(member.Type, offset+member.Offset, shared))...)
 			}
 		}
 		return fields
@@ -118,6 +120,13 @@ func (l *Layouts) fieldsOf(t reflect.Type, offset uintptr, shared bool) (fields 
 		return nil
 	}
 	return []layoutField{f}
+}
+
+func named(name string, fields []layoutField) []layoutField {
+	for i := range fields {
+		fields[i].name = cmp.Or(fields[i].name, name)
+	}
+	return fields
 }
 
 func isScalar(t reflect.Type) bool { return t.Kind() <= reflect.Complex128 }

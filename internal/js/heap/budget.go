@@ -19,7 +19,7 @@ type Budget struct {
 	room atomic.Int64
 }
 
-// NewBudget takes the arguments of [Walk], and a limit in bytes.
+// NewBudget takes the arguments of [Size], and a limit in bytes.
 func NewBudget(m *gojaabi.Machine, roots []any, limit int64) *Budget {
 	b := &Budget{machine: m, roots: roots, limit: limit}
 	b.room.Store(limit)

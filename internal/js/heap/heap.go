@@ -1,4 +1,4 @@
-// Package heap measures the memory of one runtime, and keeps it within a budget.
+// Package heap measures the memory of one runtime, keeps it within a budget, and takes snapshots of it.
 //
 // Go has no accounts for each goroutine, so the size comes from a walk over all that the
 // runtime can reach. That is slow, and a [Budget] uses the process's figures to make it rare.
@@ -15,7 +15,7 @@ import (
 // ownedPackages keep their state on the runtime's goroutine, except in structs that have a
 // lock. sharedPackages are those among them that join one runtime to another.
 var (
-	ownedPackages  = []string{"internal/js", "internal/node", "internal/web", "internal/lib/linked", "jsbind", "uv", "phases"}
+	ownedPackages  = []string{"internal/js", "internal/node", "internal/web", "internal/lib/linked", "internal/lib/ring", "jsbind", "uv", "phases"}
 	sharedPackages = []string{"internal/js/sharedmemory", "internal/node/worker", "internal/web/clone"}
 
 	rootTypes = []string{"jsbind.Realm", "jsbind.Host", "uv.Loop"}
@@ -40,17 +40,6 @@ func reachOf(t reflect.Type) gojaabi.Reach {
 	return gojaabi.Owned
 }
 
-// Walk visits the memory of a runtime until visit returns false. The roots are pointers to its
-// state outside the engine. It is for the runtime's goroutine, and may interrupt a script.
-func Walk(m *gojaabi.Machine, roots []any, visit func(gojaabi.Block) bool) {
-	layouts.Walk(m, roots, visit)
-}
-
-// Size adds up a walk, and stops once that is more than enough.
-func Size(m *gojaabi.Machine, roots []any, enough int64) (size int64) {
-	Walk(m, roots, func(block gojaabi.Block) bool {
-		size += block.Size
-		return size <= enough
-	})
-	return size
-}
+// Size measures the memory of a runtime, and stops once that is more than enough. The roots are pointers
+// to its state outside the engine. It is for the runtime's goroutine, and may interrupt a script.
+func Size(m *gojaabi.Machine, roots []any, enough int64) int64 { return layouts.Size(m, roots, enough) }

@@ -1,5 +1,11 @@
 package objects
 
+import (
+	"iter"
+
+	"github.com/gonode/gonode/internal/js/gojaabi"
+)
+
 // largeAllocation is the size from which a script can allocate faster than sampling would notice.
 const largeAllocation = 1 << 10
 
@@ -27,4 +33,56 @@ func (r *Realm) Building(array *Array) { r.building = append(r.building, array) 
 func (r *Realm) Built() {
 	last := len(r.building) - 1
 	r.building[last], r.building = nil, r.building[:last]
+}
+
+// A heap snapshot reads an object with the following, which make no lazy property and run no script.
+
+// HeldProperties goes through the entries of the properties that have a name or a symbol.
+func (o *Object) HeldProperties() iter.Seq2[Key, Value] {
+	return func(yield func(Key, Value) bool) {
+		for i, entry := range o.slots[:min(len(o.slots), o.shape.count)] {
+			if entry != nil && !yield(o.shape.table.keys[i].key(), entry) {
+				return
+			}
+		}
+	}
+}
+
+// HeldElements goes through the entries of the properties that have an index.
+func (o *Object) HeldElements() iter.Seq2[int, Value] {
+	var held elements
+	if array := ArrayOf(o.Value()); array != nil {
+		held = array.elements
+	} else if o.rare != nil && o.rare.elements != nil {
+		held = *o.rare.elements
+	}
+	return func(yield func(int, Value) bool) {
+		for index, entry := range held.dense {
+			if !yield(index, entry) {
+				return
+			}
+		}
+		if held.extra == nil {
+			return
+		}
+		for index, entry := range held.extra.sparse {
+			if !yield(int(index), entry) {
+				return
+			}
+		}
+	}
+}
+
+// HeldPrivate goes through the private fields, by class.
+func (o *Object) HeldPrivate() iter.Seq2[*gojaabi.PrivateBrand, []Value] {
+	return func(yield func(*gojaabi.PrivateBrand, []Value) bool) {
+		if o.rare == nil {
+			return
+		}
+		for _, members := range o.rare.private {
+			if !yield(members.brand, members.elements.Fields) {
+				return
+			}
+		}
+	}
 }

@@ -40,8 +40,11 @@ func (u *unit) addCounters(body *[]ast.Statement, kind functionKind) {
 	in := &instrumenter{extents: newExtents(u), keepsResult: kind == scriptBody, continued: map[int]bool{}}
 	in.current = &coverage.Function{End: len(u.file.Text), Counter: in.newCounter()}
 	in.functions = append(in.functions, in.current)
-	*body = in.functionBody(*body, true)
+	*body = in.functionBody(*body)
 	u.counted = &coverage.Script{Name: u.file.Name, Text: u.file.Text, Functions: in.functions, Counts: make([]int64, in.counters)}
+	if u.file.Body != "" {
+		u.counted.Narrow(u.file.Body)
+	}
 }
 
 func (in *instrumenter) newCounter() int {

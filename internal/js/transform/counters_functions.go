@@ -14,7 +14,7 @@ func (in *instrumenter) function(literal *ast.FunctionLiteral, name string) {
 	}
 	in.inFunction(name, in.functionStart(literal.Function), in.at(literal.Body.RightBrace), func() {
 		in.parameters(literal.ParameterList)
-		literal.Body.List = in.functionBody(literal.Body.List, areSimple(literal.ParameterList))
+		literal.Body.List = in.functionBody(literal.Body.List)
 	})
 }
 
@@ -23,7 +23,7 @@ func (in *instrumenter) arrow(arrow *ast.ArrowFunctionLiteral) {
 		in.parameters(arrow.ParameterList)
 		switch body := arrow.Body.(type) {
 		case *ast.BlockStatement:
-			body.List = in.functionBody(body.List, areSimple(arrow.ParameterList))
+			body.List = in.functionBody(body.List)
 		case *ast.ExpressionBody:
 			in.visit(&body.Expression)
 			body.Expression = countBefore(body.Expression, in.current.Counter)
@@ -34,13 +34,6 @@ func (in *instrumenter) arrow(arrow *ast.ArrowFunctionLiteral) {
 func (in *instrumenter) parameters(list *ast.ParameterList) {
 	in.bindings(list.List)
 	in.target(list.Rest)
-}
-
-func areSimple(list *ast.ParameterList) bool {
-	return list.Rest == nil && !slices.ContainsFunc(list.List, func(binding *ast.Binding) bool {
-		_, isName := binding.Target.(*ast.Identifier)
-		return !isName || binding.Initializer != nil
-	})
 }
 
 func (in *instrumenter) class(class *ast.ClassLiteral) {
@@ -93,7 +86,7 @@ func (in *instrumenter) initializer(name string, elements []ast.ClassElement, ad
 				in.visitAs(keyName(e.Key, e.Computed), &e.Initializer)
 				in.visitAs("", &e.Key)
 			case *ast.ClassStaticBlock:
-				e.Block.List = in.statements(e.Block.List, true)
+				e.Block.List = in.statements(e.Block.List)
 			}
 		}
 		addCounter(in.current.Counter)

@@ -7,14 +7,14 @@ import (
 )
 
 // functionBody instruments the statements of the current function.
-func (in *instrumenter) functionBody(body []ast.Statement, trimmed bool) []ast.Statement {
+func (in *instrumenter) functionBody(body []ast.Statement) []ast.Statement {
 	prologue, _ := directives(body)
-	return slices.Concat(body[:prologue], in.counting(in.current.Counter, in.statements(body[prologue:], trimmed)))
+	return slices.Concat(body[:prologue], in.counting(in.current.Counter, in.statements(body[prologue:])))
 }
 
-// statements instruments a list. If it is trimmed, nothing is counted after its last statement,
+// statements instruments a list. Nothing is counted after its last statement,
 // where there is only a closing bracket.
-func (in *instrumenter) statements(list []ast.Statement, trimmed bool) (counted []ast.Statement) {
+func (in *instrumenter) statements(list []ast.Statement) (counted []ast.Statement) {
 	final := len(list) - 1
 	for final > 0 && isEmpty(list[final]) {
 		final--
@@ -26,7 +26,7 @@ func (in *instrumenter) statements(list []ast.Statement, trimmed bool) (counted 
 			continue
 		}
 		last := in.statementEnd(statement)
-		if in.claim(last) && (i != final || !trimmed || hasOwnScope(statement)) {
+		if in.claim(last) && (i != final || hasOwnScope(statement)) {
 			counter := in.continuation(last)
 			if !isJump(statement) {
 				counted = append(counted, in.count(counter))
@@ -102,7 +102,7 @@ func (in *instrumenter) statement(statement ast.Statement) {
 	case *ast.ThrowStatement:
 		in.visit(&s.Argument)
 	case *ast.BlockStatement:
-		s.List = in.statements(s.List, true)
+		s.List = in.statements(s.List)
 	case *ast.LabelledStatement:
 		in.statement(s.Statement)
 	case *ast.WithStatement:
@@ -142,7 +142,7 @@ func (in *instrumenter) countBranch(body *ast.Statement, counter int) {
 	case *ast.FunctionDeclaration, *ast.LexicalDeclaration, *ast.ClassDeclaration:
 		in.statement(*body) // A block would hide the syntax error that this may be.
 	default:
-		*body = builder{}.block(in.counting(counter, in.statements([]ast.Statement{*body}, false))...)
+		*body = builder{}.block(in.counting(counter, in.statements([]ast.Statement{*body}))...)
 	}
 }
 
@@ -174,7 +174,7 @@ func (in *instrumenter) switchStatement(s *ast.SwitchStatement) {
 		}
 		counter := in.block(in.at(clause.Case), in.at(next)-1)
 		in.visit(&clause.Test)
-		clause.Consequent = in.counting(counter, in.statements(clause.Consequent, true))
+		clause.Consequent = in.counting(counter, in.statements(clause.Consequent))
 	}
 }
 
@@ -184,7 +184,7 @@ func (in *instrumenter) tryStatement(s *ast.TryStatement) {
 		last := in.at(clause.Body.RightBrace)
 		counter := in.block(in.at(clause.Catch), last)
 		in.target(clause.Parameter)
-		clause.Body.List = in.counting(counter, in.statements(clause.Body.List, true))
+		clause.Body.List = in.counting(counter, in.statements(clause.Body.List))
 		if s.Finally != nil {
 			between := in.continuation(last)
 			s.Body.List = append(s.Body.List, in.count(between))
@@ -193,7 +193,7 @@ func (in *instrumenter) tryStatement(s *ast.TryStatement) {
 	}
 	if s.Finally != nil {
 		counter := in.block(in.at(s.Finally.LeftBrace)-1, in.at(s.Finally.RightBrace))
-		s.Finally.List = in.counting(counter, in.statements(s.Finally.List, true))
+		s.Finally.List = in.counting(counter, in.statements(s.Finally.List))
 	}
 }
 

@@ -41,6 +41,9 @@ type File struct {
 	// Coverage, if set, is where the code is to count what runs. The result is then
 	// for that recording's runtime alone.
 	Coverage *coverage.Recording
+
+	// Body, if set, is the body of a function within Text, and all that a report is to show.
+	Body string
 }
 
 // Script compiles global code. The program refers to a global ImportName if it

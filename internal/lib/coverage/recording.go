@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf16"
 )
 
@@ -32,6 +33,25 @@ type Block struct{ Start, End, Counter int }
 
 // Open is the End of a block that goes on until the next one, or to the end of the one around it.
 const Open = -1
+
+// Narrow makes a script out to be just the body of one of its functions.
+func (s *Script) Narrow(body string) {
+	shift := strings.LastIndex(s.Text, body)
+	wrappers := 0
+	for _, function := range s.Functions {
+		if function.Start < shift {
+			wrappers++
+		}
+		function.Start, function.End = max(function.Start-shift, 0), min(function.End-shift, len(body))
+		for i, block := range function.Blocks {
+			function.Blocks[i].Start -= shift
+			if block.End != Open {
+				function.Blocks[i].End -= shift
+			}
+		}
+	}
+	s.Text, s.Functions = body, s.Functions[max(wrappers-1, 0):]
+}
 
 // ScriptCoverage is the inspector protocol's Profiler.ScriptCoverage.
 type ScriptCoverage struct {

@@ -153,6 +153,12 @@ func (m *module) environment(env value) (pairs []string) {
 			pairs = append(pairs, pair)
 		}
 	}
+
+	// Coverage follows a child, unless its environment says otherwise.
+	const coverage = "NODE_V8_COVERAGE"
+	if dir := r.Host.Env.Get(coverage); dir != "" && !slices.Contains(env.ToObject(r.VM).Keys(), coverage) && !seen[coverage] {
+		pairs = append(pairs, coverage+"="+dir)
+	}
 	return pairs
 }
 

@@ -17,7 +17,7 @@ func CheckFile(r *jsbind.Realm, path string) {
 		if filename == "" {
 			panic(r.Error("MODULE_NOT_FOUND", "Cannot find module '%s'", path))
 		}
-		l.check(source{filename, l.read(filename), l.declaredFormat(filename)}.compile().err)
+		l.check(source{filename, l.read(filename), l.declaredFormat(filename)}.compile(nil).err)
 	})
 }
 
@@ -31,7 +31,7 @@ func CheckSource(r *jsbind.Realm, name, text string) {
 	}
 	l.preload(func() {
 		if format(inputType) != moduleFormat {
-			l.check(source{name, text, format(inputType)}.compile().err)
+			l.check(source{name, text, format(inputType)}.compile(nil).err)
 			return
 		}
 		_, err := transform.ESModule(transform.File{Name: name, Text: text, TypeScript: typed})

@@ -43,7 +43,7 @@ func (a *compileAhead) compile(s source, resolver *resolve.Resolver) compilation
 			return job.result
 		}
 	}
-	result := s.compile()
+	result := s.compile(nil)
 	a.guess(s.filename, result, resolver)
 	return result
 }
@@ -114,7 +114,7 @@ func (a *compileAhead) work(resolver *resolve.Resolver) {
 		declared, formatErr := declaredFormat(resolver, filename)
 		if readErr == nil && formatErr == nil {
 			job.source = source{filename, text, declared}
-			job.result = job.source.compile()
+			job.result = job.source.compile(nil)
 		}
 		close(job.done)
 		a.guess(filename, job.result, resolver)

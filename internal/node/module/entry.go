@@ -121,10 +121,10 @@ func (l *loader) runSource(name, source string) jsbind.Value {
 	l.exposeBuiltins()
 
 	inputType, _ := l.Host.Flag("input-type")
-	file := transform.File{Name: name, Text: source}
+	file := transform.File{Name: name, Text: source, Coverage: l.coverage}
 	moduleURL := resolve.FileURL(path.Join(l.Host.Dir, "[eval1]"))
 	runAsModule := func() error {
-		compiled, err := transform.ESModule(transform.File{Name: moduleURL.String(), Text: source, TypeScript: file.TypeScript})
+		compiled, err := transform.ESModule(transform.File{Name: moduleURL.String(), Text: source, TypeScript: file.TypeScript, Coverage: l.coverage})
 		if err == nil {
 			l.runMainModule(l.addModule(moduleURL, compiled))
 		}

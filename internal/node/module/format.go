@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gonode/gonode/internal/js/transform"
+	"github.com/gonode/gonode/internal/lib/coverage"
 	"github.com/gonode/gonode/internal/lib/resolve"
 )
 
@@ -65,8 +66,8 @@ type compilation struct {
 
 // compile compiles a file in its declared format. One that declares none is
 // CommonJS, unless it is only valid as an ES module.
-func (s source) compile() (result compilation) {
-	file := transform.File{Name: s.filename, Text: s.text, TypeScript: isTypeScript(s.filename)}
+func (s source) compile(recording *coverage.Recording) (result compilation) {
+	file := transform.File{Name: s.filename, Text: s.text, TypeScript: isTypeScript(s.filename), Coverage: recording}
 	if s.declared != moduleFormat {
 		result.commonJS, result.err = transform.Function(file, "exports", "require", "module", "__filename", "__dirname")
 		if result.err == nil || s.declared == commonJSFormat {
@@ -85,7 +86,21 @@ func (s source) compile() (result compilation) {
 // compileSource compiles a file, or throws its syntax error.
 func (l *loader) compileSource(s source) compilation {
 	l.noteSourceMap(s.filename, s.text)
-	result := l.shared.get(s, func() compilation { return l.ahead.compile(s, &l.resolver) })
+	result := l.compilationOf(s)
 	l.check(result.err)
 	return result
+}
+
+func (l *loader) compilationOf(s source) compilation {
+	if l.coverage != nil {
+		return s.compile(l.coverage)
+	}
+	return l.shared.get(s, func() compilation { return l.ahead.compile(s, &l.resolver) })
+}
+
+// keep saves a compilation that will be wanted again. One with counters is made anew.
+func (l *loader) keep(s source, result compilation) {
+	if l.coverage == nil {
+		l.ahead.keep(s, result)
+	}
 }

@@ -174,8 +174,8 @@ func (l *loader) detectFormat(location *url.URL, code string) string {
 	}
 	// A hook may yet mend what does not compile.
 	file := source{filename, code, unknownFormat}
-	compiled := l.ahead.compile(file, &l.resolver)
-	l.ahead.keep(file, compiled)
+	compiled := l.compilationOf(file)
+	l.keep(file, compiled)
 	if compiled.module != nil {
 		return hookFormat(moduleFormat, filename)
 	}
@@ -221,7 +221,7 @@ func (l *loader) recordOf(location *url.URL, kind string, content jsbind.Value) 
 		return l.jsonRecord(location, func() jsbind.Value { return l.parseJSON(filenameOf(location), content.String()) })
 	case "module", "module-typescript":
 		l.noteSourceMap(filenameOf(location), content.String())
-		compiled, err := transform.ESModule(transform.File{Name: location.String(), Text: content.String(), TypeScript: kind != "module"})
+		compiled, err := transform.ESModule(transform.File{Name: location.String(), Text: content.String(), TypeScript: kind != "module", Coverage: l.coverage})
 		l.check(err)
 		return l.addModule(location, compiled)
 	case "commonjs", "commonjs-typescript":

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gonode/gonode/internal/js/transform"
+	"github.com/gonode/gonode/internal/lib/coverage"
 	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -19,7 +20,8 @@ type loader struct {
 	*jsbind.Realm
 	resolver resolve.Resolver
 	ahead    compileAhead
-	shared   *Cache // nil unless realms share compiled code
+	shared   *Cache              // nil unless realms share compiled code
+	coverage *coverage.Recording // nil unless code is to count what runs
 
 	// class is the Module constructor. Tools patch its members, so the loader
 	// reads and calls them through it.

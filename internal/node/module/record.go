@@ -95,7 +95,7 @@ func (l *loader) fetchFile(location *url.URL) *record {
 		if compiled.module != nil {
 			return l.addModule(location, compiled.module)
 		}
-		l.ahead.keep(file, compiled)
+		l.keep(file, compiled)
 	}
 	return l.commonJSRecord(location, file.text, nil)
 }

@@ -35,7 +35,9 @@ func CompileScript(r *jsbind.Realm, file transform.File) *engine.Script {
 
 // CompileWith is CompileScript for another of package transform's compilers.
 func CompileWith[T any](r *jsbind.Realm, file transform.File, compile func(transform.File) (T, error)) T {
-	loaderOf(r)
+	if l := loaderOf(r); file.Name != stack.EvalName {
+		file.Coverage = l.coverage
+	}
 	result, err := compile(file)
 	check(r, err)
 	return result

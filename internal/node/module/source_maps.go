@@ -141,14 +141,22 @@ func (l *loader) followSourceMap(source *stack.Source, at stack.Position) stack.
 	return mapped
 }
 
-// readSourceMap returns the URL and the text of the map that a file names, if it can be read.
-func (l *loader) readSourceMap(name, code string) (string, []byte) {
+// sourceMapReference returns what a file says of where its map is, or "".
+func sourceMapReference(code string) string {
 	start := strings.LastIndex(code, sourceMapMarker)
 	if start < 0 {
-		return "", nil
+		return ""
 	}
 	reference, _, _ := strings.Cut(code[start+len(sourceMapMarker):], "\n")
-	reference = strings.TrimSpace(reference)
+	return strings.TrimSpace(reference)
+}
+
+// readSourceMap returns the URL and the text of the map that a file names, if it can be read.
+func (l *loader) readSourceMap(name, code string) (string, []byte) {
+	reference := sourceMapReference(code)
+	if reference == "" {
+		return "", nil
+	}
 
 	filename := l.Host.Abs(name)
 	if strings.HasPrefix(name, "file:") {

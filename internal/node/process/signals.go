@@ -58,12 +58,22 @@ func (p *process) kill(pid int, number syscall.Signal) error {
 	case p.raisesAgain(number):
 		halt(r, &Exit{})
 	}
+	if hook := jsbind.Existing[raiseHook](r); hook != nil {
+		hook.run()
+	}
 	stdio.Flush(r)
 	err := uv.Raise(number)
 	if r.Host.OwnsProcess() && (number == syscall.SIGTERM || number == syscall.SIGINT || number == syscall.SIGHUP) {
 		time.Sleep(100 * time.Millisecond)
 	}
 	return err
+}
+
+type raiseHook struct{ run func() }
+
+// BeforeRaising names a function to call when the script sends itself a signal that may end it.
+func BeforeRaising(r *jsbind.Realm, f func()) {
+	jsbind.Shared(r, func(hook *raiseHook, _ *jsbind.Realm) { hook.run = f })
 }
 
 func (p *process) emitSignal(name string, number syscall.Signal) {

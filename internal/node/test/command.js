@@ -1,4 +1,4 @@
-// --test. native offers patterns, flag, files and outputs.
+// --test. native offers patterns, flag, files, coverage and outputs.
 
 const { files, outputs } = native;
 const cwd = process.cwd();
@@ -30,6 +30,7 @@ const options = {
   signal: interrupted.signal,
   watch: native.flag('watch').length > 0,
   concurrency: Number(native.flag('test-concurrency').at(-1)) || files.spareProcessors(),
+  coverage: native.coverage.fromFlags(),
 };
 
 files.runFiles(findFiles(), options, (type, data) => {

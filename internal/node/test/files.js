@@ -1,4 +1,4 @@
-// Finds test files and runs each in its own process, for --test and run(). native offers results.
+// Finds test files and runs each in its own process, for --test and run(). native offers results and coverage.
 
 const fs = require('fs');
 const path = require('path');
@@ -38,13 +38,14 @@ function inheritedOptions() {
   const takesValue = /^(--test-reporter(-destination)?|--eval|--print|--input-type|-e|-p|-pe)$/;
   return process.execArgv.filter((word, i, words) => {
     const [name] = word.split('=');
-    return name !== '--test' && name !== '--watch' && !takesValue.test(name) && !takesValue.test(words[i - 1] ?? '');
+    return !['--test', '--watch', '--experimental-test-coverage'].includes(name) && !takesValue.test(name) && !takesValue.test(words[i - 1] ?? '');
   });
 }
 
 // One pass over some files. They run side by side but report in order.
 class Batch {
   #runs = [];
+  #coverage;
   loadedFiles = new Map();
 
   constructor(options, emit) {
@@ -53,12 +54,14 @@ class Batch {
   }
 
   async run(files) {
+    const { coverage, cwd, env } = this.options;
+    if (coverage) this.#coverage = new native.coverage.Collection(coverage, cwd, env.NODE_V8_COVERAGE);
     const queue = [...files];
     const work = async () => {
       while (queue.length > 0) await this.#runFile(queue.shift());
     };
     await Promise.all(Array.from({ length: Math.min(this.options.concurrency, files.length) }, work));
-    this.tally.end();
+    this.tally.end(coverage && (() => this.#coverage.summarize()));
   }
 
   async #runFile(name) {
@@ -66,8 +69,9 @@ class Batch {
     const run = { name, file: path.resolve(cwd, name), held: [] };
     const start = performance.now();
     this.#runs.push(run);
+    const saving = this.#coverage && { NODE_V8_COVERAGE: this.#coverage.directory };
     const child = spawn(process.execPath, [...inheritedOptions(), ...execArgv, run.file, ...argv], {
-      cwd, signal, env: { ...env, NODE_TEST_CONTEXT: 'child', GONODE_TEST_PARENT: process.pid }, stdio: ['ignore', 'pipe', 'pipe'],
+      cwd, signal, env: { ...env, ...saving, NODE_TEST_CONTEXT: 'child', GONODE_TEST_PARENT: process.pid }, stdio: ['ignore', 'pipe', 'pipe'],
     });
     for (const stream of ['stdout', 'stderr']) createInterface({ input: child[stream] }).on('line', (line) => this.#hear(run, stream, line));
     child.on('error', (error) => { run.error = error; });

@@ -34,6 +34,7 @@ function spec() {
     'test:pass': ended,
     'test:fail': ended,
     'test:diagnostic': ({ nesting, message }) => line(nesting, `ℹ ${message}`),
+    'test:coverage': ({ summary }) => line(0, native.coverageTable(summary).replace(/^/gm, 'ℹ ')),
     'test:stdout': ({ message }) => message,
     'test:stderr': ({ message }) => message,
     'test:summary': ({ file }) => !file && failures.length > 0 && ['\n✖ failing tests:\n', ...failures.splice(0).map(explain)].join('\n'),
@@ -58,6 +59,7 @@ function tap() {
     'test:fail': ended,
     'test:plan': ({ nesting, count }) => line(2 * nesting, `1..${count}`),
     'test:diagnostic': ({ nesting, message }) => note(nesting, message),
+    'test:coverage': ({ summary }) => note(0, native.coverageTable(summary)),
     'test:stdout': output,
     'test:stderr': output,
   };

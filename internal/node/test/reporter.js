@@ -1,5 +1,5 @@
 // Reports the tests of this process: to its parent if run() started it, and otherwise to
-// the outputs. native offers those, results and loadedFiles.
+// the outputs. native offers those, results, coverage and loadedFiles.
 
 const { inspect } = require('util');
 
@@ -17,6 +17,9 @@ const hasParent = process.env.GONODE_TEST_PARENT === String(process.ppid);
 const tally = hasParent ? toParent() : new Tally(native.outputs.emit);
 let summarized = hasParent;
 
+const wantsCoverage = !hasParent && native.flag('experimental-test-coverage').length > 0;
+const summarizeCoverage = wantsCoverage && native.coverage.collectHere(native.coverage.fromFlags());
+
 return {
   needsLoop: !hasParent && native.outputs.needLoop,
   report: (test) => tally.add(resultOf(test)),
@@ -30,7 +33,8 @@ return {
   summarize() {
     if (summarized) return;
     summarized = true;
-    tally.end();
+    tally.end(summarizeCoverage);
+    if (wantsCoverage && !tally.success) process.exitCode ||= 1;
     native.outputs.end();
   },
 };

@@ -91,7 +91,8 @@ class Tally {
     for (const message of diagnostics) this.emit('test:diagnostic', { nesting, message, level: 'info', ...location });
   }
 
-  end() {
+  // summarizeCoverage, if given, returns the summary of the run's coverage.
+  end(summarizeCoverage) {
     const counts = this.#counts;
     const { tests, suites, passed: pass, failed: fail, cancelled, skipped, todo } = counts;
     const duration = Number(process.hrtime.bigint() - this.#start) / 1e6;
@@ -99,7 +100,24 @@ class Tally {
     for (const total of Object.entries({ tests, suites, pass, fail, cancelled, skipped, todo, duration_ms: duration })) {
       this.note(total.join(' '));
     }
+    if (summarizeCoverage) this.#reportCoverage(summarizeCoverage);
     this.emit('test:summary', { success: this.success, counts, duration_ms: duration, file: undefined });
+  }
+
+  #reportCoverage(summarize) {
+    let summary;
+    try {
+      summary = summarize();
+    } catch (error) {
+      this.success = false;
+      this.note(`Warning: Could not report code coverage. ${error}`, 'warn');
+      return;
+    }
+    for (const message of native.coverage.shortfalls(summary)) {
+      this.success = false;
+      this.note(message, 'error');
+    }
+    this.emit('test:coverage', { nesting: 0, summary });
   }
 }
 

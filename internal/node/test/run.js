@@ -1,4 +1,4 @@
-// run(), which gives the results of test files as a stream of events. native offers files.
+// run(), which gives the results of test files as a stream of events. native offers files and coverage.
 
 const { Readable } = require('stream');
 
@@ -43,7 +43,6 @@ function concurrencyOf({ concurrency = false }) {
 return function run(options = {}) {
   const { cwd = process.cwd(), argv = [], env = process.env, watch = false, isolation = 'process', setup, signal } = errors.checkObject(options, 'options');
   if (errors.checkOneOf(isolation, 'options.isolation', ['process', 'none']) === 'none') throw errors.unsupported("run() with isolation: 'none'");
-  if (options.coverage) throw errors.unsupported('run() with coverage');
   if (setup !== undefined) errors.checkFunc(setup, 'options.setup');
   const settings = {
     cwd: errors.checkString(cwd, 'options.cwd'),
@@ -53,6 +52,7 @@ return function run(options = {}) {
     signal: errors.checkSignal(signal, 'options.signal'),
     execArgv: flagsOf(options),
     concurrency: concurrencyOf(options),
+    coverage: native.coverage.fromOptions(options),
   };
   const files = filesOf(options, cwd);
 

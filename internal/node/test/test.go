@@ -17,7 +17,8 @@ var sources embed.FS
 
 // partFiles names the scripts that the others can reach. Each runs on first use.
 var partFiles = map[string]string{
-	"command": "command", "files": "files", "formats": "formats", "MockTracker": "mock", "mockModule": "mock_module",
+	"command": "command", "coverage": "coverage", "coverageTable": "coverage_table",
+	"files": "files", "formats": "formats", "MockTracker": "mock", "mockModule": "mock_module",
 	"MockTimers": "mock_timers", "outputs": "outputs", "reporter": "reporter", "reporters": "reporters",
 	"results": "results", "run": "run", "runner": "runner", "snapshots": "snapshots",
 }
@@ -57,6 +58,7 @@ func (p *parts) setup(r *jsbind.Realm) {
 	for name, script := range scripts() {
 		r.Lazy(p.object, name, func() jsbind.Value { return script.Run(r, p.object) })
 	}
+	addCoverage(r, p.object)
 	r.Method(p.object, "flag", 1, func(c jsbind.Call) jsbind.Value { return r.Strings(r.Host.Flags[c.Argument(0).String()]) })
 	r.Method(p.object, "caller", 0, func(jsbind.Call) jsbind.Value { return caller(r) })
 	r.Method(p.object, "loadedFiles", 0, func(jsbind.Call) jsbind.Value { return r.Strings(module.Files(r)) })

@@ -1,5 +1,5 @@
 // Package v8 owns the part of node:v8 that needs no V8: its serialization format,
-// and the size of the heap.
+// its coverage, and the size and snapshots of the heap.
 package v8
 
 import (
@@ -21,9 +21,22 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	})
 	r.Method(exports, "getHeapStatistics", 0, func(jsbind.Call) jsbind.Value { return heapStatistics(r) })
 	r.Method(exports, "getHeapSpaceStatistics", 0, func(jsbind.Call) jsbind.Value { return heapSpaceStatistics(r) })
+	r.Method(exports, "takeCoverage", 0, func(jsbind.Call) jsbind.Value {
+		r.Check(TakeCoverage(r))
+		return nil
+	})
+	r.Method(exports, "stopCoverage", 0, func(jsbind.Call) jsbind.Value {
+		stopCoverage(r)
+		return nil
+	})
+	r.Method(exports, "writeHeapSnapshot", 2, func(c jsbind.Call) jsbind.Value { return writeHeapSnapshot(r, c) })
+	r.Method(exports, "getHeapSnapshot", 1, func(c jsbind.Call) jsbind.Value {
+		CheckSnapshotOptions(r, c.Argument(0))
+		return TakeSnapshot(r).Stream(r)
+	})
 	unsupported.Add(r, exports, "v8", `Serializer Deserializer DefaultSerializer DefaultDeserializer GCProfiler
-		cachedDataVersionTag getHeapSnapshot getHeapCodeStatistics
-		queryObjects setFlagsFromString setHeapSnapshotNearHeapLimit stopCoverage takeCoverage writeHeapSnapshot`)
+		cachedDataVersionTag getHeapCodeStatistics
+		queryObjects setFlagsFromString setHeapSnapshotNearHeapLimit`)
 
 	snapshot := r.NewObject()
 	unsupported.Add(r, snapshot, "v8.startupSnapshot", "addSerializeCallback addDeserializeCallback setDeserializeMainFunction")

@@ -83,9 +83,18 @@ func (n natives) addGuards() {
 	})
 }
 
+// bodyOf returns the code of a function that compileFunction has wrapped, or "".
+func bodyOf(options jsbind.Value) string {
+	if body := jsbind.Get(options, "body"); !jsbind.IsUndefined(body) {
+		return body.String()
+	}
+	return ""
+}
+
 // fileOf reads the code and the checked options that the compilers start with.
 func fileOf(c jsbind.Call) transform.File {
 	return transform.File{
+		Body:         bodyOf(c.Argument(1)),
 		Text:         c.Argument(0).String(),
 		Name:         jsbind.Get(c.Argument(1), "filename").String(),
 		LineOffset:   int(jsbind.Get(c.Argument(1), "lineOffset").ToInteger()),

@@ -176,6 +176,7 @@ function compileFunction(code, params = [], options = {}) {
   const scopes = extensions.map((_, i) => `with (this[${i}]) `).join('');
   const factory = `(function () { ${scopes}return function (${params.join(', ')}) {\n${code}\n} })`;
   source.lineOffset--;
+  source.body = code;
 
   const importFunction = importFunctionOf(options, source.filename, () => compiled);
   const compiled = Reflect.apply(native.run(native.compile(factory, source), contexts.get(parsingContext), importFunction), extensions, []);

@@ -11,6 +11,7 @@ import (
 	"github.com/gonode/gonode/internal/node/events"
 	loader "github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/process"
+	v8 "github.com/gonode/gonode/internal/node/v8"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
@@ -78,6 +79,7 @@ func (w *worker) start(host *jsbind.Host, options jsbind.Value) {
 		w.birth.data.discard()
 		panic(r.Error("ERR_WORKER_INIT_FAILED", "Worker initialization failure: %s", uv.ErrnoName(uv.ErrnoOf(err))))
 	}
+	v8.SetThreadID(w.thread.Realm, w.id)
 	w.birth.limits.enforce(w.thread)
 	if w.stdin != nil {
 		context.AfterFunc(host.Lifetime, func() { _ = w.stdin.pipe.Close() }) // It cannot fail.
@@ -210,7 +212,8 @@ func (m *module) defineWorker() jsbind.Value {
 			return jsbind.Undefined
 		})
 	}
-	for _, name := range []string{"getHeapSnapshot", "getHeapStatistics", "cpuUsage", "startCpuProfile", "startHeapProfile"} {
+	class.Method("getHeapSnapshot", 1, (*worker).heapSnapshot)
+	for _, name := range []string{"getHeapStatistics", "cpuUsage", "startCpuProfile", "startHeapProfile"} {
 		class.Method(name, 0, func(*worker, jsbind.Call) jsbind.Value {
 			return r.Async(func(*jsbind.Deferred) { panic(r.Unsupported("worker." + name)) })
 		})
