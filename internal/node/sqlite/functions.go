@@ -1,6 +1,8 @@
 package sqlite
 
 import (
+	"errors"
+
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/gonode/gonode/jsbind"
@@ -60,6 +62,7 @@ func (m *module) addFunction(db *database, c jsbind.Call) {
 
 type aggregate struct {
 	*userFunction
+	name                  string
 	start                 jsbind.Value
 	step, inverse, result jsbind.Func
 }
@@ -67,7 +70,7 @@ type aggregate struct {
 func (m *module) addAggregate(db *database, c jsbind.Call) {
 	m.opened(db)
 	name, options := m.text(c.Argument(0), "name"), m.optionsAt(c, 1)
-	a := &aggregate{start: jsbind.Get(options, "start")}
+	a := &aggregate{name: name, start: jsbind.Get(options, "start")}
 	m.require(!jsbind.IsUndefined(a.start), "options.start", "a function or a primitive value")
 	a.step = m.function(jsbind.Get(options, "step"), "options.step")
 	a.userFunction = m.newUserFunction(options)
@@ -79,9 +82,6 @@ func (m *module) addAggregate(db *database, c jsbind.Call) {
 	}
 	a.conn = m.opened(db)
 	a.conn.check(a.conn.CreateWindowFunction(name, a.arity(parameters-1), a.flags, func() sqlite3.AggregateFunction {
-		if a.inverse.Valid() {
-			return &window{accumulator{aggregate: a}}
-		}
 		return &accumulator{aggregate: a}
 	}))
 }
@@ -118,6 +118,11 @@ func (a *accumulator) Value(ctx sqlite3.Context) {
 	}))
 }
 
-type window struct{ accumulator }
-
-func (w *window) Inverse(ctx sqlite3.Context, cells ...sqlite3.Value) { w.apply(ctx, w.inverse, cells) }
+// Inverse must fail if it cannot work: the library lets any aggregate serve a window.
+func (a *accumulator) Inverse(ctx sqlite3.Context, cells ...sqlite3.Value) {
+	if a.inverse.Valid() {
+		a.apply(ctx, a.inverse, cells)
+	} else {
+		ctx.ResultError(errors.New(a.name + "() may not be used as a window function"))
+	}
+}

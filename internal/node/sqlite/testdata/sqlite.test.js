@@ -76,6 +76,8 @@ test('functions, aggregates and windows', () => {
   assert.strictEqual(valueOf(db, 'SELECT total(n) FROM numbers'), '6');
   const sums = db.prepare('SELECT total(n) OVER (ORDER BY n ROWS 1 PRECEDING) AS sum FROM numbers').all();
   assert.deepStrictEqual(sums.map(({ sum }) => sum), ['1', '3', '5']);
+  db.aggregate('oneWay', { start: 0, step: (sum, n) => sum + n });
+  assert.throws(() => db.exec('SELECT oneWay(n) OVER (ROWS 1 PRECEDING) FROM numbers'), /may not be used as a window function/);
 });
 
 test('an authorizer, limits and full-text search', () => {
