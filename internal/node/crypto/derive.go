@@ -4,10 +4,9 @@ import (
 	"crypto/hkdf"
 	"fmt"
 	"math"
+	"slices"
 
-	"golang.org/x/crypto/argon2"
-	"golang.org/x/crypto/scrypt"
-
+	"github.com/gonode/gonode/internal/lib/kdf"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -24,6 +23,7 @@ func (m *module) defineDerivations() {
 
 // derivation is bytesJob for libraries that refuse to derive nothing.
 func (m *module) derivation(length int, work func() ([]byte, error)) jsbind.Job {
+	m.reserveForWork(length)
 	if length == 0 {
 		work = func() ([]byte, error) { return nil, nil }
 	}
@@ -36,7 +36,7 @@ func (m *module) pbkdf2(c jsbind.Call) jsbind.Job {
 	iterations, length := m.int32(c.Argument(2), "iterations", 1), m.int32(c.Argument(3), "keylen", 0)
 	hash := m.checkDigest(c.Argument(4), "digest")
 	return m.derivation(length, func() ([]byte, error) {
-		return stretch(m.Host.Lifetime, hash.New, password, salt, iterations, length)
+		return kdf.PBKDF2(m.Host.Lifetime, hash.New, password, salt, iterations, length)
 	})
 }
 
@@ -67,7 +67,8 @@ func (m *module) scrypt(c jsbind.Call) jsbind.Job {
 		panic(m.RangeError("ERR_CRYPTO_INVALID_SCRYPT_PARAMS",
 			"Invalid scrypt params: error:030000AC:digital envelope routines::memory limit exceeded"))
 	}
-	return m.derivation(length, func() ([]byte, error) { return scrypt.Key(password, salt, n, r, p, length) })
+	m.reserveForWork(128 * r * (n + p))
+	return m.derivation(length, func() ([]byte, error) { return kdf.Scrypt(m.Host.Lifetime, password, salt, n, r, p, length) })
 }
 
 func (m *module) hkdf(c jsbind.Call) jsbind.Job {
@@ -90,7 +91,8 @@ func (m *module) hkdf(c jsbind.Call) jsbind.Job {
 
 func (m *module) argon2(c jsbind.Call) jsbind.Job {
 	m.CheckString(c.Argument(0), "algorithm")
-	variant := m.CheckOneOf(c.Argument(0), "algorithm", "argon2d", "argon2i", "argon2id")
+	variants := []string{kdf.Argon2d: "argon2d", kdf.Argon2i: "argon2i", kdf.Argon2id: "argon2id"}
+	variant := m.CheckOneOf(c.Argument(0), "algorithm", variants...)
 	parameters := m.CheckObject(c.Argument(1), "parameters")
 	data := func(name string) []byte { return m.input(jsbind.Get(parameters, name), nil, "parameters."+name) }
 	count := func(name string, low, high int) int {
@@ -102,19 +104,27 @@ func (m *module) argon2(c jsbind.Call) jsbind.Job {
 	}
 	lanes, length := count("parallelism", 1, 1<<24-1), count("tagLength", 4, math.MaxUint32)
 	memory, passes := count("memory", 8*lanes, math.MaxUint32), count("passes", 1, math.MaxUint32)
-	for _, name := range []string{"secret", "associatedData"} {
-		if !jsbind.IsUndefined(jsbind.Get(parameters, name)) && len(data(name)) > 0 {
-			panic(m.Unsupported("Argon2 with " + name))
+	optional := func(name string) []byte {
+		if jsbind.IsUndefined(jsbind.Get(parameters, name)) {
+			return nil
 		}
+		return data(name)
 	}
-	if variant == "argon2d" || lanes > math.MaxUint8 || memory > maxWorkMemory>>10 {
-		panic(m.Unsupported("Argon2d, or Argon2 with over 255 lanes or 4 GB,"))
+	inputs := kdf.Argon2{
+		Variant: kdf.Argon2Variant(slices.Index(variants, variant)), Lanes: lanes, Memory: memory, Passes: passes, Length: length,
+		Message: message, Nonce: nonce, Secret: optional("secret"), AssociatedData: optional("associatedData"),
 	}
-	derive := argon2.IDKey
-	if variant == "argon2i" {
-		derive = argon2.Key
+	if memory > maxWorkMemory>>10 {
+		panic(m.Unsupported("Argon2 with over 4 GB"))
 	}
-	return m.bytesJob(func() ([]byte, error) {
-		return derive(message, nonce, uint32(passes), uint32(memory), uint8(lanes), uint32(length)), nil
-	})
+	m.reserveForWork(1024*memory + length)
+	return m.bytesJob(func() ([]byte, error) { return inputs.Derive(m.Host.Lifetime) })
+}
+
+// reserveForWork ends an embedded runtime that asks for more working memory than its limit leaves.
+// Node's own limit, which the command follows, is only for the heap.
+func (m *module) reserveForWork(bytes int) {
+	if m.Host.Role == jsbind.Embedded {
+		m.Engine.Objects().Reserve(float64(bytes))
+	}
 }

@@ -111,7 +111,7 @@ func (m *module) rsaMaker(kind string, options jsbind.Value) maker {
 		limits = m.readRestrictions(options)
 	}
 	return func() (*keys.Key, error) {
-		key, err := keys.GenerateRSA(bits, exponent)
+		key, err := keys.GenerateRSA(m.Host.Lifetime, bits, exponent)
 		if err == nil {
 			key.Type, key.PSS = kind, limits
 		}
@@ -248,7 +248,7 @@ func (m *module) checkPrime(c jsbind.Call) jsbind.Job {
 	rounds := max(m.IntOption(c.Argument(1), "checks", 0, 0, math.MaxInt32), 20)
 	m.checkPrimeSize(candidate.BitLen())
 	return jsbind.Job{
-		Work:   func() error { prime = candidate.ProbablyPrime(min(rounds, 128)); return nil },
+		Work:   func() error { prime = keys.IsPrime(m.Host.Lifetime, candidate, min(rounds, 128)); return nil },
 		Result: func() jsbind.Value { return m.Bool(prime) },
 	}
 }

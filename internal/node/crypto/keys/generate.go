@@ -1,6 +1,7 @@
 package keys
 
 import (
+	"context"
 	"crypto/dsa" //nolint:staticcheck // Old keys still need it.
 	"crypto/rand"
 	"crypto/rsa"
@@ -10,7 +11,7 @@ import (
 )
 
 // GenerateRSA makes a private key with an odd public exponent.
-func GenerateRSA(bits, exponent int) (*Key, error) {
+func GenerateRSA(ctx context.Context, bits, exponent int) (*Key, error) {
 	if bits < 512 {
 		return nil, ossl.KeySizeTooSmall
 	}
@@ -20,18 +21,37 @@ func GenerateRSA(bits, exponent int) (*Key, error) {
 	if exponent < 3 || exponent%2 == 0 || exponent >= 1<<31 {
 		return nil, ossl.BadExponent
 	}
-	for {
+	// Go's own generator knows one exponent, and cannot be stopped. A larger key takes minutes.
+	if bits <= 4096 && exponent == 65537 {
 		private, err := rsa.GenerateKey(rand.Reader, bits)
-		if err != nil || private.E == exponent {
-			return &Key{Type: "rsa", Private: true, RSA: private}, err
+		return &Key{Type: "rsa", Private: true, RSA: private}, err
+	}
+	e, one := big.NewInt(int64(exponent)), big.NewInt(1)
+	for {
+		p, q, err := primesForRSA(ctx, bits)
+		if err != nil {
+			return nil, err
 		}
-		// Go knows one exponent. Its primes serve another if that has an inverse.
-		p, q, e, one := private.Primes[0], private.Primes[1], big.NewInt(int64(exponent)), big.NewInt(1)
 		totient := new(big.Int).Mul(new(big.Int).Sub(p, one), new(big.Int).Sub(q, one))
 		if d := new(big.Int).ModInverse(e, totient); d != nil {
-			return newRSA(private.N, e, d, p, q)
+			return newRSA(new(big.Int).Mul(p, q), e, d, p, q)
 		}
 	}
+}
+
+func primesForRSA(ctx context.Context, bits int) (p, q *big.Int, err error) {
+	if bits <= 4096 {
+		private, err := rsa.GenerateKey(rand.Reader, bits)
+		if err != nil {
+			return nil, nil, err
+		}
+		return private.Primes[0], private.Primes[1], ctx.Err()
+	}
+	p, err = PrimeSearch{Bits: bits - bits/2}.Find(ctx)
+	if err == nil {
+		q, err = PrimeSearch{Bits: bits / 2}.Find(ctx)
+	}
+	return p, q, err
 }
 
 // newRSA makes a key of its numbers. A public key has a nil d.

@@ -38,7 +38,7 @@ func (s PrimeSearch) Find(ctx context.Context) (*big.Int, error) {
 			n.SetBit(n, s.Bits-2, 1).SetBit(n, 0, 1) // The product of two such primes has twice the bits.
 		}
 		for _, composite := range s.sieve(n, step) {
-			if !composite && ctx.Err() == nil && s.accepts(n) {
+			if !composite && ctx.Err() == nil && s.accepts(ctx, n) {
 				return n, nil
 			}
 			n.Add(n, step)
@@ -47,12 +47,50 @@ func (s PrimeSearch) Find(ctx context.Context) (*big.Int, error) {
 	return nil, ctx.Err()
 }
 
-func (s PrimeSearch) accepts(n *big.Int) bool {
+func (s PrimeSearch) accepts(ctx context.Context, n *big.Int) bool {
 	half := new(big.Int).Rsh(n, 1)
 	if n.BitLen() != s.Bits || s.Safe && half.Bit(0) == 0 {
 		return false
 	}
-	return n.ProbablyPrime(0) && (!s.Safe || half.ProbablyPrime(20)) && n.ProbablyPrime(20)
+	return IsPrime(ctx, n, 0) && (!s.Safe || IsPrime(ctx, half, 20)) && IsPrime(ctx, n, 20)
+}
+
+// IsPrime is n.ProbablyPrime(rounds), except that for a number so large that one round takes
+// seconds it says no once the context ends.
+func IsPrime(ctx context.Context, n *big.Int, rounds int) bool {
+	if n.BitLen() <= 8192 {
+		return n.ProbablyPrime(rounds)
+	}
+	for factor := int64(2); factor < 1000; factor++ {
+		if new(big.Int).Mod(n, big.NewInt(factor)).Sign() == 0 {
+			return false
+		}
+	}
+	for range max(rounds, 1) {
+		base, err := rand.Int(rand.Reader, new(big.Int).Sub(n, big.NewInt(3)))
+		if err != nil || !passesMillerRabin(ctx, n, base.Add(base, big.NewInt(2))) {
+			return false
+		}
+	}
+	return true
+}
+
+// passesMillerRabin raises base to n-1 a bit at a time. For a prime, the power is 1 or -1 when only
+// the exponent's trailing zeros are left, or becomes -1 before the last of them.
+func passesMillerRabin(ctx context.Context, n, base *big.Int) bool {
+	one, power := big.NewInt(1), big.NewInt(1)
+	minusOne := new(big.Int).Sub(n, one)
+	zeros := int(minusOne.TrailingZeroBits())
+	for bit := minusOne.BitLen() - 1; bit > 0 && ctx.Err() == nil; bit-- {
+		power.Mul(power, power).Mod(power, n)
+		if minusOne.Bit(bit) == 1 {
+			power.Mul(power, base).Mod(power, n)
+		}
+		if bit == zeros && power.Cmp(one) == 0 || bit <= zeros && power.Cmp(minusOne) == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // sieve marks which of start, start+step and so on have a small factor, or have one
