@@ -46,7 +46,7 @@ func (rt *Runtime) Declarations(samples ...any) string {
 		}
 		modules.WriteString("}\n")
 	}
-	return types.Namespace() + modules.String()
+	return strings.TrimPrefix(types.Namespace()+modules.String(), "\n")
 }
 
 var notInIdentifier = strings.NewReplacer("-", "_", ".", "_", " ", "_", "/", "_", ":", "_")

@@ -210,6 +210,9 @@ func (d *Declarations) methods(t reflect.Type) (methods []string) {
 
 // Namespace declares the named types that have been met.
 func (d *Declarations) Namespace() string {
+	if len(d.bodies) == 0 {
+		return ""
+	}
 	var text strings.Builder
 	text.WriteString("declare namespace Host {\n")
 	for _, name := range slices.Sorted(maps.Keys(d.bodies)) {
