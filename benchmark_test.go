@@ -58,15 +58,17 @@ func onBaseline(b *testing.B, source string, round func(vm *goja.Runtime, f goja
 
 func BenchmarkCall(b *testing.B) {
 	const double = "(n) => 2 * n"
-	b.Run("gonode", func(b *testing.B) {
+	callWith := func(ctx context.Context, b *testing.B) {
 		mod := load(b, "export const double = "+double, nil)
 		var result int
 		for b.Loop() {
-			if err := mod.Call(context.Background(), "double", &result, 21); err != nil {
+			if err := mod.Call(ctx, "double", &result, 21); err != nil {
 				b.Fatal(err)
 			}
 		}
-	})
+	}
+	b.Run("gonode", func(b *testing.B) { callWith(context.Background(), b) })
+	b.Run("cancellable", func(b *testing.B) { callWith(b.Context(), b) })
 	b.Run("goja_nodejs", func(b *testing.B) {
 		onBaseline(b, double, func(vm *goja.Runtime, f goja.Callable, done chan<- int64) {
 			result, _ := f(nil, vm.ToValue(21))

@@ -19,57 +19,112 @@ import (
 
 // A call is one trip from a Go goroutine to the loop and back.
 type call struct {
-	rt     *Runtime
+	reusable
+	rt *Runtime
+	// A call runs start, or else an export of module.
 	start  func(args []jsbind.Value) jsbind.Value
-	result reflect.Value // a copy of the caller's, if it wants one
-	done   chan error
-	scope  *caller.Scope
-	loan   convert.Loan
+	module *Module
+	export string
+
+	wantsResult bool
+	scope       *caller.Scope
 
 	// counted and nested belong to the loop.
 	counted, nested bool
 
-	// args belong to the caller, who may change them once it has given up.
+	// args belong to the caller, who may change them once it has given up. loan is made when
+	// one of them needs it.
 	lock             sync.Mutex
 	args             []any
+	loan             *convert.Loan
 	begun, abandoned bool
+}
+
+// reusable is what a call that has been answered keeps for the next. Making these would be a
+// third of a short call's time.
+type reusable struct {
+	done   chan error
+	result reflect.Value // a copy of the caller's
+	// posted is what the loop runs, and entered what that runs in the realm.
+	posted, entered func()
+}
+
+var spareCalls sync.Pool
+
+func (rt *Runtime) newCall(args []any) *call {
+	c, _ := spareCalls.Get().(*call)
+	if c == nil {
+		c = new(call)
+		c.done, c.entered = make(chan error, 1), c.enter
+		c.posted = func() { c.rt.realm.Enter(nil, c.entered) }
+	}
+	c.rt, c.args = rt, args
+	return c
+}
+
+func (c *call) recycle() {
+	if c.wantsResult {
+		c.result.SetZero()
+	}
+	*c = call{reusable: c.reusable}
+	spareCalls.Put(c)
 }
 
 // call runs start on the loop, awaits the value that it gives, and stores that in
 // result, which is a pointer or nil.
 func (rt *Runtime) call(ctx context.Context, result any, args []any, start func(args []jsbind.Value) jsbind.Value) error {
-	return (&call{rt: rt, args: args, start: start}).perform(ctx, result)
+	c := rt.newCall(args)
+	c.start = start
+	_, err := c.perform(ctx, result)
+	return err
 }
 
-func (c *call) perform(ctx context.Context, result any) error {
+// perform reports whether the loop has started on the call, which is not to be used again.
+func (c *call) perform(ctx context.Context, result any) (begun bool, err error) {
 	if err := ctx.Err(); err != nil {
-		return err
+		return false, err
 	}
 	rt, target := c.rt, reflect.ValueOf(result)
 	if result != nil {
 		if target.Kind() != reflect.Pointer || target.IsNil() {
-			return fmt.Errorf("gonode: a result must be nil or a non-nil pointer, not %T", result)
+			return false, fmt.Errorf("gonode: a result must be nil or a non-nil pointer, not %T", result)
 		}
-		c.result = reflect.New(target.Type().Elem()).Elem()
-		c.result.Set(target.Elem())
+		target = target.Elem()
+		if !c.result.IsValid() || c.result.Type() != target.Type() {
+			c.result = reflect.New(target.Type()).Elem()
+		}
+		c.wantsResult = true
+		c.result.Set(target)
 	}
-	c.done = make(chan error, 1)
 
-	var err error
 	if rt.onLoop() {
 		err = c.runNested()
 	} else {
 		err = rt.checkNotAwaited(ctx)
 		if err == nil {
 			c.scope = caller.New(ctx, rt.lifetime)
-			rt.thread.Enter(c.enter)
+			c.post()
 			err = c.wait(ctx)
 		}
 	}
-	if err == nil && result != nil {
-		target.Elem().Set(c.result)
+	if err != nil {
+		return c.begun, err
 	}
-	return err
+	if c.wantsResult {
+		target.Set(c.result)
+	}
+	if !c.abandoned {
+		c.recycle()
+	}
+	return true, nil
+}
+
+func (c *call) post() {
+	if c.rt.thread.HasStarted() {
+		c.rt.realm.Loop.Post(c.posted)
+	} else {
+		c.rt.thread.Enter(c.entered)
+	}
 }
 
 func (c *call) enter() {
@@ -99,7 +154,12 @@ func (c *call) run() {
 		return
 	}
 	if thrown := r.Try(func() {
-		value := c.start(args)
+		var value jsbind.Value
+		if c.module != nil {
+			value = c.module.invoke(c.export, args)
+		} else {
+			value = c.start(args)
+		}
 		if c.nested {
 			value = resultIfFulfilled(value)
 		}
@@ -141,8 +201,15 @@ func (c *call) convertArguments() ([]jsbind.Value, error) {
 	c.begun = true
 	values := make([]jsbind.Value, len(c.args))
 	for i, arg := range c.args {
+		values[i] = c.rt.converter.Scalar(arg)
+		if values[i] != nil {
+			continue
+		}
+		if c.loan == nil {
+			c.loan = new(convert.Loan)
+		}
 		var err error
-		values[i], err = c.rt.converter.Lend(&c.loan, arg)
+		values[i], err = c.rt.converter.Lend(c.loan, arg)
 		if err != nil {
 			return nil, fmt.Errorf("gonode: argument %d: %w", i+1, err)
 		}
@@ -154,7 +221,7 @@ func (c *call) convertArguments() ([]jsbind.Value, error) {
 func (c *call) fulfil(value jsbind.Value) {
 	var err error
 	// Once the caller has left, what its result points at is no longer ours to read.
-	if c.result.IsValid() && !c.isAbandoned() {
+	if c.wantsResult && !c.isAbandoned() {
 		err = c.rt.converter.ToGo(value, c.result)
 		if err != nil {
 			err = fmt.Errorf("gonode: result: %w", err)
@@ -179,6 +246,7 @@ func (c *call) answer(err error) {
 	}
 }
 
+// send is the loop's last use of the call.
 func (c *call) send(err error) {
 	c.leave()
 	c.scope.Finish()

@@ -198,6 +198,27 @@ func TestReloadFailsNoCall(t *testing.T) {
 	check(t, pool.Shutdown(t.Context()))
 }
 
+func TestReplacementsRunTheCodeFromBeforeAFailedReload(t *testing.T) {
+	files := fstest.MapFS{}
+	save := func(name, text string) { files[name] = &fstest.MapFile{Data: []byte(text)} }
+	save("app.mjs", `export const exit = () => process.exit(1), version = async () => (await import("./late.mjs")).default`)
+	save("late.mjs", "export default 1")
+	pool, err := gonode.NewPool(t.Context(), gonode.Config{Source: files, OnExit: func(error) {}}, "./app.mjs", 1)
+	check(t, err)
+	defer pool.Close()
+	check(t, pool.Call(t.Context(), "version", nil))
+
+	save("app.mjs", "not JavaScript")
+	save("late.mjs", "export default 2")
+	if pool.Reload(t.Context()) == nil || pool.Call(t.Context(), "exit", nil) == nil {
+		t.Fatal("the reload and the exit should both be errors")
+	}
+	var version int
+	if err := pool.Call(t.Context(), "version", &version); err != nil || version != 1 {
+		t.Errorf("the replacement has version %d, %v", version, err)
+	}
+}
+
 func TestShutdownFinishesCallsAndUncaughtErrorsCanBeSurvived(t *testing.T) {
 	events := make(chan string, 4)
 	config := gonode.Config{OnUncaught: func(_ context.Context, err *gonode.Error) { events <- err.Message }}

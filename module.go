@@ -16,7 +16,10 @@ type Module struct {
 	rt        *Runtime
 	specifier string
 	namespace *jsbind.Object
-	// lacksDefault spares each call a look-up. It belongs to the loop.
+
+	// These spare each call some look-ups, and belong to the loop.
+	bindings     map[string]jsbind.Func
+	isKnown      bool
 	lacksDefault bool
 }
 
@@ -39,12 +42,11 @@ func (rt *Runtime) Import(ctx context.Context, specifier string) (*Module, error
 // export finds an export, and the object that it is a method of. Not every export
 // of a CommonJS module can be seen in its source, so its default is searched too.
 func (m *Module) export(name string) (value, owner jsbind.Value) {
-	value = m.namespace.Get(name)
+	value = m.read(name)
 	if m.lacksDefault && !jsbind.IsUndefined(value) {
 		return value, jsbind.Undefined
 	}
-	owner = jsbind.Get(m.namespace, "default")
-	m.lacksDefault = jsbind.IsUndefined(owner) && !slices.Contains(m.namespace.Keys(), "default")
+	owner = m.read("default")
 	inDefault := jsbind.Get(owner, name)
 	switch {
 	case !jsbind.IsUndefined(inDefault) && (jsbind.IsUndefined(value) || value.SameAs(inDefault)):
@@ -55,6 +57,18 @@ func (m *Module) export(name string) (value, owner jsbind.Value) {
 	return value, jsbind.Undefined
 }
 
+func (m *Module) read(name string) jsbind.Value {
+	if !m.isKnown {
+		m.isKnown = true
+		m.bindings = module.Bindings(m.rt.realm, m.namespace)
+		m.lacksDefault = !slices.Contains(m.namespace.Keys(), "default")
+	}
+	if binding, found := m.bindings[name]; found {
+		return binding.Call(jsbind.Undefined)
+	}
+	return jsbind.Get(m.namespace, name)
+}
+
 // Call calls an exported function, awaits its result if that is a promise, and
 // stores it in result, which is a pointer or nil. Values cross as
 // docs/embedding.md describes, mostly as encoding/json would pass them.
@@ -63,14 +77,19 @@ func (m *Module) export(name string) (value, owner jsbind.Value) {
 // that the call leads to get ctx's values and deadline. If ctx ends, Call returns at once, and
 // the function's code is stopped if it does not soon yield.
 func (m *Module) Call(ctx context.Context, name string, result any, args ...any) error {
-	return m.rt.call(ctx, result, args, m.caller(name))
+	_, err := m.call(ctx, name, result, args)
+	return err
 }
 
-func (m *Module) caller(name string) func(args []jsbind.Value) jsbind.Value {
-	return func(args []jsbind.Value) jsbind.Value {
-		value, owner := m.export(name)
-		return m.rt.realm.CheckFunc(value, name).Call(owner, args...)
-	}
+func (m *Module) call(ctx context.Context, name string, result any, args []any) (begun bool, err error) {
+	c := m.rt.newCall(args)
+	c.module, c.export = m, name
+	return c.perform(ctx, result)
+}
+
+func (m *Module) invoke(name string, args []jsbind.Value) jsbind.Value {
+	value, owner := m.export(name)
+	return m.rt.realm.CheckFunc(value, name).Call(owner, args...)
 }
 
 // Get stores the value of an export in result, after awaiting it if it is a promise.

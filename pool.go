@@ -11,11 +11,15 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gonode/gonode/internal/lib/resolve"
+	"github.com/gonode/gonode/internal/node/module"
 )
 
 // A Pool runs copies of one module on several runtimes, which share compiled code
 // but no state. A call goes to the runtime with the fewest in progress. One that
-// has ended is replaced when it is next needed.
+// has ended is replaced when it is next needed, by one with the same code:
+// only Reload reads the files again.
 type Pool struct {
 	config    Config
 	specifier string
@@ -38,6 +42,7 @@ type poolSlot struct {
 
 type poolMember struct {
 	*Module
+	code     *resolve.Snapshot
 	handlers sync.Map // of http.Handler, by export
 	// inUse is held for reading by each call, and for good once the member is retired.
 	inUse    sync.RWMutex
@@ -84,17 +89,19 @@ func (p *Pool) logExit(err error) {
 	}
 }
 
-func (p *Pool) load(ctx context.Context) (*poolMember, error) {
+// load imports the module from the files that view gives, which is a method of code.
+func (p *Pool) load(ctx context.Context, code *resolve.Snapshot, view func(resolve.FileSystem) resolve.FileSystem) (*poolMember, error) {
 	rt, err := p.newRuntime()
 	if err != nil {
 		return nil, err
 	}
+	module.SetFileSystem(rt.realm, view(module.FileSystem(rt.realm)))
 	loaded, err := rt.Import(ctx, p.specifier)
 	if err != nil {
 		rt.thread.Stop(ErrClosed)
 		return nil, err
 	}
-	return &poolMember{Module: loaded}, nil
+	return &poolMember{Module: loaded, code: code}, nil
 }
 
 func (p *Pool) newRuntime() (*Runtime, error) {
@@ -123,8 +130,10 @@ func (p *Pool) Reload(ctx context.Context) error {
 	p.reloading.Lock()
 	defer p.reloading.Unlock()
 	members := make([]*poolMember, 0, len(p.slots))
+	code := new(resolve.Snapshot)
+	defer code.Settle()
 	for range p.slots {
-		member, err := p.load(ctx)
+		member, err := p.load(ctx, code, code.Recording)
 		if err != nil {
 			for _, unused := range members {
 				unused.rt.thread.Stop(ErrClosed)
@@ -175,7 +184,7 @@ func (p *Pool) replace(ctx context.Context, slot *poolSlot, dead *poolMember) er
 	if slot.current.Load() != dead {
 		return nil
 	}
-	member, err := p.load(ctx)
+	member, err := p.load(ctx, dead.code, dead.code.Replaying)
 	if err != nil {
 		return err
 	}
@@ -222,9 +231,8 @@ func (p *Pool) Call(ctx context.Context, name string, result any, args ...any) (
 	for range attempts {
 		missed := false
 		err = p.use(ctx, func(member *poolMember) error {
-			c := &call{rt: member.rt, args: args, start: member.caller(name)}
-			err := c.perform(ctx, result)
-			missed = err != nil && !c.begun && member.rt.Err() != nil
+			begun, err := member.call(ctx, name, result, args)
+			missed = err != nil && !begun && member.rt.Err() != nil
 			return err
 		})
 		if !missed {

@@ -166,7 +166,7 @@ func fromEpoll(bits uint32) (events Events) {
 // goroutine may call it, even after Close.
 func (p *Poller) Wake() {
 	if p.sleep.wake() {
-		_ = p.file.SetReadDeadline(time.Unix(1, 0)) // fails only after Close
+		_ = p.file.SetReadDeadline(past) // fails only after Close
 	}
 }
 

@@ -31,6 +31,9 @@ const (
 // Forever, like any negative timeout, makes Wait block until there is news.
 const Forever time.Duration = -1
 
+// past is a deadline that has expired. Having a monotonic reading, it is the cheapest to compare.
+var past = time.Now().Add(-time.Second)
+
 // maxBatch is the most events that one Wait returns.
 const maxBatch = 1024
 

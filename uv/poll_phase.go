@@ -21,9 +21,9 @@ func (p *pollPhase) Wait(timeout time.Duration) {
 	// Looking before sleeping spares a busy loop the cost of timing its sleep.
 	l.wait(0)
 	if len(l.ready) == 0 && timeout != 0 {
-		start := time.Now()
+		start := time.Since(processStart) // Now would read two clocks.
 		l.wait(timeout)
-		l.idleTime += time.Since(start)
+		l.idleTime += time.Since(processStart) - start
 	}
 	l.inbox.take(&l.arrived)
 }

@@ -16,11 +16,9 @@ import (
 // deadline, and ends if the caller gives up or the runtime ends. It does not end when a caller
 // that has its answer cancels, so work that a script leaves behind can finish.
 type Scope struct {
-	context.Context // The caller's, without its end.
-
-	deadline time.Time
+	caller   context.Context
 	lifetime context.Context
-	ending   *ending
+	ending   atomic.Pointer[ending] // Most scopes never need one.
 	finished atomic.Bool
 	overdue  atomic.Bool
 	linking  sync.Once
@@ -45,8 +43,14 @@ func New(ctx, lifetime context.Context) *Scope {
 	if ctx == context.Background() {
 		return nil
 	}
-	deadline, _ := ctx.Deadline()
-	return &Scope{Context: context.WithoutCancel(ctx), deadline: deadline, lifetime: lifetime, ending: &ending{done: make(chan struct{})}}
+	return &Scope{caller: ctx, lifetime: lifetime}
+}
+
+func (s *Scope) needEnding() *ending {
+	if s.ending.Load() == nil {
+		s.ending.CompareAndSwap(nil, &ending{done: make(chan struct{})})
+	}
+	return s.ending.Load()
 }
 
 // Of returns the scope of the running code, or nil.
@@ -66,7 +70,7 @@ func (s *Scope) Async() *jsbind.Context {
 // Abandon says that the caller has given up, and whether the call's code must be stopped.
 func (s *Scope) Abandon(err error, stop bool) {
 	if s != nil && !s.finished.Load() {
-		s.ending.end(err)
+		s.needEnding().end(err)
 		s.overdue.Store(stop)
 	}
 }
@@ -87,7 +91,7 @@ func (s *Scope) ForHost(lifetime context.Context) context.Context {
 	case s == nil:
 		return lifetime
 	case s.finished.Load():
-		return withValues{lifetime, s.Context}
+		return withValues{lifetime, s}
 	}
 	return s
 }
@@ -100,27 +104,31 @@ type withValues struct {
 func (c withValues) Value(key any) any { return c.values.Value(key) }
 
 // Deadline implements context.Context.
-func (s *Scope) Deadline() (time.Time, bool) { return s.deadline, !s.deadline.IsZero() }
+func (s *Scope) Deadline() (time.Time, bool) { return s.caller.Deadline() }
+
+// Value implements context.Context. Package context must not find the caller's end through it.
+func (s *Scope) Value(key any) any { return context.WithoutCancel(s.caller).Value(key) }
 
 // Done implements context.Context.
 func (s *Scope) Done() <-chan struct{} {
 	s.linking.Do(func() {
-		ending := s.ending
+		ending := s.needEnding()
 		unlink := context.AfterFunc(s.lifetime, func() { ending.end(context.Canceled) })
 		// Most scopes never end, and the runtime must not keep one for each call it has served.
 		runtime.AddCleanup(s, func(unlink func() bool) { unlink() }, unlink)
 	})
-	return s.ending.done
+	return s.needEnding().done
 }
 
 // Err implements context.Context.
 func (s *Scope) Err() error {
 	if err := s.lifetime.Err(); err != nil {
-		s.ending.end(err)
+		s.needEnding().end(err)
 	}
+	ending := s.needEnding()
 	select {
-	case <-s.ending.done:
-		return s.ending.err
+	case <-ending.done:
+		return ending.err
 	default:
 		return nil
 	}

@@ -27,6 +27,23 @@ func (c *Converter) ToJS(value any) (result jsbind.Value, err error) {
 	return result, err
 }
 
+// Scalar is ToJS for the commonest values that cannot fail and need no loan. It gives nil for others.
+func (c *Converter) Scalar(value any) jsbind.Value {
+	switch value := value.(type) {
+	case bool:
+		return c.Realm.Bool(value)
+	case float64:
+		return c.Realm.Number(value)
+	case int:
+		if value >= -jsbind.MaxSafeInteger && value <= jsbind.MaxSafeInteger {
+			return c.Realm.Int(value)
+		}
+	case string:
+		return c.Realm.String(value)
+	}
+	return nil
+}
+
 // guard makes an error of what a script's getter throws, and of a panic in a method such as MarshalJSON.
 func (c *Converter) guard(convert func() error) error {
 	return Recovering(func() (err error) {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -27,7 +28,31 @@ const maxItems = 1 << 26
 // ToGo stores a JavaScript value in target, which must be settable. A struct keeps the fields
 // that the value lacks. Nothing that target already points at is changed.
 func (c *Converter) ToGo(value jsbind.Value, target reflect.Value) error {
+	if scalarToGo(value, target) {
+		return nil
+	}
 	return c.guard(func() error { return c.toGo(value, target, 0) })
+}
+
+// scalarToGo stores the commonest values that cannot fail, and reports whether value is one.
+func scalarToGo(value jsbind.Value, target reflect.Value) bool {
+	switch t := target.Type(); {
+	case t == reflect.TypeFor[int]():
+		integer, isInteger := gojaabi.AsInteger(value)
+		if isInteger {
+			target.SetInt(integer)
+		}
+		return isInteger
+	case t == reflect.TypeFor[float64]() && goja.IsNumber(value):
+		target.SetFloat(value.ToFloat())
+	case t == reflect.TypeFor[string]() && goja.IsString(value):
+		target.SetString(value.String())
+	case t == reflect.TypeFor[bool]() && jsbind.IsBool(value):
+		target.SetBool(value.ToBoolean())
+	default:
+		return false
+	}
+	return true
 }
 
 func (c *Converter) mismatch(v jsbind.Value, target reflect.Value) error {

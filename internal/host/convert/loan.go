@@ -70,6 +70,9 @@ func (l *Loan) use(f func() error) error {
 // Revoke makes every use fail from now on, and waits for any that is in progress. It gives up on
 // one that is blocked, which a caller who has cancelled cannot be made to wait for.
 func (l *Loan) Revoke() {
+	if l == nil {
+		return
+	}
 	l.revoked.Store(true)
 	if !l.awaitUses() && l.response != nil {
 		_ = http.NewResponseController(l.response).SetWriteDeadline(time.Now()) // Not every writer has one.
@@ -90,7 +93,7 @@ func (l *Loan) awaitUses() (over bool) {
 // Return ends the loan of a call that was not cancelled, if it holds an HTTP response. Nothing
 // may be written to one after its handler has returned.
 func (l *Loan) Return() {
-	if l.response != nil {
+	if l != nil && l.response != nil {
 		l.Revoke()
 	}
 }
@@ -102,7 +105,7 @@ func (l *Loan) AfterWrites(f func()) {
 }
 
 // HasWriters reports whether AfterWrites could have to wait.
-func (l *Loan) HasWriters() bool { return len(l.writers) > 0 }
+func (l *Loan) HasWriters() bool { return l != nil && len(l.writers) > 0 }
 
 func (l *Loan) checkFlushed() {
 	if l == nil || l.onFlushed == nil {

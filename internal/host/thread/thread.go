@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gonode/gonode/internal/node/module"
@@ -36,6 +37,7 @@ type Thread struct {
 	end      context.CancelCauseFunc
 	finished chan struct{}
 	starting sync.Once
+	started  atomic.Bool
 	children sync.WaitGroup
 
 	callbackLimit time.Duration
@@ -113,12 +115,16 @@ func (t *Thread) Enter(f func()) {
 	first := false
 	t.starting.Do(func() {
 		first = true
+		t.started.Store(true)
 		go t.run(f)
 	})
 	if !first {
 		t.Realm.Loop.Post(func() { t.Realm.Enter(nil, f) })
 	}
 }
+
+// HasStarted reports whether Enter has been called, after which it only posts to the loop.
+func (t *Thread) HasStarted() bool { return t.started.Load() }
 
 func (t *Thread) run(entry func()) {
 	outcome := t.platform.Run(t.Realm, func() {

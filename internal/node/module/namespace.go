@@ -87,3 +87,14 @@ func (n *namespace) refresh() {
 		n.realm.Try(func() { n.read(name) })
 	}
 }
+
+// Bindings returns functions that read the exports of an imported module, at less cost than its
+// namespace does. It gives nil for any other object.
+func Bindings(r *jsbind.Realm, object *jsbind.Object) map[string]jsbind.Func {
+	for _, m := range loaderOf(r).records {
+		if m.namespace != nil && m.namespace.object == object {
+			return m.namespace.getters
+		}
+	}
+	return nil
+}
