@@ -77,6 +77,7 @@ func (r *Realm) Enter(context *Context, callback func()) (completed bool) {
 	r.SetContext(nil)
 	r.inCallback = false
 	r.Engine.Machine.ClearUnused()
+	r.Engine.ReleaseWeakValues()
 	if r.observer != nil {
 		r.observer.End()
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/js/builtins"
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/interpreter"
 	"github.com/gonode/gonode/internal/js/objects"
@@ -89,6 +90,11 @@ func Of(v goja.Value) Kind {
 		return Array
 	case *regexp.Instance:
 		return RegExp
+	case *builtins.WeakCollection:
+		if self.IsMap {
+			return WeakMap
+		}
+		return WeakSet
 	case *promise.Promise:
 		return Promise
 	case *interpreter.Generator:
@@ -117,10 +123,6 @@ func Of(v goja.Value) Kind {
 		return Set
 	case "setIterObject":
 		return SetIterator
-	case "weakMapObject":
-		return WeakMap
-	case "weakSetObject":
-		return WeakSet
 	case "Promise":
 		return Promise
 	case "proxyObject":

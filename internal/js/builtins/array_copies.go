@@ -15,6 +15,8 @@ func (r *Realm) replaceArrayCopies() {
 	r.ArrayPrototype.Shortcut("concat", r.concat)
 	r.ArrayPrototype.Shortcut("map", r.mapElements)
 	r.ArrayPrototype.Shortcut("filter", r.filter)
+	r.ArrayPrototype.Shortcut("flat", r.flat)
+	r.ArrayPrototype.Shortcut("flatMap", r.flatMap)
 	r.arrayClass.Shortcut("from", r.from)
 	r.arrayClass.Replace("isArray", func(call Call) Value {
 		object, ok := call.Argument(0).(*goja.Object)
@@ -155,6 +157,53 @@ func (r *Realm) filter(call Call) Value {
 		}
 	}
 	return result.Value()
+}
+
+// flat leaves to goja a depth at which cycles need looking for.
+func (r *Realm) flat(call Call) Value {
+	const deepest = 5000
+
+	array, _ := r.copyableStorage(call.This)
+	depth, hasDepth := position(call.Argument(0), deepest+1, 1)
+	if array == nil || !hasDepth || depth > deepest {
+		return nil
+	}
+	result := r.NewBlankArray(0, array.Len())
+	r.Building(result)
+	defer r.Built()
+	r.appendFlattened(result, call.This, depth+1)
+	return result.Value()
+}
+
+func (r *Realm) flatMap(call Call) Value {
+	array, _ := r.copyableStorage(call.This)
+	if array == nil {
+		return nil
+	}
+	v, result := r.newVisit(call), r.NewBlankArray(0, array.Len())
+	r.Building(result)
+	defer r.Built()
+	for i := range v.length {
+		if element := v.at(i); element != nil {
+			r.appendFlattened(result, v.call(element, i), 1)
+		}
+	}
+	return result.Value()
+}
+
+func (r *Realm) appendFlattened(result *objects.Array, item Value, depth int) {
+	list, isObject := item.(*goja.Object)
+	if depth == 0 || !isObject || !objects.IsArray(list) {
+		result.Append(item)
+		return
+	}
+	r.Machine.Poll()
+	v := visit{machine: r.Machine, list: list, array: r.AdoptArray(list), length: objects.LengthOf(list)}
+	for i := range v.length {
+		if element := v.at(i); element != nil {
+			r.appendFlattened(result, element, depth-1)
+		}
+	}
 }
 
 func (r *Realm) from(call Call) Value {

@@ -41,6 +41,7 @@ func (r *Realm) Init(realm *interpreter.Realm) {
 	r.replaceStringMethods()
 	r.replaceObjectMethods()
 	r.replaceFunctionMethods()
+	r.replaceCollectionMethods()
 	r.Global.Amend(objects.NameKey("Proxy"), r.repairProxy)
 	r.addMissingBuiltins()
 }

@@ -11,7 +11,7 @@ import (
 
 func (r *Realm) replaceObjectMethods() {
 	class := r.Adopt(r.GlobalObject("Object"))
-	class.Shortcut("keys", r.keys)
+	class.Shortcut("keys", r.keyLister(false))
 	class.Replace("values", r.lister(func(_, value Value) Value { return value }))
 	class.Replace("entries", r.lister(func(key, value Value) Value { return r.ArrayFrom(key, value) }))
 	class.Replace("assign", r.assign)
@@ -19,9 +19,11 @@ func (r *Realm) replaceObjectMethods() {
 	class.Shortcut("freeze", r.restricter(true))
 	class.Shortcut("seal", r.restricter(false))
 	class.Replace("fromEntries", r.fromEntries)
-	for _, name := range [...]string{"defineProperty", "defineProperties", "getOwnPropertyNames", "getOwnPropertyDescriptors"} {
+	for _, name := range [...]string{"defineProperty", "defineProperties", "getOwnPropertyDescriptors"} {
 		class.Shortcut(name, r.adoptFirstArgument)
 	}
+	class.Shortcut("getOwnPropertyDescriptor", r.describeProperty)
+	class.Shortcut("getOwnPropertyNames", r.keyLister(true))
 	class.Shortcut("hasOwn", func(call Call) Value { return hasOwn(call.Argument(0), call.Argument(1)) })
 	r.ObjectPrototype.Shortcut("hasOwnProperty", func(call Call) Value { return hasOwn(call.This, call.Argument(0)) })
 
@@ -33,6 +35,13 @@ func (r *Realm) replaceObjectMethods() {
 		for _, name := range [...]string{"set", "defineProperty", "deleteProperty", "ownKeys"} {
 			reflect.Shortcut(name, r.adoptFirstArgument)
 		}
+		reflect.Shortcut("getOwnPropertyDescriptor", r.describeProperty)
+		reflect.Shortcut("apply", func(call Call) Value {
+			if !objects.IsCallable(call.Argument(0)) || !objects.IsObject(call.Argument(2)) {
+				return nil
+			}
+			return objects.Invoke(call.Argument(0).(*goja.Object), call.Argument(1), r.argumentList(call.Argument(2))...)
+		})
 	})
 }
 
@@ -48,20 +57,24 @@ func (r *Realm) adoptFirstArgument(call Call) Value {
 func (r *Realm) fromEntries(call Call) Value {
 	result := r.NewObject()
 	r.ForEach(call.Argument(0), func(item Value) {
-		pair, ok := item.(*goja.Object)
-		if !ok {
-			panic(r.NewError(objects.TypeError, "Iterator value %s is not an entry object", objects.Describe(item)))
-		}
-		key := gojaabi.OrUndefined(pair.GetIdx(0))
-		value := gojaabi.OrUndefined(pair.GetIdx(1))
+		key, value := r.readPair(item)
 		result.Put(objects.KeyOf(key), value)
 	})
 	return result.Value()
 }
 
-func (r *Realm) keys(call Call) Value {
-	if object, ok := call.Argument(0).(*goja.Object); ok && r.Adopt(object) != nil {
-		return r.NewArray(objects.Of(object).StringKeys(false, nil))
+func (r *Realm) keyLister(all bool) gojaabi.Native {
+	return func(call Call) Value {
+		if object, ok := call.Argument(0).(*goja.Object); ok && r.Adopt(object) != nil {
+			return r.NewArray(objects.Of(object).StringKeys(all, nil))
+		}
+		return nil
+	}
+}
+
+func (r *Realm) describeProperty(call Call) Value {
+	if object, ok := call.Argument(0).(*goja.Object); ok {
+		return r.DescribeEntry(objects.KeyOf(call.Argument(1)).Own(object))
 	}
 	return nil
 }

@@ -28,6 +28,10 @@ func (r *Realm) replaceStringMethods() {
 	texts.Shortcut("startsWith", startsWith)
 	texts.Shortcut("endsWith", endsWith)
 	texts.Shortcut("split", r.split)
+	texts.Shortcut("replace", r.replacer(false))
+	texts.Shortcut("replaceAll", r.replacer(true))
+	texts.Shortcut("at", characterAt)
+	texts.Shortcut("normalize", normalize)
 	texts.Shortcut("trim", trimmer(true, true))
 	texts.Shortcut("trimStart", trimmer(true, false))
 	texts.Shortcut("trimEnd", trimmer(false, true))
@@ -85,6 +89,29 @@ func charAt(call Call) Value {
 		return gojaabi.Character(unit)
 	}
 	return nil
+}
+
+func characterAt(call Call) Value {
+	index, isInteger := gojaabi.AsInteger(call.Argument(0))
+	text, _ := gojaabi.TextOf(call.This)
+	if index < 0 {
+		index += int64(text.Len())
+	}
+	if !isInteger || uint64(index) >= uint64(text.Len()) {
+		return nil
+	}
+	return gojaabi.Character(text.At(int(index)))
+}
+
+// normalize knows that ASCII is in every form.
+func normalize(call Call) Value {
+	text, isString := gojaabi.TextOf(call.This)
+	form, _ := gojaabi.AsASCII(call.Argument(0))
+	isKnown := gojaabi.IsUndefined(call.Argument(0)) || slices.Contains([]string{"NFC", "NFD", "NFKC", "NFKD"}, form)
+	if !isString || text.Units != nil || !isKnown {
+		return nil
+	}
+	return call.This
 }
 
 func fromCharCode(call Call) Value {
@@ -251,6 +278,30 @@ func (r *Realm) split(call Call) Value {
 		start = end + s.sought.Len()
 	}
 	return parts.Value()
+}
+
+// replacer is for a string that is sought, and a replacement that has no $ pattern.
+func (r *Realm) replacer(all bool) gojaabi.Native {
+	return func(call Call) Value {
+		s, ok := searchOf(call)
+		replacement, isString := gojaabi.TextOf(call.Argument(1))
+		if !ok || !isString || s.sought.Len() == 0 || strings.Contains(replacement.ASCII, "$") || slices.Contains(replacement.Units, '$') {
+			return nil
+		}
+
+		parts, start := make([]Value, 0, 2), 0
+		for end := s.from(0); end >= 0; end = s.from(start) {
+			parts, start = append(parts, gojaabi.Substring(call.This, start, end)), end+s.sought.Len()
+			if !all {
+				break
+			}
+		}
+		if len(parts) == 0 {
+			return call.This
+		}
+		r.CheckStringLength(float64(s.text.Len()) + float64(len(parts))*float64(replacement.Len()-s.sought.Len()))
+		return gojaabi.Join(append(parts, gojaabi.Substring(call.This, start, s.text.Len())), call.Argument(1))
+	}
 }
 
 func trimmer(atStart, atEnd bool) gojaabi.Native {

@@ -230,7 +230,7 @@ func LooksUpOrdinarily(object *goja.Object) bool {
 }
 
 var ordinaryTypes = map[string]bool{
-	"mapObject": true, "setObject": true, "weakMapObject": true, "weakSetObject": true, "dateObject": true,
+	"mapObject": true, "setObject": true, "dateObject": true,
 	"typedArrayObject": true, "arrayBufferObject": true, "dataViewObject": true,
 }
 

@@ -14,6 +14,8 @@ const (
 	// Shuffle also looks at or changes values further down the stack.
 	Shuffle
 
+	CopyRest // Of an object pattern, from the PatternSource on top.
+
 	Constant
 	Hole
 	Duplicate  // The value at depth N.
@@ -340,7 +342,7 @@ func instructionTypes() map[string]instructionType {
 		"_deleteElemStrict":       {DeleteElement, Strict, binary, nil},
 		"_checkObjectCoercible":   {RequireObjectCoercible, 0, unary, nil},
 		"_createDestructSrc":      {Shuffle, 0, pushes, nil},
-		"_copyRest":               {Shuffle, 0, pushes, nil},
+		"_copyRest":               {CopyRest, 0, pushes, nil},
 
 		"_newObject":           {NewObject, 0, pushes, nil},
 		"putProp":              {InitProperty, 0, binary, identifier},

@@ -2,6 +2,7 @@ package gojaabi
 
 import (
 	"slices"
+	"strconv"
 	"unicode/utf8"
 	"unsafe"
 
@@ -191,6 +192,12 @@ func CopyASCII(text string) goja.Value {
 	result, room := newASCII(len(text))
 	copy(room, text)
 	return result
+}
+
+// Decimal returns the string of an integer.
+func Decimal(integer int64) goja.Value {
+	var room [20]byte
+	return CopyASCII(string(strconv.AppendInt(room[:0], integer, 10)))
 }
 
 // newASCII returns a string and its storage, which the caller must fill at once. A

@@ -166,6 +166,11 @@ func (r *Realm) spreadProperties(*gojaabi.Operation) {
 	m.Drop(1)
 }
 
+func (r *Realm) copyRest(*gojaabi.Operation) {
+	m := r.Machine
+	m.Push(r.RestOf(gojaabi.As[gojaabi.PatternSource](m.Peek(0).(*goja.Object))))
+}
+
 func (r *Realm) appendSpread(*gojaabi.Operation) {
 	m := r.Machine
 	r.AppendSpread(objects.ArrayOf(m.Peek(1)), m.Peek(0))

@@ -50,6 +50,7 @@ func init() {
 		gojaabi.DeleteElement:          (*Realm).deleteProperty,
 		gojaabi.RequireObjectCoercible: func(r *Realm, _ *gojaabi.Operation) { r.RequireDestructurable(r.Machine.Peek(0)) },
 		gojaabi.SpreadProperties:       (*Realm).spreadProperties,
+		gojaabi.CopyRest:               (*Realm).copyRest,
 		gojaabi.AppendSpread:           (*Realm).appendSpread,
 		gojaabi.NewTemplateObject:      (*Realm).newTemplateObject,
 		gojaabi.NewArguments:           func(r *Realm, o *gojaabi.Operation) { r.Machine.Push(r.NewArguments(o, r.Machine.Scope())) },

@@ -32,6 +32,7 @@ func (a *arrayIteration) init(r *Realm) {
 	a.values = r.ArrayPrototype.OwnData(iteratorKey)
 	a.prototype = r.Adopt(Invoke(a.values.(*goja.Object), r.ArrayPrototype.Value()).(*goja.Object).Prototype())
 	a.next = a.prototype.OwnData(nextKey)
+	r.QuickenIterators(a.prototype)
 	a.iteratorMethod, a.nextMethod, a.returnMethod = r.NewReadCache(iteratorKey), r.NewReadCache(nextKey), r.NewReadCache(returnKey)
 }
 
@@ -92,9 +93,9 @@ type Iterator struct {
 	Open       gojaabi.OpenIterator
 	NextMethod Value
 
-	realm      *Realm
-	stepper    Stepper
-	stepNative func(Value) (Value, bool)
+	realm   *Realm
+	stepper Stepper
+	native  nativeIterator
 }
 
 // Iterate starts to use an iterable. It gives nil if value is not one. The second result
@@ -134,7 +135,7 @@ func (r *Realm) IteratorFrom(value Value, method *goja.Object, key *goja.Symbol)
 	if stepper, ok := gojaabi.ImplementationOf(object).(Stepper); ok && stepper.StepsWith(iterator.NextMethod) {
 		iterator.stepper = stepper
 	} else {
-		iterator.stepNative = gojaabi.StepperOf(object, iterator.NextMethod)
+		iterator.native = nativeIteratorOf(object, iterator.NextMethod)
 	}
 	return iterator
 }
@@ -158,9 +159,8 @@ func (i *Iterator) step(object *goja.Object) (value Value, done bool) {
 	if i.stepper != nil {
 		return i.stepper.Step()
 	}
-	if i.stepNative != nil {
-		value, more := i.stepNative(gojaabi.Undefined)
-		return gojaabi.OrUndefined(value), !more
+	if i.native.advance != nil {
+		return i.native.step(i.realm)
 	}
 
 	return i.realm.ReadIteratorResult(i.realm.CallMethod(i.NextMethod, object))

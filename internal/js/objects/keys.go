@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dop251/goja"
+	"github.com/dop251/goja/unistring"
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
 )
@@ -173,9 +174,31 @@ func (o *Object) CopyFrom(source Value) {
 	}
 }
 
+// RestOf makes the object of `...rest` in a pattern.
+func (r *Realm) RestOf(source *gojaabi.PatternSource) *goja.Object {
+	entries := EntriesOf(source.Wrapped.ToObject(r.VM), true)
+	if entries.own == nil { // A proxy must not be asked about the other keys.
+		entries.keys = slices.DeleteFunc(entries.keys, func(key Value) bool { return wasRead(source, KeyOf(key)) })
+	}
+	rest := r.NewInstance(r.ObjectPrototype.Value(), entries.Size())
+	for key, entry := entries.Next(); key != nil; key, entry = entries.Next() {
+		if !wasRead(source, KeyOf(key)) {
+			rest.Put(KeyOf(key), entries.Value(key, entry))
+		}
+	}
+	return rest.Value()
+}
+
+func wasRead(source *gojaabi.PatternSource, key Key) bool {
+	if key.IsIndex() {
+		key.name = unistring.String(key.String())
+	}
+	return source.WasRead(key.name, key.symbol)
+}
+
 // cloneFrom gives an empty object the shape of one that has only plain data, if it can.
 func (o *Object) cloneFrom(source *Object) bool {
-	if source == nil || o.shape != o.shape.realm.shapes.object || source.shape.class != o.shape.class {
+	if source == nil || o.shape != o.shape.realm.shapes.object || source.shape.class != o.shape.class || source.Realm() != o.Realm() {
 		return false
 	}
 	if source.shape.dictionary || !source.shape.extensible || source.HasElements() || slices.ContainsFunc(source.slots, gojaabi.IsDescriptor) {

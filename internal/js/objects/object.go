@@ -23,6 +23,7 @@ type rareParts struct {
 	elements *elements // Unless the object is an Array, which has them in itself.
 	hidden   *HiddenState
 	private  []privateMembers
+	weak     *weakEntries
 }
 
 func (o *Object) rareParts() *rareParts {

@@ -59,6 +59,8 @@ type agent struct {
 	// versions counts the changes to prototypes, for each group of keys. See lookup.
 	versions [keyGroups]uint32
 
+	abandoned *abandonedTables // Made on first use.
+
 	memoryLimit float64
 	admit       func(bytes int64)
 	building    []*Array
@@ -211,6 +213,9 @@ func (r *Realm) Concat(left, right Value) Value {
 func (r *Realm) ToString(value Value) Value {
 	if gojaabi.IsString(value) {
 		return value
+	}
+	if integer, ok := gojaabi.AsInteger(value); ok {
+		return gojaabi.Decimal(integer)
 	}
 	if text := value.ToString(); gojaabi.IsString(text) {
 		return text

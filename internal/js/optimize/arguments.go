@@ -125,3 +125,30 @@ func (a *deferredArguments) forwarding(plain *methodCall, apply value) expressio
 		return plain.callOther(receiver, base)
 	})
 }
+
+// slicing is `slice.call(arguments)`, with or without a start that is a constant.
+func (a *deferredArguments) slicing(plain *functionCall, slice value) expression {
+	start, isConstant := int64(0), len(plain.arguments) == 1
+	if len(plain.arguments) == 2 {
+		if given, ok := plain.arguments[1].node.(*constant); ok {
+			start, isConstant = gojaabi.AsInteger(given.value)
+		}
+	}
+	if !isConstant || start < 0 {
+		return plain
+	}
+
+	object := plain.arguments[0].node.(*argumentsObject)
+	return expressionFunc(func(m *machine) value {
+		receiver := plain.receiver.get(m)
+		function := plain.method.read(m, receiver)
+		if !gojaabi.Identical(function, plain.original) || !gojaabi.Identical(receiver, slice) || object.isMade(m) {
+			return plain.proceed(m, function, receiver)
+		}
+		copied := object.realm.NewBlankArray(0, max(m.ArgumentCount()-int(start), 0))
+		for i := int(start); i < m.ArgumentCount(); i++ {
+			copied.Append(object.element(m, i))
+		}
+		return copied.Value()
+	})
+}

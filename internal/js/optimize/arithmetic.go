@@ -2,7 +2,6 @@ package optimize
 
 import (
 	"math"
-	"strconv"
 
 	"github.com/dop251/goja"
 
@@ -144,8 +143,7 @@ func (n *arithmetic) leaveToInstruction(m *machine, left, right value) (int64, v
 func asText(integer int64, other value) value {
 	switch {
 	case other == nil:
-		var room [20]byte
-		return gojaabi.CopyASCII(string(strconv.AppendInt(room[:0], integer, 10)))
+		return gojaabi.Decimal(integer)
 	case gojaabi.IsString(other):
 		return other
 	}
@@ -176,10 +174,15 @@ func (n *arithmetic) computeFloats(m *machine, x, y float64) (int64, value) {
 	default:
 		return n.computeBits(m, x, y)
 	}
-	if integer, isWhole := gojaabi.Whole(result); isWhole {
+	return unboxFloat(m, result)
+}
+
+// unboxFloat turns a number into the results of compute.
+func unboxFloat(m *machine, number float64) (int64, value) {
+	if integer, isWhole := gojaabi.Whole(number); isWhole {
 		return integer, nil
 	}
-	return 0, m.Number(result)
+	return 0, m.Number(number)
 }
 
 // computeBits has the commonest use of a float with a bit operator, `x | 0`, and leaves the rest.

@@ -10,13 +10,16 @@ import (
 // intrinsics is the built-in methods whose calls have nodes of their own. Each of those
 // checks that the method is still the original.
 type intrinsics struct {
-	charCodeAt, push, call, apply func() *goja.Object
-	typedLength                   *goja.Object // The getter, once there are typed arrays.
+	charCodeAt, push, slice, call, apply func() *goja.Object
+	math                                 map[string]func() *goja.Object // Once there is a Math.
+	typedLength                          *goja.Object                   // The getter, once there are typed arrays.
 }
 
 func (i *intrinsics) init(r *objects.Realm) {
 	i.charCodeAt = r.StringPrototype.Keep(objects.NameKey("charCodeAt"))
 	i.push = r.ArrayPrototype.Keep(objects.NameKey("push"))
+	i.slice = r.ArrayPrototype.Keep(objects.NameKey("slice"))
+	r.Global.Amend(objects.NameKey("Math"), func(namespace value) { i.math = keepMath(r.Adopt(namespace.(*goja.Object))) })
 	i.call = r.FunctionPrototype.Keep(objects.NameKey("call"))
 	i.apply = r.FunctionPrototype.Keep(objects.NameKey("apply"))
 	r.AmendTypedArrays(func(prototype *objects.Object) {
@@ -33,25 +36,29 @@ func (c *compiler) intrinsic(plain *methodCall, arguments []*tree) expression {
 	switch name := plain.method.cache.Key().Name(); {
 	case plain.spreads != nil:
 	case name == "charCodeAt" && len(arguments) == 1:
-		index := numberOperand{operand: plain.arguments[0]}
-		index.number, _ = index.node.(numeric)
-		return &charCodeAt{*plain, c.intrinsics.charCodeAt(), index}
+		return &charCodeAt{*plain, c.intrinsics.charCodeAt(), plain.arguments[0].asNumber()}
 	case name == "push" && len(arguments) == 1:
 		return &arrayPush{*plain, c.intrinsics.push()}
+	case name == "call" && len(arguments) > 0 && c.arguments.isVariable(arguments[0]):
+		return c.arguments.slicing(&functionCall{*plain, c.intrinsics.call()}, c.intrinsics.slice())
 	case name == "call" && len(arguments) > 0:
 		return &functionCall{*plain, c.intrinsics.call()}
 	case name == "apply" && len(arguments) == 2 && c.arguments.isVariable(arguments[1]):
 		return c.arguments.forwarding(plain, c.intrinsics.apply())
+	default:
+		return c.mathCall(plain)
 	}
 	return nil
 }
 
-// finish calls a function with one argument that has been evaluated.
-func (n *methodCall) finish(m *machine, function, receiver, argument value) value {
+// finish calls a function with arguments that have been evaluated.
+func (n *methodCall) finish(m *machine, function, receiver value, arguments ...value) value {
 	base := m.Height()
 	m.Push(function)
 	m.Push(receiver)
-	m.Push(argument)
+	for _, argument := range arguments {
+		m.Push(argument)
+	}
 	m.SetPC(n.callSite.pc)
 	return n.callOther(function, base)
 }
@@ -112,7 +119,10 @@ type functionCall struct {
 
 func (n *functionCall) eval(m *machine) value {
 	receiver := n.receiver.get(m)
-	function := n.method.read(m, receiver)
+	return n.proceed(m, n.method.read(m, receiver), receiver)
+}
+
+func (n *functionCall) proceed(m *machine, function, receiver value) value {
 	if !gojaabi.Identical(function, n.original) || !objects.IsCallable(receiver) {
 		return n.invoke(m, function, receiver)
 	}

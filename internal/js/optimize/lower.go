@@ -25,10 +25,11 @@ func (c *compiler) operands(trees []*tree) []operand {
 	return list
 }
 
-func (c *compiler) numberOperand(t *tree) numberOperand {
-	result := numberOperand{operand: c.operand(t)}
-	result.number, _ = result.node.(numeric)
-	return result
+func (c *compiler) numberOperand(t *tree) numberOperand { return c.operand(t).asNumber() }
+
+func (o operand) asNumber() numberOperand {
+	number, _ := o.node.(numeric)
+	return numberOperand{o, number}
 }
 
 // appendEffects adds the parts of a tree that matter when its value is not wanted.

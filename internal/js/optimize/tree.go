@@ -200,7 +200,7 @@ func (s *stack) absorbOperation(o *operation) bool {
 // isExpression is false for an instruction that jumps, suspends, or works deep in the stack.
 func isExpression(o *operation) bool {
 	switch o.Opcode {
-	case gojaabi.Shuffle, gojaabi.DeclareGlobals, gojaabi.CallEval, gojaabi.Return, gojaabi.NextOrJump,
+	case gojaabi.Shuffle, gojaabi.CopyRest, gojaabi.DeclareGlobals, gojaabi.CallEval, gojaabi.Return, gojaabi.NextOrJump,
 		gojaabi.NewClass, gojaabi.NewStaticInitializer, gojaabi.RunStaticInitializer, gojaabi.DefineComputedKey, gojaabi.DefinePrivateMethod,
 		gojaabi.Yield, gojaabi.YieldDelegate, gojaabi.Await, gojaabi.AwaitNext, gojaabi.AwaitedOrJump, gojaabi.AwaitCloseOrJump,
 		gojaabi.Try, gojaabi.LeaveTry, gojaabi.EnterFinally, gojaabi.LeaveFinally, gojaabi.Throw, gojaabi.ThrowConstant:
