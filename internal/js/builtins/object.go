@@ -36,6 +36,7 @@ func (r *Realm) replaceObjectMethods() {
 			reflect.Shortcut(name, r.adoptFirstArgument)
 		}
 		reflect.Shortcut("getOwnPropertyDescriptor", r.describeProperty)
+		reflect.Wrap("construct", constructForTarget)
 		reflect.Shortcut("apply", func(call Call) Value {
 			if !objects.IsCallable(call.Argument(0)) || !objects.IsObject(call.Argument(2)) {
 				return nil

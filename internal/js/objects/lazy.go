@@ -78,13 +78,6 @@ func (o *Object) Keep(key Key) func() *goja.Object {
 	}
 }
 
-// OriginalGlobal returns what a built-in global was at first, or nil if there is no such data.
-func (r *Realm) OriginalGlobal(name string) Value {
-	key := StringKey(name)
-	r.Global.Own(key)
-	return r.originals[key.name]
-}
-
 // entry reads a slot.
 func (o *Object) entry(index int) Value {
 	o.makeSlots()

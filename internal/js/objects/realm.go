@@ -115,6 +115,23 @@ func (r *Realm) Init(vm *goja.Runtime, owner Owner, parent *Realm) {
 	}
 }
 
+// OriginalGlobal returns what a built-in global was at first, or nil if there is no such data.
+func (r *Realm) OriginalGlobal(name string) Value {
+	key := StringKey(name)
+	r.Global.Own(key)
+	return r.originals[key.name]
+}
+
+// Counterpart takes the prototype of a global class of another realm, and returns r's. It gives nil for any other object.
+func (r *Realm) Counterpart(prototype *goja.Object) *goja.Object {
+	for name, original := range RealmOf(prototype).originals {
+		if class, ok := original.(*goja.Object); ok && gojaabi.Identical(dataOf(prototypeKey.Own(class)), prototype) {
+			return r.Prototype(name.String())
+		}
+	}
+	return nil
+}
+
 // GlobalObject is OriginalGlobal for one that is known to hold an object.
 func (r *Realm) GlobalObject(name string) *goja.Object { return r.OriginalGlobal(name).(*goja.Object) }
 

@@ -65,6 +65,13 @@ test('a class may extend one of another context', () => {
   }
 });
 
+test('a new target with no prototype gives one from its own context', () => {
+  const run = newContext();
+  const target = run('function Target() {} Target.prototype = null; Target');
+  assert.ok(Reflect.construct(Map, [], target) instanceof run('Map'));
+  assert.strictEqual(Object.getPrototypeOf(Reflect.construct(function () {}, [], target.bind())), run('Object.prototype'));
+});
+
 test('hot code sees changes to the prototypes of another context', () => {
   const prototype = { value: 1 };
   const object = Object.create(Object.create(prototype));
