@@ -24,6 +24,15 @@ func (r *Realm) QueueMicrotask(f func()) {
 	*r.jobs = append(*r.jobs, func() { r.Isolate(f) })
 }
 
+// QueueMicrotaskCall queues a call of fn.
+func (r *Realm) QueueMicrotaskCall(fn Func) {
+	hold := r.holds.add(fn)
+	r.QueueMicrotask(func() {
+		r.holds.remove(hold)
+		fn.Call(Undefined)
+	})
+}
+
 func (r *Realm) identified(f func()) func() {
 	cause := r.observer.Defer("microtask")
 	return func() {

@@ -25,9 +25,17 @@ type Job struct {
 	Releases bool
 	// Request, if set, is the name under which [Realm.Requests] counts the job while it is on the pool.
 	Request string
+	// Holds is what the outcome's closure keeps, such as a callback, for the walk over the heap.
+	Holds any
 	// Start, if set, runs the job in place of [Realm.Submit], which it may call in turn:
 	// the job that it is given has no Start. The sync form ignores it.
 	Start func(job Job, done Outcome)
+}
+
+// Holding returns the job with its Holds set.
+func (j Job) Holding(held any) Job {
+	j.Holds = held
+	return j
 }
 
 // An Outcome receives a failure, a result or neither.
@@ -56,7 +64,7 @@ func (r *Realm) CallbackForm(callbackName string, operation Operation) Native {
 			if callback, ok := AsFunc(argument); ok {
 				c.Arguments = c.Arguments[:i]
 				job := operation(c)
-				r.Submit(job, r.CallBack(callback, job.Echo))
+				r.Submit(job.Holding(callback), r.CallBack(callback, job.Echo))
 				return Undefined
 			}
 		}
@@ -86,7 +94,7 @@ func (r *Realm) CallBack(callback Func, echo Value) Outcome {
 // PromiseForm makes the function that returns a promise. Bad arguments reject it.
 func (r *Realm) PromiseForm(operation Operation) Native {
 	return func(c Call) Value {
-		return r.Async(func(d *Deferred) { r.Submit(operation(c), Settle(d)) })
+		return r.Async(func(d *Deferred) { r.Submit(operation(c).Holding(d), Settle(d)) })
 	}
 }
 
@@ -117,20 +125,22 @@ func (r *Realm) Submit(job Job, done Outcome) {
 	r.NoteWaiting(context, true)
 	r.countRequest(job.Request, 1)
 	due := r.Loop.Turns() + job.Turns
+	hold := r.holds.add(job.Holds)
 	var err error
 	r.Loop.QueueWork(func() { err = job.Work() }, func(cancelled error) {
 		if cancelled != nil {
 			err = cancelled
 		}
 		if err == nil && r.Loop.Turns() < due {
-			r.Loop.PostInTurn(due, func() { r.finish(context, job, nil, done) })
+			r.Loop.PostInTurn(due, func() { r.finish(context, job, hold, nil, done) })
 		} else {
-			r.finish(context, job, err, done)
+			r.finish(context, job, hold, err, done)
 		}
 	})
 }
 
-func (r *Realm) finish(context *Context, job Job, err error, done Outcome) {
+func (r *Realm) finish(context *Context, job Job, hold int, err error, done Outcome) {
+	r.holds.remove(hold)
 	r.countRequest(job.Request, -1)
 	r.Enter(context, func() {
 		var failure, result Value

@@ -70,6 +70,7 @@ type agent struct {
 	atEnd      []func()
 	onProgress []func(running bool)
 	requests   map[string]int
+	holds      holdTable
 
 	modules  map[string]Module
 	provided map[string]Module

@@ -26,7 +26,7 @@ func (r *Realm) NextTickCall(fn Func, args ...Value) {
 	if len(args) == 0 {
 		r.NextTickTask(bareCall(fn))
 	} else {
-		r.NextTick(func() { fn.Call(Undefined, args...) })
+		r.NextTickTask(&callWith{fn, args})
 	}
 }
 
@@ -34,6 +34,14 @@ func (r *Realm) NextTickCall(fn Func, args ...Value) {
 type bareCall Func
 
 func (c bareCall) RunTask() { Func(c).Call(Undefined) }
+
+// callWith is no closure, so that its arguments count as the realm's memory.
+type callWith struct {
+	fn   Func
+	args []Value
+}
+
+func (c *callWith) RunTask() { c.fn.Call(Undefined, c.args...) }
 
 func (r *Realm) runTicks() {
 	for r.ticks.Len() > 0 {

@@ -122,6 +122,9 @@ func (g *Graph) findRole(t reflect.Type) role {
 func (g *Graph) nodeAt(at unsafe.Pointer, l *layout) Node {
 	switch g.roleOf(l) {
 	case objectOfOurs:
+		if g.extendsObject((*Handle)(at), l) {
+			return Node{at: at, layout: l}
+		}
 		return Node{at: unsafe.Pointer((*Handle)(at).Value()), layout: g.object}
 	case objectOfGoja:
 		return Node{at: unsafe.Pointer((*ordinaryObject)(at).val), layout: g.object}
@@ -129,6 +132,16 @@ func (g *Graph) nodeAt(at unsafe.Pointer, l *layout) Node {
 		return Node{at: at, layout: l}
 	}
 	return Node{}
+}
+
+// extendsObject reports whether a struct has more than the object that it starts with, as the
+// reaction that `then` makes has more than its promise. The object does not lead to the rest.
+func (g *Graph) extendsObject(h *Handle, l *layout) bool {
+	self := *(*words)(unsafe.Pointer(h))
+	if self.kind == nil {
+		return true
+	}
+	return self.data == unsafe.Pointer(h) && l.size > g.heldLayout(self.kind, true).typ.Elem().Size()
 }
 
 // stringAt returns the zero Node unless an interface holds a string.

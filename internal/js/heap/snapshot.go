@@ -61,7 +61,7 @@ type builder struct {
 	graph *gojaabi.Graph
 
 	found   []gojaabi.Node
-	indexes map[gojaabi.Node]uint32
+	indexes map[[2]uintptr]uint32 // By identity, which the collector need not scan.
 	// referrers has, for each node, the last one to gain an edge to it.
 	referrers []uint32
 	current   uint32
@@ -87,7 +87,7 @@ const rootNode, gcRootsNode, syntheticNodes = 0, 1, 2
 func (h *History) Take(m *gojaabi.Machine, roots []any, global *goja.Object) *Snapshot {
 	graph, rootNodes := layouts.NewGraph(m, roots, func(t reflect.Type) bool { return slices.Contains(parts, t.String()) })
 	b := builder{
-		graph: graph, indexes: map[gojaabi.Node]uint32{}, stringIndexes: map[string]uint32{}, classNames: map[*goja.Object]string{},
+		graph: graph, indexes: map[[2]uintptr]uint32{}, stringIndexes: map[string]uint32{}, classNames: map[*goja.Object]string{},
 		captures: interpreter.Captures{}, slotNames: map[interpreter.Slot]string{},
 		found: make([]gojaabi.Node, syntheticNodes), referrers: make([]uint32, syntheticNodes),
 	}
@@ -151,10 +151,10 @@ func (b *builder) expand(found gojaabi.Node, global *goja.Object) {
 }
 
 func (b *builder) indexOf(found gojaabi.Node) uint32 {
-	index, known := b.indexes[found]
+	index, known := b.indexes[found.Identity()]
 	if !known {
 		index = uint32(len(b.found))
-		b.indexes[found] = index
+		b.indexes[found.Identity()] = index
 		b.found, b.nodes, b.referrers = append(b.found, found), append(b.nodes, node{}), append(b.referrers, rootNode)
 	}
 	return index

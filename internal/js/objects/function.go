@@ -125,6 +125,9 @@ type Native struct {
 	name      string
 	length    int32
 
+	// Holds is what its closure keeps, for the walk over the heap.
+	Holds any
+
 	// IsClass makes it print as one.
 	IsClass bool
 }

@@ -3,6 +3,8 @@ package objects
 import (
 	"iter"
 
+	"github.com/dop251/goja"
+
 	"github.com/gonode/gonode/internal/js/gojaabi"
 )
 
@@ -33,6 +35,12 @@ func (r *Realm) Building(array *Array) { r.building = append(r.building, array) 
 func (r *Realm) Built() {
 	last := len(r.building) - 1
 	r.building[last], r.building = nil, r.building[:last]
+}
+
+// NewHolder makes an anonymous native function whose closure keeps something, which a walk could not see.
+func (r *Realm) NewHolder(length int, held any, call gojaabi.Native) *goja.Object {
+	f := &Native{Behaviour: gojaabi.Behaviour{Call: call}, length: int32(length), Holds: held}
+	return f.Init(r, f, r.FunctionPrototype.Value(), false)
 }
 
 // A heap snapshot reads an object with the following, which make no lazy property and run no script.

@@ -229,10 +229,10 @@ func (r *Realm) finally(call goja.FunctionCall) Value {
 	}
 
 	handler := func(rejected bool) Value {
-		return r.objects.NewFunction("", 1, func(call goja.FunctionCall) Value {
+		return r.objects.NewHolder(1, callback, func(call goja.FunctionCall) Value {
 			result := call.Argument(0)
 			cleanUp := r.resolveWith(class, objects.Invoke(callback.(*goja.Object), gojaabi.Undefined))
-			return r.invokeThen(cleanUp, r.objects.NewFunction("", 0, func(goja.FunctionCall) Value {
+			return r.invokeThen(cleanUp, r.objects.NewHolder(0, result, func(goja.FunctionCall) Value {
 				if rejected {
 					panic(result)
 				}

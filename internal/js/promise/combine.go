@@ -75,7 +75,7 @@ func (c *combiner) subscribe(thenable Value, e *element) {
 		if !c.collects(rejected) {
 			return settler
 		}
-		return r.objects.NewFunction("", 1, func(call goja.FunctionCall) Value {
+		return r.objects.NewHolder(1, e, func(call goja.FunctionCall) Value {
 			e.React(call.Argument(0), rejected)
 			return gojaabi.Undefined
 		})

@@ -308,13 +308,16 @@ func (p *Promise) finish(result Value, rejected bool) {
 	}
 }
 
+// unresolved has a promise until one of its resolving functions is called.
+type unresolved struct{ *Promise }
+
 // resolvingFunctions returns the two that a script gets, of which only the first call counts.
 func (p *Promise) resolvingFunctions() (resolve, reject *goja.Object) {
-	pending := p
+	pending, realm := &unresolved{p}, p.Realm()
 	settler := func(rejects bool) *goja.Object {
-		return p.Realm().NewFunction("", 1, func(call goja.FunctionCall) Value {
-			if target := pending; target != nil {
-				pending = nil
+		return realm.NewHolder(1, pending, func(call goja.FunctionCall) Value {
+			if target := pending.Promise; target != nil {
+				pending.Promise = nil
 				target.finish(call.Argument(0), rejects)
 			}
 			return gojaabi.Undefined

@@ -98,6 +98,7 @@ func (m *module) execFile(c call) value {
 		e.timer = timers.New(r, e.kill)
 		e.timer.Start(timeout)
 	}
+	jsbind.Attach(e.child.Object, e) // So that what the callback keeps counts as memory.
 	events.On(r, e.child.Object, "close", func(args []value) { e.finish(events.Arg(args, 0), events.Arg(args, 1)) })
 	events.On(r, e.child.Object, "error", func(args []value) {
 		e.failure = events.Arg(args, 0)

@@ -24,7 +24,7 @@ func (m *module) defineGenerators() {
 		last := min(max(len(c.Arguments)-1, 1), 2)
 		callback := m.CheckFunc(c.Argument(last), "callback")
 		c.Arguments = c.Arguments[:last]
-		m.Submit(m.generateKeyPair(c), func(failure, result jsbind.Value) {
+		m.Submit(m.generateKeyPair(c).Holding(callback), func(failure, result jsbind.Value) {
 			if failure != nil {
 				callback.Call(jsbind.Undefined, failure)
 			} else {

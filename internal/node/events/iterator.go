@@ -26,6 +26,7 @@ type iterators struct{ class *jsbind.Class[iterator] }
 func (m *module) iterate(c jsbind.Call) jsbind.Value {
 	r, options := m.realm, c.Argument(2)
 	it, event := &iterator{subscription: subscribe(r, c, "on")}, keyOf(c.Argument(1))
+	it.holds = it
 	mark := func(level string, fallback int) int {
 		for _, spelling := range []string{"WaterMark", "Watermark"} {
 			if given := jsbind.Get(options, level+spelling); !jsbind.IsNullish(given) {

@@ -19,6 +19,7 @@ func Arg(args []jsbind.Value, i int) jsbind.Value {
 type Listener struct {
 	fn      jsbind.Func
 	handler Handler
+	holds   any            // what handler keeps, for the walk over the heap
 	wrapper *jsbind.Object // what rawListeners shows for a once listener
 	// wrapped is the listener property of fn, as it was when first wanted.
 	wrapped             *jsbind.Object

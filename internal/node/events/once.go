@@ -16,6 +16,7 @@ func (m *module) once(c jsbind.Call) jsbind.Value {
 	r := m.realm
 	return r.Async(func(result *jsbind.Deferred) {
 		n, event := &nextEvent{subscription: subscribe(r, c, "once"), result: result}, keyOf(c.Argument(1))
+		n.holds = n
 		n.listen(event, func(args []jsbind.Value) { n.settle(r.NewArray(args...), false) })
 		n.listenForFailure(event, func(err jsbind.Value) { n.settle(err, true) })
 		r.QueueMicrotask(func() {

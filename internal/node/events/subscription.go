@@ -12,6 +12,7 @@ type subscription struct {
 
 	listeners Group
 	stops     []func()
+	holds     any // what its handlers keep
 }
 
 // subscribe checks the arguments (emitter, name, [options]).
@@ -32,12 +33,13 @@ func subscribe(r *jsbind.Realm, c jsbind.Call, method string) subscription {
 }
 
 func (s *subscription) listen(event key, handler Handler) {
-	r, listener := s.realm, &Listener{handler: handler}
+	r, listener := s.realm, &Listener{handler: handler, holds: s.holds}
 	if s.isEmitter {
 		s.listeners.Add(listen(r, s.source, event, listener, s.method))
 		return
 	}
 	name, function := event.value(r), listener.original(r)
+	jsbind.Holding(listener.fn.Object, s.holds)
 	r.Invoke(s.source, "addEventListener", name, function)
 	s.stops = append(s.stops, func() { r.Invoke(s.source, "removeEventListener", name, function) })
 }

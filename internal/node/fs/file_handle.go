@@ -201,7 +201,7 @@ func (h *fileHandle) perform(e entry, c call) value {
 
 		j := e.operation(prepend(r.Int(int(h.file)), c))
 		h.users++
-		h.m.r.Submit(j, func(failure, result value) {
+		h.m.r.Submit(j.Holding(d), func(failure, result value) {
 			if failure == nil && j.Echo != nil {
 				shape, shaped := shapeOf(e.name), r.CreateObject(nil)
 				jsbind.Define(shaped, shape.count, result)

@@ -64,6 +64,7 @@ func (m *module) watch(c call) value {
 	w.tree = m.startWatch(c.Argument(0), &options,
 		func(eventType, name value) { w.Emit("change", eventType, name) },
 		func(failure value) { w.Emit("error", failure) })
+	w.tree.watches[""].SetOwner(jsbind.Held{Object: w.Object})
 	w.forgetSignal = events.OnAbort(r, options.signal, w.close)
 	return w.Object
 }

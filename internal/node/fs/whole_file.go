@@ -127,7 +127,7 @@ func (m *module) openAsBlob(c call) value {
 		}
 		return blob
 	}
-	return r.Async(func(d *jsbind.Deferred) { m.r.Submit(j, jsbind.Settle(d)) })
+	return r.Async(func(d *jsbind.Deferred) { m.r.Submit(j.Holding(d), jsbind.Settle(d)) })
 }
 
 // ReadFile returns the content of a file that a script has named in any form, or throws.

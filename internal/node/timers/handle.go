@@ -23,6 +23,7 @@ type action struct {
 type rareAction struct {
 	native func() // in place of callback
 	args   []jsbind.Value
+	holds  []jsbind.Value // what native keeps, for the walk over the heap
 }
 
 func scriptAction(r *jsbind.Realm, callback jsbind.Value, args []jsbind.Value) action {

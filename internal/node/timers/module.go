@@ -55,8 +55,7 @@ func After(r *jsbind.Realm, milliseconds jsbind.Value, f func()) {
 // QueueMicrotask builds the global function of that name.
 func QueueMicrotask(r *jsbind.Realm) jsbind.Value {
 	return r.NewFunction("queueMicrotask", 1, func(c jsbind.Call) jsbind.Value {
-		callback := r.CheckFunc(c.Argument(0), "callback")
-		r.QueueMicrotask(func() { callback.Call(jsbind.Undefined) })
+		r.QueueMicrotaskCall(r.CheckFunc(c.Argument(0), "callback"))
 		return jsbind.Undefined
 	})
 }

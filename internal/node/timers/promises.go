@@ -38,7 +38,9 @@ func Promises(r *jsbind.Realm) jsbind.Value {
 }
 
 func resolver(result *jsbind.Deferred, value jsbind.Value) action {
-	return nativeAction(func() { result.Resolve(value) })
+	resolve := nativeAction(func() { result.Resolve(value) })
+	resolve.rare.holds = []jsbind.Value{result.Promise, value}
+	return resolve
 }
 
 // promise starts a handle, and applies the signal and ref options to it.

@@ -12,7 +12,7 @@ import (
 func (m *module) promisified(c jsbind.Call) value {
 	r := m.Realm
 	original, names := r.CheckFunc(c.Argument(0), "original"), c.Argument(1)
-	return r.NewFunction("promisified", 0, func(c jsbind.Call) value {
+	promised := r.NewFunction("promisified", 0, func(c jsbind.Call) value {
 		return r.Async(func(d *jsbind.Deferred) {
 			callback := r.NewFunc(func(c jsbind.Call) value {
 				if failure := c.Argument(0); failure.ToBoolean() {
@@ -22,11 +22,13 @@ func (m *module) promisified(c jsbind.Call) value {
 				}
 				return jsbind.Undefined
 			})
+			jsbind.Holding(callback.Object, d)
 			if result := original.Call(c.This, append(slices.Clip(c.Arguments), callback.Object)...); brand.Of(result) == brand.Promise {
 				r.Warn("Calling promisify on a function that returns a Promise is likely a mistake.", "DeprecationWarning", "DEP0174")
 			}
 		})
 	})
+	return jsbind.Holding(promised, original)
 }
 
 // namedResults is a callback's first result or, if it has several and they have names,

@@ -27,12 +27,13 @@ type mailbox struct {
 	closed  func()
 }
 
-// open starts out stopped and unreferenced.
-func (b *mailbox) open(m *module, e *end) {
+// open starts out stopped and unreferenced. target is what the messages go to.
+func (b *mailbox) open(m *module, e *end, target *jsbind.Object) {
 	b.m, b.end, b.context = m, e, m.r.Context()
 	m.dispatcher.register(m.r.Loop, b)
 	b.handle = m.r.Loop.NewAsync(func() {})
 	b.handle.Unref()
+	b.handle.SetOwner(jsbind.Held{Object: target})
 	m.mailboxes[b] = struct{}{}
 	e.watch(b)
 }

@@ -47,7 +47,7 @@ func (m *module) portFor(e *end) *jsbind.Object {
 		p.finished = true
 		p.deliver("close", jsbind.Undefined, nil)
 	}
-	p.open(m, e)
+	p.open(m, e, p.object)
 	e.port = p
 	return p.object
 }
@@ -142,7 +142,7 @@ func (m *module) subscribe(c jsbind.Call) jsbind.Value {
 	r, name, target := m.r, c.Argument(0).String(), c.Argument(1).ToObject(m.r.VM)
 	s := new(subscription)
 	s.deliver = portClassesOf(r).deliverTo(r, target)
-	s.open(m, m.family.join(name))
+	s.open(m, m.family.join(name), target)
 	s.setListening(true)
 	jsbind.Attach(target, s)
 

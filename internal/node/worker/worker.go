@@ -89,7 +89,7 @@ func (w *worker) start(host *jsbind.Host, options jsbind.Value) {
 		w.announceOnline() // A message can overtake that news.
 		w.Emit(event, data)
 	}
-	w.port.open(m, near)
+	w.port.open(m, near, w.Object)
 	w.port.start()
 	m.workers[w] = struct{}{}
 	process.OnChangeDir(r, m.shareDir)

@@ -151,7 +151,7 @@ func (e *engine) process(input []byte, flush compress.Flush, done stream.Done) {
 	codec := e.currentCodec()
 	var step compress.Step
 	e.busy = true
-	e.module.Submit(jsbind.Job{Work: func() (err error) {
+	e.module.Submit(jsbind.Job{Holds: e.Object, Work: func() (err error) {
 		step, err = codec.Process(input, flush)
 		return e.wrap(err)
 	}}, func(failure, _ jsbind.Value) {
