@@ -138,12 +138,21 @@ func (in *instrumenter) branch(body *ast.Statement, first int) {
 }
 
 func (in *instrumenter) countBranch(body *ast.Statement, counter int) {
-	switch (*body).(type) {
-	case *ast.FunctionDeclaration, *ast.LexicalDeclaration, *ast.ClassDeclaration:
+	if isDeclaration(*body) {
 		in.statement(*body) // A block would hide the syntax error that this may be.
-	default:
-		*body = builder{}.block(in.counting(counter, in.statements([]ast.Statement{*body}))...)
+		return
 	}
+	*body = builder{}.block(in.counting(counter, in.statements([]ast.Statement{*body}))...)
+}
+
+func isDeclaration(statement ast.Statement) bool {
+	switch s := statement.(type) {
+	case *ast.FunctionDeclaration, *ast.LexicalDeclaration, *ast.ClassDeclaration:
+		return true
+	case *ast.LabelledStatement:
+		return isDeclaration(s.Statement)
+	}
+	return false
 }
 
 func (in *instrumenter) ifStatement(s *ast.IfStatement) {

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
 	"github.com/go-sourcemap/sourcemap"
@@ -31,7 +32,7 @@ func runEsbuild(file File, sourceMap api.SourceMap) (api.TransformResult, error)
 		options.TsconfigRaw = typeScriptConfig
 	}
 
-	result := api.Transform(file.Text, options)
+	result := api.Transform(withoutSourceMap(file.Text), options)
 	if len(result.Errors) == 0 {
 		return result, nil
 	}
@@ -43,6 +44,16 @@ func runEsbuild(file File, sourceMap api.SourceMap) (api.TransformResult, error)
 		failure.Length = at.Length
 	}
 	return result, failure
+}
+
+// withoutSourceMap drops a last line that names a map. esbuild would follow that, and its own
+// map would no longer lead to the text.
+func withoutSourceMap(text string) string {
+	start := strings.LastIndex(text, "\n//# sourceMappingURL=")
+	if start < 0 || strings.ContainsAny(strings.TrimSpace(text[start:]), "\n`") {
+		return text
+	}
+	return text[:start]
 }
 
 // lower removes types and `using` from a file.
@@ -57,12 +68,17 @@ func lower(file File) (*unit, error) {
 		return sourcemap.Parse("", result.Map)
 	})
 
+	isASCII := sync.OnceValue(func() bool { return utf8.RuneCountInString(file.Text) == len(file.Text) })
+
 	u := newUnit(file, string(result.Code))
 	u.originalName = func(name string) string { return unrenamed(name, file.Text) }
 	u.source.Map = func(line, column int) (int, int) {
 		if positions, err := parseMap(); err == nil {
 			if _, _, originalLine, originalColumn, ok := positions.Source(line, column); ok {
-				return originalLine, byteOffset(u.source.Line(originalLine), originalColumn)
+				if !isASCII() {
+					originalColumn = byteOffset(u.source.Line(originalLine), originalColumn)
+				}
+				return originalLine, originalColumn
 			}
 		}
 		return 1, 0

@@ -22,7 +22,8 @@ var directivePattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // splitLines also obeys the node:coverage comments.
-func splitLines(text string) (lines lineList) {
+func splitLines(text string) lineList {
+	lines := lineList{}
 	offset, toIgnore, disabled := 0, 0, false
 	for content := range strings.Lines(text) {
 		next := line{start: offset, end: offset + lengthInUnits(strings.TrimRight(content, "\r\n")), ignored: disabled || toIgnore > 0}

@@ -83,12 +83,13 @@ func (t *Tally) pathOf(address string) (path string, wanted bool) {
 	return location.Path, t.Wanted(location.Path)
 }
 
-// linesOf returns none for a file that has gone, as a test's temporary one may have.
+// linesOf returns nil for a file that has gone, as a test's temporary one may have.
 func (t *Tally) linesOf(path string) lineList {
 	lines, known := t.texts[path]
 	if !known {
-		content, _ := t.ReadFile(path)
-		lines = splitLines(string(content))
+		if content, err := t.ReadFile(path); err == nil {
+			lines = splitLines(string(content))
+		}
 		t.texts[path] = lines
 	}
 	return lines
@@ -98,7 +99,7 @@ func (t *Tally) linesOf(path string) lineList {
 func (t *Tally) Summary() Summary {
 	summary := Summary{Files: []FileSummary{}}
 	for _, path := range slices.Sorted(maps.Keys(t.functions)) {
-		if lines := t.linesOf(path); len(lines) > 0 {
+		if lines := t.linesOf(path); lines != nil {
 			file := summarize(path, slices.Clone(lines), t.functions[path])
 			summary.Files = append(summary.Files, file)
 			summary.Totals.add(file.Totals)

@@ -24,6 +24,9 @@ class Session extends EventEmitter {
 
   #methods = {
     __proto__: null,
+    // Jest enables the debugger for its coverage, and asks nothing more of it.
+    'Debugger.enable': () => {},
+    'Debugger.disable': () => {},
     'Profiler.enable': () => {},
     'Profiler.disable': () => this.#stopCoverage(),
     'Profiler.stopPreciseCoverage': () => this.#stopCoverage(),

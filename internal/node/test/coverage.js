@@ -32,7 +32,6 @@ function fromOptions(options) {
   }
   const { coverage = false } = options;
   const settings = { include: globs('coverageIncludeGlobs'), exclude: globs('coverageExcludeGlobs'), thresholds: Object.fromEntries(kinds.map(threshold)) };
-  if (settings.exclude.length === 0) settings.exclude = [testFiles];
   return errors.checkBool(coverage, 'options.coverage') ? settings : undefined;
 }
 

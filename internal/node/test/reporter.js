@@ -34,7 +34,6 @@ return {
     if (summarized) return;
     summarized = true;
     tally.end(summarizeCoverage);
-    if (wantsCoverage && !tally.success) process.exitCode ||= 1;
     native.outputs.end();
   },
 };

@@ -104,17 +104,22 @@ class Tally {
     this.emit('test:summary', { success: this.success, counts, duration_ms: duration, file: undefined });
   }
 
+  #failRun() {
+    this.success = false;
+    process.exitCode = 1;
+  }
+
   #reportCoverage(summarize) {
     let summary;
     try {
       summary = summarize();
     } catch (error) {
-      this.success = false;
+      this.#failRun();
       this.note(`Warning: Could not report code coverage. ${error}`, 'warn');
       return;
     }
     for (const message of native.coverage.shortfalls(summary)) {
-      this.success = false;
+      this.#failRun();
       this.note(message, 'error');
     }
     this.emit('test:coverage', { nesting: 0, summary });

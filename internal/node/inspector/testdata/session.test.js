@@ -9,6 +9,7 @@ const vm = require('node:vm');
 async function cover(options, code, run) {
   const session = new Session();
   session.connect();
+  await session.post('Debugger.enable');
   await session.post('Profiler.enable');
   await session.post('Profiler.startPreciseCoverage', options);
   run(code, { filename: '/project/covered.js' });

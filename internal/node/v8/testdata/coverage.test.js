@@ -98,6 +98,13 @@ test('a source map is saved with the lengths of the lines', () => {
   assert.deepStrictEqual(lost.reports[0]['source-map-cache'][lost.url], { lineLengths: [29], data: null, url: 'lost.map' });
 });
 
+test('TypeScript that names a map is still reported as it is', () => {
+  const map = Buffer.from(JSON.stringify({ version: 3, sources: ['a.ts'], names: [], mappings: 'AAKA' })).toString('base64');
+  fs.writeFileSync('mapped.cts', `let a: number; function late() {}\n//# sourceMappingURL=data:application/json;base64,${map}\n`);
+  const { result } = cover('require("./mapped.cts")').reports[0];
+  assert.deepStrictEqual(result.find(({ url }) => url.endsWith('mapped.cts')).functions[1].ranges, [{ startOffset: 15, endOffset: 33, count: 0 }]);
+});
+
 test('coverage needs the permission to write', () => {
   const run = cover('', '--permission', '--allow-fs-read=*');
   assert.deepStrictEqual(run.names, []);
