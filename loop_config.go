@@ -71,18 +71,6 @@ func (c LoopConfig) tools() (t *loopTools, options uv.Options, err error) {
 		t.clock = virtualtime.New(time.Now().Truncate(time.Second), nil)
 	}
 
-	// A replay's tracer has no output. It knows the lines that choices are described by.
-	if c.TracePhases != nil || c.writesFiles() || c.WarnBlocked > 0 || c.WhyAlive || t.schedule != nil {
-		tracing := trace.Options{
-			Text: c.TracePhases, Color: c.TraceColor, JSON: c.TraceJSON, HTML: c.TraceHTML,
-			Blocked: c.Report, BlockedAfter: c.WarnBlocked, Browser: c.Browser,
-		}
-		if t.clock != nil {
-			tracing.Skipped = t.clock.Skipped
-		}
-		t.tracer = trace.New(tracing)
-		options.Trace = t.tracer.Phase
-	}
 	if t.clock != nil {
 		t.clock.Drive(&options)
 	}
@@ -108,9 +96,30 @@ func (t *loopTools) attach(rt *Runtime) {
 	if t.schedule != nil {
 		r.VM.SetRandSource(rand.New(rand.NewPCG(1, 1)).Float64)
 	}
-	if t.tracer != nil {
-		t.tracer.Attach(r)
+	// A replay's tracer has no output. It knows the lines that choices are described by.
+	if c := t.config; c.TracePhases != nil || c.writesFiles() || c.WarnBlocked > 0 || c.WhyAlive || t.schedule != nil {
+		t.tracer = trace.Attach(r, t.traceOptions())
+		t.tracer.CloseAtEnd()
 		t.handleSignals(r.Host)
+	}
+}
+
+func (t *loopTools) traceOptions() trace.Options {
+	c := t.config
+	options := trace.Options{
+		Text: c.TracePhases, Color: c.TraceColor, JSON: c.TraceJSON, HTML: c.TraceHTML,
+		Blocked: c.Report, BlockedAfter: c.WarnBlocked, WhyAlive: c.WhyAlive, Browser: c.Browser,
+	}
+	if t.clock != nil {
+		options.Skipped = t.clock.Skipped
+	}
+	return options
+}
+
+// nameScript gives a trace page its heading.
+func (t *loopTools) nameScript(name string) {
+	if t.tracer != nil {
+		t.tracer.SetScript(name)
 	}
 }
 

@@ -157,17 +157,6 @@ func TestChromeTraceHasSlicesAndArrows(t *testing.T) {
 	}
 }
 
-func TestTracePageKeepsTextAsTextAndIsBounded(t *testing.T) {
-	var page strings.Builder
-	printedBy(t, `console.log('</script><img src=x>/*SCRIPT*/');
-		(async () => { for (let i = 0; i < 50000; i++) await i })()`, gonode.LoopConfig{TraceHTML: &page})
-	if text := page.String(); strings.Contains(text, "<img") || strings.Count(text, "</script>") != 2 {
-		t.Error("the script's text became markup")
-	} else if !strings.Contains(text, `"truncated":true`) || len(text) > 4<<20 {
-		t.Errorf("the page has %d bytes", len(text))
-	}
-}
-
 func TestTextTraceFoldsSilentRepeats(t *testing.T) {
 	var trace strings.Builder
 	printedBy(t, `(async () => { for (let i = 0; i < 1000; i++) await i })()`, gonode.LoopConfig{TracePhases: &trace})

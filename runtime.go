@@ -143,6 +143,7 @@ func (rt *Runtime) Run(ctx context.Context, path string) error {
 	if err := rt.checkReadable(path); err != nil {
 		return err
 	}
+	rt.tools.nameScript(path)
 	return rt.runProgram(ctx, func() { module.RunMain(rt.realm, path) })
 }
 
@@ -157,6 +158,7 @@ func (rt *Runtime) checkReadable(path string) error {
 // RunSource is Run for source text, as node -e runs it. Stack traces show the name.
 func (rt *Runtime) RunSource(ctx context.Context, name, source string) error {
 	r := rt.realm
+	rt.tools.nameScript(name)
 	return rt.runProgram(ctx, func() {
 		module.RunSource(r, name, source, func(value jsbind.Value) {
 			if r.Host.HasFlag("print") {

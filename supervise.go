@@ -33,13 +33,17 @@ type Supervision struct {
 	BlockTimeout time.Duration
 	// Metrics, if set, is the host:port that serves /metrics, /healthz and /readyz.
 	Metrics string
+	// TraceFile, if set, makes every loop record a trace page, which is written when the loop ends
+	// and, with a Config.Command, on SIGUSR1. Before the extension come the loop's number, if
+	// there are several, and ".crash" after a crash.
+	TraceFile string
 }
 
 const defaultTimeout = 30 * time.Second
 
 // Supervise runs copies of a file that share their listening sockets, and restarts
 // those that crash. Cancelling ctx drains them. With a Config.Command it also handles
-// SIGTERM, SIGINT and SIGHUP, and talks to systemd. Stdout and Stderr must be safe
+// SIGTERM, SIGINT, SIGHUP and SIGUSR1, and talks to systemd. Stdout and Stderr must be safe
 // for concurrent use.
 //
 // It returns once the script has finished or been drained. The result is an
@@ -48,8 +52,10 @@ func Supervise(ctx context.Context, config Config, path string, how Supervision)
 	switch loop := config.Loop; {
 	case how.Loops < 0 || how.StartTimeout < 0 || how.DrainTimeout < 0 || how.BlockTimeout < 0:
 		return errors.New("gonode: a Supervision cannot have a negative count or timeout")
-	case loop.VirtualTime || loop.Replay != "" || loop.writesFiles() || loop.WhyAlive:
-		return errors.New("gonode: virtual time, replays, trace files and why-alive cannot be supervised")
+	case loop.TraceHTML != nil:
+		return errors.New("gonode: supervised loops cannot share Loop.TraceHTML: set Supervision.TraceFile")
+	case loop.VirtualTime || loop.Replay != "" || loop.TraceJSON != nil || loop.WhyAlive:
+		return errors.New("gonode: virtual time, replays, JSON traces and why-alive cannot be supervised")
 	}
 	host, err := config.host()
 	if err != nil {
@@ -60,12 +66,16 @@ func Supervise(ctx context.Context, config Config, path string, how Supervision)
 	if err != nil {
 		name = script
 	}
+	if how.TraceFile != "" {
+		how.TraceFile = host.Abs(how.TraceFile)
+	}
 	code, err := supervisor.Run(ctx, supervisor.Options{
 		Script: script, Name: name, NewThread: config.newSupervised,
 		Loops: max(how.Loops, 1), Watch: how.Watch, NoRestart: how.NoRestart, Metrics: how.Metrics,
 		StartTimeout: cmp.Or(how.StartTimeout, defaultTimeout), DrainTimeout: cmp.Or(how.DrainTimeout, defaultTimeout),
 		BlockTimeout: cmp.Or(how.BlockTimeout, defaultTimeout),
-		OwnsProcess:  host.OwnsProcess(), Stdout: host.Stdout, Stderr: host.Stderr,
+		TraceFile:    how.TraceFile, Dir: host.Dir, Browser: config.Loop.Browser,
+		OwnsProcess: host.OwnsProcess(), Stdout: host.Stdout, Stderr: host.Stderr,
 	})
 	if err != nil {
 		return fmt.Errorf("gonode: %w", err)

@@ -17,11 +17,11 @@ module.exports = [
     rules: { 'no-redeclare': ['error', { builtinGlobals: false }] },
   },
   {
-    // The trace page's scripts are joined into one, and run in a browser.
     files: ['internal/tools/trace/page/*.js'],
-    languageOptions: { sourceType: 'script', globals: globals.browser },
-    rules: { 'no-undef': 'off', 'no-unused-vars': ['error', { vars: 'local', argsIgnorePattern: '^_' }] },
+    languageOptions: { sourceType: 'module', globals: globals.browser },
   },
+  // These send functions to a browser.
+  { files: ['internal/tools/trace/browsertest/*.cjs'], languageOptions: { globals: globals.browser } },
   {
     // Tests shadow globals with imports, and do odd things on purpose.
     files: ['**/testdata/**'],

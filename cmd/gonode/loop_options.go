@@ -8,12 +8,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/term"
 
 	"github.com/gonode/gonode"
 	"github.com/gonode/gonode/internal/tools/explore"
+	"github.com/gonode/gonode/uv"
 )
 
 // isLoopOption reports whether an option belongs to this process alone. A child that
@@ -74,6 +76,27 @@ func (c commandLine) checkLoopOptions() error {
 
 func traceFormat(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
+// traceFiles returns the last path given for each format.
+func (c commandLine) traceFiles() map[string]string {
+	paths := map[string]string{}
+	for _, path := range c.flags["trace-file"] {
+		paths[traceFormat(path)] = path
+	}
+	return paths
+}
+
+// standardError drops what nobody is left to read. A write to os.Stderr would then
+// kill the process, before its trace files were written.
+type standardError struct{}
+
+func (standardError) Write(data []byte) (int, error) {
+	err := uv.File(syscall.Stderr).WriteAll(data)
+	if err != nil && !errors.Is(err, syscall.EPIPE) && !errors.Is(err, syscall.ECONNRESET) {
+		return 0, err
+	}
+	return len(data), nil
+}
+
 // parseLimit reads a duration, in milliseconds if it has no unit. It gives 0 for a bad one.
 func parseLimit(text string) time.Duration {
 	limit, err := time.ParseDuration(text)
@@ -90,22 +113,21 @@ func (c commandLine) loopConfig() (gonode.LoopConfig, error) {
 		Browser:     kind == "browser",
 		VirtualTime: c.has("virtual-time"),
 		WhyAlive:    c.has("why-alive"),
-		Report:      func(text string) { fmt.Fprint(os.Stderr, text) },
+		Report:      func(text string) { fmt.Fprint(standardError{}, text) },
 	}
 	config.Replay, _ = c.value("replay")
 	if limit, given := c.value("warn-blocked"); given {
 		config.WarnBlocked = parseLimit(limit)
 	}
 	if c.has("trace-phases") {
-		config.TracePhases = os.Stderr
+		config.TracePhases = standardError{}
 		config.TraceColor = term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 
-	paths := map[string]string{}
-	for _, path := range c.flags["trace-file"] {
-		paths[traceFormat(path)] = path
+	if c.supervises() {
+		return config, nil // The supervisor writes its loops' pages.
 	}
-	for format, path := range paths {
+	for format, path := range c.traceFiles() {
 		file, err := os.Create(path)
 		switch {
 		case err != nil:

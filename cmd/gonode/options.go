@@ -65,7 +65,7 @@ var optionGroups = []optionGroup{
 		{"test-concurrency", "", "FILES", ""}, {"test-timeout", "", "MS", ""}, {"test-force-exit", "", "", ""},
 	}},
 	{supervisionGroup, []option{
-		{"supervise", "", "", "restart after a crash, reload on SIGHUP, drain on SIGTERM"},
+		{"supervise", "", "", "restart after a crash, reload on SIGHUP, drain on SIGTERM, trace on SIGUSR1"},
 		{"loops", "", "N|auto", "supervise N copies of the script, which share its ports"},
 		{"watch", "", "", "reload when a file that was loaded changes"},
 		{"metrics", "", "[HOST:]PORT", "supervise, and serve /metrics, /healthz and /readyz"},

@@ -45,7 +45,10 @@ func (c commandLine) supervision() (how gonode.Supervision, err error) {
 		return how, nil
 	case len(c.args) == 0 || c.args[0] == "-" || slices.ContainsFunc([]string{"eval", "explore", "test", "check"}, c.has):
 		return how, errors.New("--supervise, --loops, --metrics and --watch are only for running a script file")
+	case c.traceFiles()[".json"] != "":
+		return how, errors.New("--trace-file must end in .html for a supervised script")
 	}
+	how.TraceFile = c.traceFiles()[".html"]
 	how.Watch, how.NoRestart = c.has("watch"), !c.restarts()
 	how.Loops, err = c.loops()
 	if err != nil {

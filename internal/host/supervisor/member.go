@@ -54,6 +54,7 @@ type member struct {
 	settling, deadline *uv.Timer
 	watchdog           *uv.Timer
 	release            *release
+	tracing
 }
 
 // start runs the script from disk, and notes its files in a release. If pinned, it runs that release.
@@ -78,6 +79,7 @@ func (s *supervisor) start(slot *slot, code *release, pinned bool) *member {
 		module.SetFileSystem(r, releaseFiles{module.FileSystem(r), code, pinned})
 		m.watchdog.Start(s.BlockTimeout/4, max(s.BlockTimeout/4, time.Millisecond))
 	}
+	m.prepareTracing()
 	own.Enter(func() { module.RunMain(r, s.Script) })
 	go func() {
 		<-own.Finished()

@@ -32,6 +32,9 @@ type slot struct {
 	backoff                time.Duration
 	restarts, failedStarts int
 	lastReport             string
+
+	// writingTrace, if not nil, is closed when the latest trace page has been written.
+	writingTrace chan struct{}
 }
 
 const unknown = -1

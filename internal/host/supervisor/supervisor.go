@@ -34,6 +34,10 @@ type Options struct {
 	StartTimeout, DrainTimeout time.Duration
 	BlockTimeout               time.Duration
 	Metrics                    string
+	// TraceFile, if set, is the absolute path of the page that loops record all the time. Other
+	// pages go into Dir. Browser says that the loops are the browser's.
+	TraceFile, Dir string
+	Browser        bool
 	// OwnsProcess lets the supervisor handle signals and talk to systemd.
 	OwnsProcess    bool
 	Stdout, Stderr io.Writer
@@ -64,6 +68,9 @@ type supervisor struct {
 // code. Cancelling ctx acts as SIGTERM does.
 func Run(ctx context.Context, options Options) (exitCode int, err error) {
 	s := &supervisor{Options: options, done: make(chan struct{}), members: map[*member]struct{}{}}
+	if err := s.checkTraceFile(); err != nil {
+		return 0, err
+	}
 	s.loop, err = uv.NewLoop(uv.Options{})
 	if err != nil {
 		return 0, err
@@ -99,6 +106,7 @@ func Run(ctx context.Context, options Options) (exitCode int, err error) {
 	s.loop.Defer(s.startAll)
 	s.loop.Hold()
 	s.loop.Run(uv.RunDefault)
+	s.awaitTraces()
 	return s.exitCode, nil
 }
 
@@ -133,7 +141,7 @@ func (s *supervisor) handleSignals() error {
 			s.shutDown(signal)
 		}
 	}
-	err := errors.Join(watch(syscall.SIGTERM, stop), watch(syscall.SIGINT, stop))
+	err := errors.Join(watch(syscall.SIGTERM, stop), watch(syscall.SIGINT, stop), watch(syscall.SIGUSR1, func(syscall.Signal) { s.traceAll() }))
 	if s.NoRestart {
 		return err // This is no service: it should end when its terminal hangs up.
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/host/stdio"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -115,14 +116,14 @@ type output struct {
 // output keeps its order with the console's and its children's.
 type blockingTerminal struct {
 	*uv.TTY
-	observer jsbind.Observer
+	realm *jsbind.Realm
+	// fd is the descriptor that the script named. The terminal may have been opened again.
+	fd int
 }
 
 func (t blockingTerminal) TryWrite(buffers ...[]byte) (total int, err error) {
 	for _, data := range buffers {
-		if t.observer != nil {
-			t.observer.Output(t.Fd(), data)
-		}
+		stdio.Observe(t.realm, t.fd, data)
 		if err := uv.File(t.Fd()).WriteAll(data); err != nil {
 			return total, err
 		}
@@ -137,7 +138,7 @@ func (m *module) defineWriteStream() {
 		Name: "WriteStream", Length: 1, Parent: net.SocketClass(r),
 		Init: func(this *jsbind.Object, c jsbind.Call) {
 			socket, terminal := m.open(this, c.Argument(0), nil)
-			socket.Adopt(blockingTerminal{terminal, r.Observer()})
+			socket.Adopt(blockingTerminal{terminal, r, int(c.Argument(0).ToInteger())})
 			out := &output{socket, terminal}
 			jsbind.Attach(this, out)
 			_, _ = out.measure() // A terminal without a size has no columns property.

@@ -5,15 +5,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
-	"golang.org/x/sys/unix"
-
-	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/internal/node/timers"
 	"github.com/gonode/gonode/internal/web/browser"
 	"github.com/gonode/gonode/uv"
@@ -27,6 +21,9 @@ type keeper struct {
 
 // Keep implements uv.Monitor.
 func (t *Tracer) Keep(id uv.Keeper, kind uv.KeeperKind, keeping bool) {
+	if !t.options.WhyAlive {
+		return
+	}
 	if keeping {
 		t.keepers[id] = keeper{kind.String(), t.newCause("").site}
 	} else {
@@ -60,7 +57,7 @@ func (t *Tracer) listKeepers() string {
 		counts[k]++
 	}
 	for _, saved := range slices.Concat(timers.Referenced(t.realm), browser.Pending(t.realm)) {
-		if c, known := saved.Cause().(*cause); known {
+		if c := t.causeOf(saved.Cause()); c != nil {
 			counts[keeper{c.kind, c.site}]++
 		}
 	}
@@ -88,66 +85,4 @@ func (t *Tracer) listKeepers() string {
 func compareKeepers(a, b keeper) int {
 	first, second := cmp.Or(a.site, &site{}), cmp.Or(b.site, &site{})
 	return cmp.Or(cmp.Compare(first.file, second.file), cmp.Compare(first.line, second.line), cmp.Compare(a.kind, b.kind))
-}
-
-// signalPatience is how long a signal waits for a busy loop to answer.
-const signalPatience = time.Second
-
-// HandleSignals is for a realm that owns its process. A signal that would end the
-// process completes the traces first. If whyAlive is not nil, SIGUSR2 and SIGINT
-// give it the list of what keeps the loop alive.
-func (t *Tracer) HandleSignals(whyAlive func(report string)) {
-	received := make(chan os.Signal, 4)
-	unsubscribe := map[syscall.Signal]func(){
-		syscall.SIGINT:  uv.Subscribe(received, syscall.SIGINT),
-		syscall.SIGTERM: uv.Subscribe(received, syscall.SIGTERM),
-	}
-	if whyAlive != nil {
-		uv.Subscribe(received, syscall.SIGUSR2)
-	}
-	go func() {
-		for next := range received {
-			number := next.(syscall.Signal)
-			t.answerSignal(number, whyAlive)
-			if number != syscall.SIGUSR2 && !t.scriptTakes(number) {
-				t.die(number, unsubscribe[number])
-			}
-		}
-	}()
-}
-
-func (t *Tracer) answerSignal(number syscall.Signal, whyAlive func(string)) {
-	if whyAlive == nil || number == syscall.SIGTERM {
-		return
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), signalPatience)
-	defer cancel()
-	if report, err := t.WhyAlive(ctx); err == nil {
-		whyAlive(report)
-	} else if ctx.Err() != nil {
-		whyAlive("gonode: the process is busy in one callback; --warn-blocked shows which\n")
-	}
-}
-
-// scriptTakes reports whether the script listens for a signal that has arrived, or
-// has just heard it with a listener that is now gone.
-func (t *Tracer) scriptTakes(number syscall.Signal) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), signalPatience)
-	defer cancel()
-	name := unix.SignalName(number)
-	takes, _ := ask(ctx, t, func() bool { // A loop that cannot answer could not run a listener.
-		heard := t.heard == name
-		t.heard = ""
-		return heard || process.Handles(t.realm, name)
-	})
-	return takes || t.realm.Host.Lifetime.Err() != nil
-}
-
-// die takes a signal's default action.
-func (t *Tracer) die(number syscall.Signal, unsubscribe func()) {
-	if err := t.Close(); err != nil {
-		fmt.Fprintln(os.Stderr, "gonode:", err)
-	}
-	unsubscribe()
-	_ = syscall.Kill(os.Getpid(), number) // A process may always signal itself.
 }

@@ -25,7 +25,7 @@ type watchdog struct {
 	limit   time.Duration
 	report  func(string)
 	dir     string
-	sampler *stack.Sampler
+	probe   *probe
 	samples chan []stack.Frame
 	timer   *time.Timer
 	armed   bool
@@ -42,14 +42,8 @@ type progress struct {
 	ticks, microtasks int
 }
 
-func newWatchdog(r *jsbind.Realm, limit time.Duration, report func(string)) *watchdog {
-	w := &watchdog{limit: limit, report: report, dir: r.Host.Dir, samples: make(chan []stack.Frame, 1), ended: make(chan struct{})}
-	w.sampler = r.Engine.Stack.NewSampler(func(frames []stack.Frame) {
-		select {
-		case w.samples <- frames:
-		default:
-		}
-	})
+func newWatchdog(p *probe, dir string, limit time.Duration, report func(string)) *watchdog {
+	w := &watchdog{limit: limit, report: report, dir: dir, probe: p, samples: make(chan []stack.Frame, 1), ended: make(chan struct{})}
 	w.timer = time.AfterFunc(time.Hour, w.reportBlockage)
 	w.timer.Stop()
 	return w
@@ -101,7 +95,7 @@ func (w *watchdog) end() {
 func (w *watchdog) reportBlockage() {
 	defer func() { w.ended <- struct{}{} }()
 	w.lateSample()
-	w.sampler.Request()
+	w.probe.request(&w.probe.watchdogWaits)
 	w.mu.Lock()
 	headline := w.progress.describe(w.limit)
 	w.mu.Unlock()
@@ -119,6 +113,14 @@ func (w *watchdog) reportBlockage() {
 			w.report(headline + "    inside a native function; the stack follows when that returns\n")
 			headline = "gonode: the native function that blocked the loop was called\n"
 		}
+	}
+}
+
+// receive takes the stack that a report has asked for.
+func (w *watchdog) receive(frames []stack.Frame) {
+	select {
+	case w.samples <- frames:
+	default:
 	}
 }
 

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -41,6 +42,7 @@ type chromeEvent struct {
 type chromeArgs struct {
 	Name        string `json:"name,omitempty"`
 	Turn        uint64 `json:"turn,omitempty"`
+	Function    string `json:"function,omitempty"`
 	ScheduledAt string `json:"scheduledAt,omitempty"`
 	Code        string `json:"code,omitempty"`
 	Text        string `json:"text,omitempty"`
@@ -76,7 +78,7 @@ func (s *chromeSink) record(e event) {
 	case stepEnded:
 		s.end(e.at)
 	case printed:
-		text := string(e.data[:min(len(e.data), maxText)])
+		text := shorten(e.data, maxText)
 		s.write(chromeEvent{Name: "output", Type: "i", Time: microseconds(e.at), Track: loopTrack, Args: chromeArgs{Text: text}})
 	case worked:
 		index, added := s.pool.place(e.since, e.at)
@@ -111,7 +113,11 @@ func (s *chromeSink) end(at time.Duration) {
 	if done.site() != nil {
 		name = done.cause.name()
 	}
-	s.slice(name, category, loopTrack, done.start, at, argsOf(done.site()))
+	args := argsOf(done.site())
+	if ran := done.function; ran != nil {
+		args.Function = fmt.Sprintf("%s (%s)", cmp.Or(ran.function, "<anonymous>"), ran)
+	}
+	s.slice(name, category, loopTrack, done.start, at, args)
 }
 
 // endSpan writes the slice of a phase, just wider than its steps so that they nest.

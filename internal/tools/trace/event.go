@@ -2,11 +2,7 @@ package trace
 
 import (
 	"cmp"
-	"fmt"
-	"path/filepath"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/gonode/gonode/jsbind"
 )
@@ -21,7 +17,6 @@ type eventKind uint8
 
 const (
 	stepBegan eventKind = iota
-	stepRuns            // only makes sure that stepBegan is sent
 	stepEnded
 	queued
 	unqueued
@@ -31,10 +26,10 @@ const (
 
 type event struct {
 	kind eventKind
-	at   time.Duration
+	at   time.Duration // not for queued or unqueued
 	// step is the one in progress, if any, and the counts are those of its realm.
-	step              *step
-	ticks, microtasks int
+	step *step
+	backlog
 
 	cause *cause        // queued, unqueued, worked
 	waits bool          // queued: the work is neither a tick nor a microtask
@@ -45,17 +40,57 @@ type event struct {
 	site *site
 }
 
-// A step is one run of a callback, tick or microtask.
-type step struct {
-	level jsbind.Step
-	cause *cause // nil if unknown
-	turn  uint64
-	lane  string
-	start time.Duration
+// A backlog counts the ticks and microtasks that are queued.
+type backlog struct{ ticks, microtasks int32 }
 
-	ticks, microtasks int // left in their queues at the start
-	announced         bool
+// A step is one run of a callback, tick or microtask. It does not change once it has ended.
+type step struct {
+	id         uint64
+	cause      *cause // nil if unknown
+	function   *site  // the start of the script's function that ran, if that is known
+	turn       uint64
+	lane       string
+	start, end time.Duration
+
+	// parent is the step that scheduled this one, and depth counts such links. Where a long
+	// chain has been cut, only parentID is left.
+	parent   *step
+	parentID uint64
+	depth    uint8
+
+	level     jsbind.Step
+	announced bool
+	// ticksRun and microtasksRun count those that have begun, this step included.
+	ticksRun, microtasksRun uint64
 }
+
+// An endless chain of steps must not keep them all. One that reaches maxDepth is cut to keptDepth.
+const maxDepth, keptDepth = 64, 24
+
+func (s *step) setCause(c *cause) {
+	s.cause = c
+	if c == nil || c.parent == nil {
+		return
+	}
+	s.parent, s.parentID = c.parent, c.parent.id
+	if s.parent.depth >= maxDepth {
+		s.parent, s.cause = s.parent.withAncestors(keptDepth), c.withoutParent()
+	}
+	s.depth = s.parent.depth + 1
+}
+
+// withAncestors returns a copy that leads back to only so many earlier steps.
+func (s *step) withAncestors(count uint8) *step {
+	short := *s
+	short.parent, short.depth = nil, count
+	if count > 0 {
+		short.parent = s.parent.withAncestors(count - 1)
+	}
+	short.cause = s.cause.withoutParent()
+	return &short
+}
+
+func (s *step) duration() time.Duration { return s.end - s.start }
 
 func (s *step) kind() string {
 	switch {
@@ -80,12 +115,23 @@ func (s *step) site() *site {
 
 // A cause is the scheduling of some work.
 type cause struct {
-	id   uint64
-	kind string // empty for I/O
-	site *site  // nil if no script led to it
+	tracer *Tracer
+	id     uint64
+	kind   string // empty for I/O
+	site   *site  // nil if no script led to it
 	// indirect means that a built-in scheduled the work, following on from site.
 	indirect bool
 	at       time.Duration
+	parent   *step // nil unless a page is being recorded
+}
+
+func (c *cause) withoutParent() *cause {
+	if c == nil {
+		return nil
+	}
+	changed := *c
+	changed.parent = nil
+	return &changed
 }
 
 func (c *cause) name() string {
@@ -97,87 +143,30 @@ func (c *cause) name() string {
 
 func (t *Tracer) newCause(kind string) *cause {
 	t.lastID++
-	c := &cause{id: t.lastID, kind: kind, site: t.callerSite(), at: t.now()}
+	c := &cause{tracer: t, id: t.lastID, kind: kind, site: t.callerSite()}
+	t.noteTime(c)
 	if c.site == nil && t.current != nil {
 		c.site, c.indirect = t.current.site(), true
+	}
+	if t.recorder != nil {
+		c.parent = t.current
 	}
 	return c
 }
 
-// A site is a place in a script. It is immutable.
-type site struct {
-	file   string // relative, if it is below the working directory
-	line   int
-	code   string // a short excerpt of the line, safe for a terminal
-	callee string
-	source string // the whole file
+// noteTime reads the clock only for the trace that draws arrows from that time.
+func (t *Tracer) noteTime(c *cause) {
+	if t.options.JSON != nil {
+		c.at = t.now()
+	}
 }
 
-func (s *site) String() string { return fmt.Sprintf("%s:%d", s.file, s.line) }
-
-// maxSites bounds the cache of sites, for a script that keeps compiling code.
-const maxSites = 1 << 14
-
-// callerSite returns where the script's own code is running, or nil.
-func (t *Tracer) callerSite() *site {
-	traces := &t.realm.Engine.Stack
-	frame, found := traces.Caller()
-	if !found {
-		return nil
+// causeOf returns nil for a note from before this tracer came.
+func (t *Tracer) causeOf(note jsbind.Cause) *cause {
+	if c, known := note.(*cause); known && c.tracer == t {
+		return c
 	}
-	if known := t.sites[frame]; known != nil {
-		return known
-	}
-	if len(t.sites) == maxSites {
-		clear(t.sites)
-		clear(t.sitesByPlace)
-	}
-	// The engine rewrites hot code, so one place can have several frames.
-	at := traces.CallerPosition(frame)
-	key := place{at.File, at.Line, at.Column, excerpt(at.Text)}
-	if t.sitesByPlace[key] == nil {
-		t.sitesByPlace[key] = &site{
-			file:   shortPath(t.realm.Host.Dir, at.File),
-			line:   at.Line,
-			code:   key.code,
-			callee: at.Callee(),
-			source: traces.SourceText(at.File),
-		}
-	}
-	t.sites[frame] = t.sitesByPlace[key]
-	return t.sites[frame]
-}
-
-type place struct {
-	file         string
-	line, column int
-	code         string
-}
-
-func shortPath(dir, file string) string {
-	file = strings.TrimPrefix(file, "file://")
-	if relative, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(relative) {
-		file = relative
-	}
-	return printable(file)
-}
-
-func excerpt(line string) string {
-	const width = 60
-	line = strings.TrimSpace(line)
-	if short := fmt.Sprintf("%.*s", width, line); short != line {
-		line = short + "…"
-	}
-	return printable(line)
-}
-
-func printable(text string) string {
-	return strings.Map(func(char rune) rune {
-		if unicode.IsControl(char) {
-			return ' '
-		}
-		return char
-	}, text)
+	return nil
 }
 
 // Origin returns the file and line that led to the work, or "".
