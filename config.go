@@ -120,6 +120,11 @@ func realDir(dir string) (string, error) {
 }
 
 func (c Config) host() (host *jsbind.Host, err error) {
+	for name, provided := range c.Modules {
+		if provided == nil {
+			return nil, fmt.Errorf("gonode: the module %q is nil", name)
+		}
+	}
 	if c.Env == nil && c.Permissions.Environment {
 		c.Env = os.Environ()
 	}
@@ -146,6 +151,8 @@ func (c Config) host() (host *jsbind.Host, err error) {
 		host.Role = jsbind.ProcessOwner
 		host.ExecArgs, host.Flags = c.Command.ExecArgs, c.Command.Flags
 		host.ParseFlags, host.AllowedFlags = c.Command.ParseFlags, c.Command.AllowedFlags
+	} else {
+		host.NativeMemory = c.limits().Memory
 	}
 	if c.Source != nil {
 		host.Dir = filepath.Join("/", c.Dir)
@@ -158,6 +165,9 @@ func (c Config) host() (host *jsbind.Host, err error) {
 	if len(c.Mounts) > 0 {
 		host.Mounts = uv.Mounts{}
 		for path, files := range c.Mounts {
+			if files == nil {
+				return nil, fmt.Errorf("gonode: the mount %q is nil", path)
+			}
 			host.Mounts[host.Abs(path)] = files
 		}
 	}

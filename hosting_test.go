@@ -118,6 +118,41 @@ func TestPointersComeBackAsThemselves(t *testing.T) {
 	expectCall(t, mod, "same", 1, 1)
 }
 
+func TestReferencesKeepTheirIdentityAndShowTheirValues(t *testing.T) {
+	type link struct {
+		Name string `json:"name"`
+		Next *link  `json:"next"`
+	}
+	mod := load(t, `import { inspect } from "node:util";
+		export function describe(first) {
+			const next = first.next, same = next === first.next;
+			first.next = { name: "c" };
+			return [same, next === first.next, inspect(first)].join();
+		}`, nil)
+	expectCall(t, mod, "describe", "true,false,{ name: 'a', next: { name: 'c', next: null } }", gonode.Ref(&link{"a", &link{Name: "b"}}))
+}
+
+func TestAModuleThatCannotBeBuiltIsAnError(t *testing.T) {
+	for _, config := range []gonode.Config{{Modules: map[string]gonode.HostModule{"shop": nil}}, {Mounts: map[string]fs.FS{"shop": nil}}} {
+		if _, err := gonode.New(config); err == nil || !strings.Contains(err.Error(), `"shop" is nil`) {
+			t.Errorf("got %v", err)
+		}
+	}
+	broken := gonode.PerRuntime(func(*gonode.Runtime) gonode.Exports { panic("no database") })
+	rt := start(t, gonode.Config{Modules: map[string]gonode.HostModule{"shop": broken}})
+	var message string
+	if err := rt.Eval(t.Context(), `import("shop").catch((err) => err.message)`, &message); err != nil || !strings.Contains(message, "no database") {
+		t.Errorf("got %q, %v", message, err)
+	}
+}
+
+func TestTheWorkingDirectoryCanBeInAMount(t *testing.T) {
+	config := gonode.Config{Mounts: map[string]fs.FS{"/public": fstest.MapFS{"a.txt": {}}}}
+	_, mod := loadWith(t, config, `import { globSync } from "node:fs";
+		export const list = () => (process.chdir("/public"), globSync("*.txt"))`, nil)
+	expectCall(t, mod, "list", []string{"a.txt"})
+}
+
 func TestDecodingKeepsWhatItCannotSee(t *testing.T) {
 	got := struct {
 		Account *account

@@ -78,6 +78,20 @@ func TestGarbageAndSharedStorageAreNotCharged(t *testing.T) {
 	_, _ = io.Discard.Write(ballast)
 }
 
+func TestNativeWorkStaysWithinTheMemoryLimit(t *testing.T) {
+	_, mod := loadWith(t, gonode.Config{Limits: gonode.Limits{Memory: 16 << 20}}, `
+		import { scryptSync } from "node:crypto";
+		import { gunzipSync, gzipSync } from "node:zlib";
+		export function expand() {
+			try { gunzipSync(Buffer.concat(Array(64).fill(gzipSync(Buffer.alloc(1e6))))) } catch (err) { return err.code }
+		}
+		export const derive = () => scryptSync("", "", 8, { N: 2 ** 16, maxmem: 2 ** 30 })`, nil)
+	expectCall(t, mod, "expand", "ERR_BUFFER_TOO_LARGE")
+	if err := mod.Call(t.Context(), "derive", nil); !errors.Is(err, gonode.ErrMemory) {
+		t.Errorf("got %v, want ErrMemory", err)
+	}
+}
+
 func TestWorkerRunsOutOfMemoryAlone(t *testing.T) {
 	_, mod := loadWith(t, gonode.Config{Permissions: gonode.Permissions{Workers: true}}, `import { Worker } from "node:worker_threads";
 		const options = { eval: true, resourceLimits: { maxOldGenerationSizeMb: 4 } };

@@ -96,7 +96,13 @@ func (rt *Runtime) provide(modules map[string]HostModule) {
 			return provided
 		})
 		rt.modules[name] = built
-		rt.realm.Provide(name, func(*jsbind.Realm) jsbind.Value { return built().exports(rt) })
+		rt.realm.Provide(name, func(*jsbind.Realm) (exports jsbind.Value) {
+			rt.callHost("the module "+name, func(context.Context) error {
+				exports = built().exports(rt)
+				return nil
+			})
+			return exports
+		})
 	}
 }
 

@@ -52,6 +52,9 @@ type Host struct {
 	Descriptors *uv.Quota
 	// PoolJobs, if positive, limits the realm's unfinished jobs.
 	PoolJobs int
+	// NativeMemory, if positive, limits the bytes that one decompression or key derivation may
+	// take, and that SQLite may hold. The walk over the heap cannot see those.
+	NativeMemory int64
 
 	// Guard limits what the script may do. Nil allows everything.
 	Guard Guard

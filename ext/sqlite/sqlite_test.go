@@ -1,6 +1,7 @@
 package sqlite_test
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -91,6 +92,22 @@ func TestFilesCountTowardsTheLimit(t *testing.T) {
 	expect(t, rt, `b.close()`, "done")
 	expect(t, rt, `a.exec('CREATE TABLE t (n); PRAGMA journal_mode = WAL; INSERT INTO t VALUES (1)')`, "done")
 	expect(t, rt, `(a.close(), b.open(), void new DatabaseSync('c.db'))`, "done")
+}
+
+func TestMemoryCountsTowardsTheLimit(t *testing.T) {
+	const fill = `const fill = (megabytes) => new DatabaseSync(':memory:').exec('CREATE TABLE t (b);' + 'INSERT INTO t VALUES (zeroblob(1e6));'.repeat(megabytes))`
+	rt := start(t, gonode.Config{Limits: gonode.Limits{Memory: 32 << 20}})
+	check(t, rt.Eval(t.Context(), fill, nil))
+	expect(t, rt, `{ for (let i = 0; i < 200; i++) new DatabaseSync(':memory:').close() }`, "done")
+	expect(t, rt, `{
+		using db = new DatabaseSync('');
+		db.exec('CREATE TABLE t (b);' + 'INSERT INTO t VALUES (zeroblob(1e6));'.repeat(50));
+	}`, "database or disk is full")
+	expect(t, rt, `fill(10)`, "done")
+	expect(t, rt, `fill(100)`, "out of memory")
+	if err := rt.Eval(t.Context(), `for (let i = 0; i < 4; i++) fill(10)`, nil); !errors.Is(err, gonode.ErrMemory) {
+		t.Errorf("got %v, want ErrMemory", err)
+	}
 }
 
 func TestJournalsStayBesideTheirDatabase(t *testing.T) {

@@ -62,9 +62,8 @@ func TestWASIReadsMounts(t *testing.T) {
 
 func TestWASIFilesCountTowardsTheLimit(t *testing.T) {
 	dir := t.TempDir()
-	config := gonode.Config{Permissions: gonode.Permissions{Read: []string{dir}, Write: []string{dir}}, Limits: gonode.Limits{Descriptors: 3}}
+	config := gonode.Config{Permissions: gonode.Permissions{Read: []string{dir}, Write: []string{dir}}, Limits: gonode.Limits{Descriptors: 2}}
 	rt := startWASI(t, config, dir)
-	// The preopened directory is the first.
 	expectNumbers(t, rt, `[open('a', create), open('b', create), open('c', create), calls.fd_close(4), open('c', create)]`, 0, 0, tooManyFiles, 0, 0)
 }
 

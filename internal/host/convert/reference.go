@@ -35,6 +35,8 @@ func (r Reference[T]) referentType() reflect.Type {
 type referent struct {
 	pointer reflect.Value
 	loan    *Loan
+	// members holds the references that its fields last gave, by name, so that each stays one object.
+	members map[string]*jsbind.Object
 }
 
 // isOpaque reports whether t is a struct that has state, none of which can be copied.
@@ -51,7 +53,7 @@ func (c *Converter) handleFor(pointer reflect.Value) *jsbind.Object {
 
 func (c *Converter) attach(object *jsbind.Object, pointer reflect.Value) *referent {
 	c.hasReferents = true
-	state := &referent{pointer, c.loan}
+	state := &referent{pointer: pointer, loan: c.loan}
 	jsbind.Attach(object, state)
 	return state
 }
@@ -89,7 +91,24 @@ func (c *Converter) readField(state *referent, f field) (value jsbind.Value) {
 		value, err = c.toJS(member, 0)
 		return err
 	})
-	return value
+	return state.keepIdentity(f.name, value)
+}
+
+// keepIdentity gives the object that a field gave before, if that stands for the same pointer.
+func (s *referent) keepIdentity(name string, value jsbind.Value) jsbind.Value {
+	object, isObject := value.(*jsbind.Object)
+	if !isObject || jsbind.OwnStateOf[referent](object) == nil {
+		return value
+	}
+	pointer := jsbind.OwnStateOf[referent](object).pointer
+	if known := s.members[name]; known != nil && jsbind.OwnStateOf[referent](known).pointer.Equal(pointer) {
+		return known
+	}
+	if s.members == nil {
+		s.members = map[string]*jsbind.Object{}
+	}
+	s.members[name] = object
+	return object
 }
 
 func (c *Converter) writeField(state *referent, f field, value jsbind.Value) {
@@ -121,6 +140,10 @@ func (c *Converter) prototypeFor(t reflect.Type) *jsbind.Object {
 	}
 	r := c.Realm
 	prototype := r.NewObject()
+	// console.log would show the fields as accessors, without their values.
+	jsbind.DefineSymbol(prototype, r.SymbolFor("nodejs.util.inspect.custom"), r.NewFunc(func(call jsbind.Call) jsbind.Value {
+		return r.Invoke(r.Intrinsic("Object"), "assign", r.NewObject(), call.This)
+	}).Object)
 	for method := range t.Methods() {
 		signature, err := NewFunc(reflect.Zero(t).Method(method.Index))
 		if err != nil {

@@ -124,7 +124,7 @@ func (m *module) argon2(c jsbind.Call) jsbind.Job {
 // reserveForWork ends an embedded runtime that asks for more working memory than its limit leaves.
 // Node's own limit, which the command follows, is only for the heap.
 func (m *module) reserveForWork(bytes int) {
-	if m.Host.Role == jsbind.Embedded {
+	if m.Host.NativeMemory > 0 {
 		m.Engine.Objects().Reserve(float64(bytes))
 	}
 }

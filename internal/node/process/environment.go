@@ -24,7 +24,9 @@ func (p *process) addEnvironment() {
 	p.method("cwd", 0, func(jsbind.Call) jsbind.Value { return r.String(r.Host.Dir) })
 	p.method("chdir", 1, func(c jsbind.Call) jsbind.Value {
 		target := r.CheckString(c.Argument(0), "directory")
-		r.Check(r.Host.Permit(jsbind.ReadFiles, r.Host.Abs(target)))
+		if !r.Host.Files().IsMounted(target) {
+			r.Check(r.Host.Permit(jsbind.ReadFiles, r.Host.Abs(target)))
+		}
 		if err := changeDir(r.Host, target); err != nil {
 			r.Check(&uv.Error{Op: "chdir", Path: r.Host.Dir, Dest: target, Errno: uv.ErrnoOf(err)})
 		}

@@ -17,9 +17,6 @@ import (
 	"github.com/gonode/gonode/jsbind"
 )
 
-// mostMemory is what one connection may use, which bounds a database that is kept in memory.
-const mostMemory = 2<<30 - 1<<16
-
 // A connection is one opening of a database.
 type connection struct {
 	*sqlite3.Conn // nil once closed
@@ -30,6 +27,8 @@ type connection struct {
 
 	// depth counts the calls into SQLite that have not returned.
 	depth int
+	// memory is the connection's part of the module's.
+	memory int64
 	// thrown is an exception or interrupt on its way out through SQLite, which a panic would corrupt.
 	thrown any
 
@@ -58,9 +57,9 @@ func (q *statementQueue) closeAll() {
 }
 
 func (m *module) connect(location string, readOnly bool) *connection {
-	c := &connection{m: m, files: newFiles(m.Host), backups: map[*sqlite3.Backup]bool{}, abandoned: &statementQueue{}}
+	c := &connection{m: m, files: newFiles(m), backups: map[*sqlite3.Backup]bool{}, abandoned: &statementQueue{}}
 	var err error
-	c.Conn, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), mostMemory), c.files.uri(location, readOnly))
+	c.Conn, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), m.connectionMemory()), c.files.uri(location, readOnly))
 	if err != nil {
 		vfs.Unregister(c.files.name())
 		c.check(err)
@@ -100,6 +99,7 @@ func (c *connection) close() error {
 	c.Conn = nil
 	vfs.Unregister(c.files.name())
 	delete(c.m.connections, c)
+	c.m.memory -= c.memory
 	return err
 }
 
@@ -141,6 +141,7 @@ func (c *connection) run(f func() error) {
 		}
 	}()
 	c.check(f())
+	c.chargeMemory()
 }
 
 func (c *connection) check(err error) {

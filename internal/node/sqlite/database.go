@@ -78,6 +78,7 @@ func (m *module) open(db *database) {
 		conn.Limit(category, limit)
 	}
 	db.conn = conn
+	conn.chargeMemory()
 }
 
 func (m *module) opened(db *database) *connection {

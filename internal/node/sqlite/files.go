@@ -21,6 +21,7 @@ import (
 
 // files is the VFS of one connection. It sees the files that node:fs sees.
 type files struct {
+	m    *module
 	host *jsbind.Host
 	// refusal is why a permission or a limit has failed the current call, if one has.
 	refusal error
@@ -28,8 +29,8 @@ type files struct {
 	blank bool
 }
 
-func newFiles(host *jsbind.Host) *files {
-	f := &files{host: host}
+func newFiles(m *module) *files {
+	f := &files{m: m, host: m.Host}
 	vfs.Register(f.name(), f)
 	return f
 }
@@ -159,30 +160,6 @@ func (f *files) OpenFilename(name *vfs.Filename, flags vfs.OpenFlag) (vfs.File, 
 		return nil, flags, f.failure(err, opened.openingCode(err))
 	}
 	return opened, opened.flags, nil
-}
-
-// A temporaryFile is the library's own, which has no name that a script could choose.
-type temporaryFile struct {
-	vfs.File
-	quota *uv.Quota
-}
-
-func (f *files) openTemporary(flags vfs.OpenFlag) (vfs.File, vfs.OpenFlag, error) {
-	quota := f.host.Descriptors
-	if !quota.Take() {
-		return nil, flags, f.failure(&uv.Error{Op: "open", Errno: syscall.EMFILE}, cannotOpen)
-	}
-	opened, flags, err := vfs.Find("").Open("", flags)
-	if err != nil {
-		quota.Return()
-		return nil, flags, err
-	}
-	return temporaryFile{opened, quota}, flags, nil
-}
-
-func (t temporaryFile) Close() error {
-	t.quota.Return()
-	return t.File.Close()
 }
 
 // permitAttaching refuses what could take an ATTACH or VACUUM INTO past f: a URI that names another

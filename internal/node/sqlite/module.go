@@ -29,6 +29,10 @@ type module struct {
 	iterators  *jsbind.Class[iterator]
 	// connections are those that are open.
 	connections map[*connection]bool
+	// memory is the bytes that they hold, if there is a limit.
+	memory int64
+	// temporaryBytes is the size of their temporary files.
+	temporaryBytes int64
 }
 
 // Module builds node:sqlite.

@@ -22,7 +22,7 @@ type descriptors struct {
 	held  map[*descriptor]bool
 }
 
-// A descriptor is [noFile] for a directory in a mount.
+// A descriptor is [noFile] for a preopened directory, or one in a mount.
 type descriptor struct{ uv.File }
 
 const noFile uv.File = -1
@@ -77,6 +77,11 @@ func (d *descriptors) abandon(held *descriptor) { _ = d.close(held) } // There i
 
 func (p *preopen) open(path string, flags int) (wasmsys.File, error) {
 	table := jsbind.Shared(p.Realm, (*descriptors).setup)
+	// wazero opens the directory itself before anything else, and traps if that fails.
+	if path == "." && !p.isOpen {
+		p.isOpen = true
+		return &file{preopen: p, path: path, held: &descriptor{noFile}, table: table, isDir: true}, nil
+	}
 	held, err := table.open(p.files, path, flags)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package wasi
 
 import (
+	"cmp"
 	"io"
 	"runtime"
 
@@ -33,7 +34,7 @@ var _ wasmsys.PollableFile = (*file)(nil)
 const atPosition = -1
 
 func (f *file) stat() (uv.Stat, error) {
-	if f.preopen.files.IsMounted(f.path) {
+	if f.held.File == noFile || f.preopen.files.IsMounted(f.path) {
 		return f.preopen.files.Stat(f.path)
 	}
 	return f.held.Stat()
@@ -139,11 +140,25 @@ func (f *file) Readdir(limit int) (entries []wasmsys.Dirent, errno wasmsys.Errno
 }
 
 func (f *file) Truncate(size int64) wasmsys.Errno { return f.preopen.errno(f.held.Truncate(size)) }
-func (f *file) Sync() wasmsys.Errno               { return f.preopen.errno(f.held.Sync()) }
-func (f *file) Datasync() wasmsys.Errno           { return f.preopen.errno(f.held.DataSync()) }
+func (f *file) Sync() wasmsys.Errno               { return f.sync(uv.File.Sync) }
+func (f *file) Datasync() wasmsys.Errno           { return f.sync(uv.File.DataSync) }
+
+func (f *file) sync(flush func(uv.File) error) wasmsys.Errno {
+	if f.held.File != noFile {
+		return f.preopen.errno(flush(f.held.File))
+	}
+	directory, err := f.preopen.files.Open(f.path, unix.O_RDONLY, 0)
+	if err == nil {
+		err = cmp.Or(flush(directory), directory.Close())
+	}
+	return f.preopen.errno(err)
+}
 
 // Utimens needs permission, being the one change that a descriptor for reading allows.
 func (f *file) Utimens(accessed, modified int64) wasmsys.Errno {
+	if f.held.File == noFile {
+		return f.preopen.Utimens(f.path, accessed, modified)
+	}
 	if uv.OpenUse(f.flags)&uv.Writing == 0 && !f.preopen.files.Admits(f.held.File, f.path, uv.Writing) {
 		return f.preopen.errno(errNotCapable)
 	}

@@ -19,6 +19,7 @@ type preopen struct {
 	files uv.FS
 	// runtimeGate is nil if the runtime may do anything.
 	runtimeGate uv.Gate
+	isOpen      bool
 }
 
 func (s *system) preopen(path string) *preopen {

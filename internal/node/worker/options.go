@@ -56,9 +56,10 @@ func readEntry(r *jsbind.Realm, filename, options jsbind.Value) entry {
 func readHost(r *jsbind.Realm, main entry, options jsbind.Value) *jsbind.Host {
 	parent := r.Host
 	host := &jsbind.Host{
-		Zone:     r.Host.Zone.Follower(),
-		Optimize: parent.Optimize,
-		ExecPath: parent.ExecPath, ExecArgs: parent.ExecArgs, Flags: maps.Clone(parent.Flags),
+		NativeMemory: r.Host.NativeMemory,
+		Zone:         r.Host.Zone.Follower(),
+		Optimize:     parent.Optimize,
+		ExecPath:     parent.ExecPath, ExecArgs: parent.ExecArgs, Flags: maps.Clone(parent.Flags),
 		ParseFlags: parent.ParseFlags, AllowedFlags: parent.AllowedFlags,
 		Dir: parent.Dir, Guard: parent.Guard, Role: roleUnder(parent.Role),
 		Logger: parent.Logger, Mounts: parent.Mounts, Descriptors: parent.Descriptors, PoolJobs: parent.PoolJobs,

@@ -105,6 +105,9 @@ func (m *module) configure(mode mode, options jsbind.Value) *config {
 	c.flush = m.option(options, "flush", 0, 0, c.lastFlush)
 	c.finishFlush = m.option(options, "finishFlush", c.finishFlush, 0, c.lastFlush)
 	c.maxOutput = min(m.option(options, "maxOutputLength", m.maxLength, 1, m.maxLength), maxAllocation)
+	if limit := int(m.Host.NativeMemory); limit > 0 {
+		c.maxOutput = min(c.maxOutput, limit)
+	}
 	return c
 }
 

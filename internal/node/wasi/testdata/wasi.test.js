@@ -112,6 +112,7 @@ test('a file is read, written, sought and changed', () => {
   assert.strictEqual(calls.fd_fdstat_set_flags(file, append), 0);
   write(file, '!');
   assert.deepStrictEqual([calls.fd_sync(file), calls.fd_datasync(file)], [0, 0]);
+  if (process.versions.gonode) assert.strictEqual(calls.fd_sync(preopen), 0);
   assert.strictEqual(fs.readFileSync('work/a.txt', 'utf8'), 'ONE!');
 
   assert.strictEqual(calls.fd_filestat_set_times(file, 0n, 5_000_000_000n, setModified), 0);
