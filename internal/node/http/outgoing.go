@@ -42,6 +42,7 @@ type outgoing struct {
 	ended, flushed             bool // end was called; its last byte has been written
 	destroyed, closed          bool
 	strictLength, rejectBodies bool
+	claimsWritable             bool // only scripts read or change it
 }
 
 // A messageKind is what a request or response adds to an outgoing message.
@@ -59,6 +60,7 @@ type piece struct {
 
 func (o *outgoing) init(m *module, object *jsbind.Object, kind messageKind) {
 	o.Init(m.realm, object)
+	o.claimsWritable = true
 	o.AddOwnFields()
 	m.outgoing.AddOwnFields(object)
 	o.module, o.kind, o.highWaterMark = m, kind, stream.DefaultHighWaterMark(m.realm)

@@ -97,7 +97,6 @@ func (m *module) addOutgoingInternals() {
 
 func (m *module) addOutgoingProperties() {
 	r, class := m.realm, m.outgoing
-	jsbind.DefineHidden(class.Prototype, "writable", r.Bool(true))
 	jsbind.DefineHidden(class.Prototype, "writableObjectMode", r.Bool(false))
 	for _, name := range []string{"socket", "connection"} {
 		class.Accessor(name,
@@ -108,6 +107,7 @@ func (m *module) addOutgoingProperties() {
 		"finished":                    func(o *outgoing) *bool { return &o.ended },
 		"destroyed":                   func(o *outgoing) *bool { return &o.destroyed },
 		"strictContentLength":         func(o *outgoing) *bool { return &o.strictLength },
+		"writable":                    func(o *outgoing) *bool { return &o.claimsWritable },
 		"sendDate":                    func(o *outgoing) *bool { return &o.framing.sendDate },
 		"chunkedEncoding":             func(o *outgoing) *bool { return &o.framing.chunked },
 		"shouldKeepAlive":             func(o *outgoing) *bool { return &o.framing.keepAlive },
