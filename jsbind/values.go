@@ -124,7 +124,7 @@ func IsArray(v Value) bool {
 // unproxied returns the object behind any number of proxies.
 func unproxied(object *Object) *Object {
 	for objects.IsProxy(object) {
-		target := object.Export().(goja.Proxy).Target()
+		target := objects.ProxyTarget(object)
 		if target == nil { // revoked
 			break
 		}

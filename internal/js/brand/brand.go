@@ -95,6 +95,8 @@ func Of(v goja.Value) Kind {
 			return WeakMap
 		}
 		return WeakSet
+	case *objects.Proxy:
+		return Proxy
 	case *promise.Promise:
 		return Promise
 	case *interpreter.Generator:
@@ -187,7 +189,7 @@ func TypedArrayName(v goja.Value) string {
 // revoked. Any other object is returned as it is.
 func Unproxied(o *goja.Object) *goja.Object {
 	for o != nil && Of(o) == Proxy {
-		o = o.Export().(goja.Proxy).Target()
+		o = objects.ProxyTarget(o)
 	}
 	return o
 }

@@ -42,7 +42,7 @@ func (r *Realm) Init(realm *interpreter.Realm) {
 	r.replaceObjectMethods()
 	r.replaceFunctionMethods()
 	r.replaceCollectionMethods()
-	r.Global.Amend(objects.NameKey("Proxy"), r.repairProxy)
+	r.Global.Amend(objects.NameKey("Proxy"), r.replaceProxy)
 	r.addMissingBuiltins()
 }
 

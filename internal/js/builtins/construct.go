@@ -33,7 +33,7 @@ func functionBehind(function *goja.Object) *goja.Object {
 		if bound := objects.As[boundFunction](function); bound != nil {
 			inner = bound.target
 		} else if objects.IsProxy(function) {
-			inner = function.Export().(goja.Proxy).Target()
+			inner = objects.ProxyTarget(function)
 		}
 		if inner == nil {
 			return function

@@ -19,9 +19,15 @@ func (r *Realm) replaceObjectMethods() {
 	class.Shortcut("freeze", r.restricter(true))
 	class.Shortcut("seal", r.restricter(false))
 	class.Replace("fromEntries", r.fromEntries)
-	for _, name := range [...]string{"defineProperty", "defineProperties", "getOwnPropertyDescriptors"} {
+	for _, name := range [...]string{"defineProperties", "getOwnPropertyDescriptors"} {
 		class.Shortcut(name, r.adoptFirstArgument)
 	}
+	class.Shortcut("defineProperty", func(call Call) Value {
+		if r.defineProperty(call, true) == nil {
+			return nil
+		}
+		return call.Argument(0)
+	})
 	class.Shortcut("getOwnPropertyDescriptor", r.describeProperty)
 	class.Shortcut("getOwnPropertyNames", r.keyLister(true))
 	class.Shortcut("hasOwn", func(call Call) Value { return hasOwn(call.Argument(0), call.Argument(1)) })
@@ -32,10 +38,11 @@ func (r *Realm) replaceObjectMethods() {
 	r.ObjectPrototype.Shortcut("toString", r.untaggedObjectName)
 	r.Global.Amend(objects.NameKey("Reflect"), func(namespace Value) {
 		reflect := r.Adopt(namespace.(*goja.Object))
-		for _, name := range [...]string{"set", "defineProperty", "deleteProperty", "ownKeys"} {
+		for _, name := range [...]string{"set", "deleteProperty", "ownKeys"} {
 			reflect.Shortcut(name, r.adoptFirstArgument)
 		}
 		reflect.Shortcut("getOwnPropertyDescriptor", r.describeProperty)
+		reflect.Shortcut("defineProperty", func(call Call) Value { return r.defineProperty(call, false) })
 		reflect.Wrap("construct", constructForTarget)
 		reflect.Shortcut("apply", func(call Call) Value {
 			if !objects.IsCallable(call.Argument(0)) || !objects.IsObject(call.Argument(2)) {
@@ -71,6 +78,18 @@ func (r *Realm) keyLister(all bool) gojaabi.Native {
 		}
 		return nil
 	}
+}
+
+// defineProperty gives whether that succeeded, or nil for arguments that are not objects.
+func (r *Realm) defineProperty(call Call, throw bool) Value {
+	object, isObject := call.Argument(0).(*goja.Object)
+	descriptor, isObjectToo := call.Argument(2).(*goja.Object)
+	if !isObject || !isObjectToo {
+		return nil
+	}
+	r.Adopt(object)
+	key := objects.KeyOf(call.Argument(1))
+	return gojaabi.Boolean(key.Define(object, r.ReadDescriptor(descriptor), throw))
 }
 
 func (r *Realm) describeProperty(call Call) Value {

@@ -66,6 +66,28 @@ func (r *Realm) SetProperty(target Value, key Key, value Value, strict bool) {
 	key.Set(object, value, strict)
 }
 
+// SetFor is Reflect.set: an assignment that looks at one object, and lands on a receiver that may be another.
+func (r *Realm) SetFor(object *goja.Object, key Key, value, receiver Value, throw bool) bool {
+	if gojaabi.Identical(receiver, object) {
+		return key.Set(object, value, throw)
+	}
+	if done, handled := key.SetThrough(object, value, receiver, throw); handled {
+		return done
+	}
+
+	holder, ok := receiver.(*goja.Object)
+	if !ok {
+		return r.Global.refuse(throw, "Cannot create property '%s' on %s '%s'", key, TypeOf(receiver), Describe(receiver))
+	}
+	switch entry := key.Own(holder); {
+	case entry == nil:
+		return key.Define(holder, PlainData(value), throw)
+	case descriptorFor(entry).Writable:
+		return key.Define(holder, goja.PropertyDescriptor{Value: value}, throw)
+	}
+	return r.Global.refuse(throw, "Cannot redefine property: %s", key)
+}
+
 func (r *Realm) setOnPrimitive(target Value, key Key, value Value, strict bool) {
 	if gojaabi.IsNullish(target) {
 		panic(r.cannotSet(target, key.String()))
@@ -123,7 +145,7 @@ func OrdinaryHasInstance(class *goja.Object, value Value) bool {
 	if o := Of(class); o != nil {
 		return o.shape.family == gojaabi.FunctionFamily && o.Self().HasInstance(value)
 	}
-	if IsProxy(class) { // goja's would throw.
+	if IsProxy(class) { // One of goja's would throw.
 		return IsCallable(class) && HasInstance(class, value)
 	}
 	return IsCallable(class) && gojaabi.ImplementationOf(class).HasInstance(value)

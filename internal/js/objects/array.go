@@ -332,7 +332,7 @@ func (a *Array) ExportType() reflect.Type { return reflect.TypeFor[[]any]() }
 // IsArray is Array.isArray, which looks through proxies.
 func IsArray(object *goja.Object) bool {
 	for IsProxy(object) {
-		target := object.Export().(goja.Proxy).Target()
+		target := ProxyTarget(object)
 		if target == nil {
 			panic(RealmOf(object).NewError(TypeError, "Cannot perform 'IsArray' on a proxy that has been revoked"))
 		}

@@ -39,32 +39,6 @@ func descriptorFor(entry Value) gojaabi.Descriptor {
 	return gojaabi.Descriptor{Value: entry, Writable: true, Enumerable: true, Configurable: true}
 }
 
-// DescribeEntry makes the object that a script gets for a property. A nil entry gives undefined.
-func (r *Realm) DescribeEntry(entry Value) Value {
-	if entry == nil {
-		return gojaabi.Undefined
-	}
-	d := descriptorFor(entry)
-	described := r.NewInstance(r.ObjectPrototype.Value(), 4)
-	if d.Accessor {
-		described.Put(NameKey("get"), orUndefined(d.GetterFunc))
-		described.Put(NameKey("set"), orUndefined(d.SetterFunc))
-	} else {
-		described.Put(NameKey("value"), gojaabi.OrUndefined(d.Value))
-		described.Put(NameKey("writable"), gojaabi.Boolean(d.Writable))
-	}
-	described.Put(NameKey("enumerable"), gojaabi.Boolean(d.Enumerable))
-	described.Put(NameKey("configurable"), gojaabi.Boolean(d.Configurable))
-	return described.Value()
-}
-
-func orUndefined(function *goja.Object) Value {
-	if function == nil {
-		return gojaabi.Undefined
-	}
-	return function
-}
-
 // allows reports whether a property that is not configurable can take a change.
 func allows(current *gojaabi.Descriptor, change *goja.PropertyDescriptor) bool {
 	switch {

@@ -1,17 +1,10 @@
 package objects
 
 import (
-	"reflect"
-
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
 )
-
-// IsProxy reports whether an object is a proxy, revoked or not.
-func IsProxy(object *goja.Object) bool {
-	return Of(object) == nil && object.ExportType() == reflect.TypeFor[goja.Proxy]()
-}
 
 // TypeOf is the typeof operator.
 func TypeOf(value Value) string {

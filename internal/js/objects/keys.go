@@ -102,9 +102,9 @@ func EntriesOf(object *goja.Object, withSymbols bool) Entries {
 
 // hasSimpleOrder reports whether the object's keys are those of a shared shape, in its order.
 func (o *Object) hasSimpleOrder(withSymbols bool) bool {
-	isSymbol := func(key tableKey) bool { return key.symbol != nil }
+	holdsSymbol := func(key tableKey) bool { return key.symbol != nil }
 	return o.shape.family == gojaabi.PlainFamily && !o.shape.dictionary && !o.HasElements() &&
-		!(withSymbols && slices.ContainsFunc(o.shape.table.keys[:o.shape.count], isSymbol))
+		!(withSymbols && slices.ContainsFunc(o.shape.table.keys[:o.shape.count], holdsSymbol))
 }
 
 // Next returns a key, as a string or symbol, and its entry. Both are nil at the end.

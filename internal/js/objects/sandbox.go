@@ -12,17 +12,15 @@ import (
 // A sandboxedGlobal is the global object of a context that Node's vm module makes. The
 // properties of a sandbox come before the realm's own, and a change goes to both.
 type sandboxedGlobal struct {
+	exotic
 	real    *Object
 	sandbox *goja.Object
-
-	// It must not come first, or this would pass for an Object.
-	gojaabi.Handle
 }
 
 // SetSandbox is for a realm that has run no script yet.
 func (r *Realm) SetSandbox(sandbox *goja.Object) {
 	g := &sandboxedGlobal{real: r.Global, sandbox: sandbox}
-	r.VM.SetGlobalObject(g.Bind(r.VM, g))
+	r.VM.SetGlobalObject(g.init(r, g))
 	r.Global.PutHidden(NameKey("globalThis"), g.Value())
 	r.IsSandboxed = true
 }
@@ -55,8 +53,6 @@ func (g *sandboxedGlobal) has(key Key) bool {
 	g.Realm().NoteAccess()
 	return key.In(g.sandbox) || g.real.Has(key)
 }
-
-func (g *sandboxedGlobal) hasOwn(key Key) bool { return key.IsOwn(g.sandbox) || g.real.HasOwn(key) }
 
 func isReadOnly(entry Value) bool {
 	d := gojaabi.DescriptorOf(entry)
@@ -128,10 +124,6 @@ func (g *sandboxedGlobal) PreventExtensions(throw bool) bool {
 	return g.real.refuse(throw, "Cannot prevent extensions")
 }
 
-func (g *sandboxedGlobal) GetPrivateEnv(brand *gojaabi.PrivateBrand, create bool) *gojaabi.PrivateElements {
-	return g.real.GetPrivateEnv(brand, create)
-}
-
 func (g *sandboxedGlobal) StringKeys(all bool, list []Value) []Value {
 	return g.keys(all, list, gojaabi.Implementation.StringKeys)
 }
@@ -143,106 +135,4 @@ func (g *sandboxedGlobal) Symbols(all bool, list []Value) []Value {
 func (g *sandboxedGlobal) HasAndGetStr(name unistring.String, receiver Value) (Value, bool) {
 	found := g.get(NameKey(name), receiver)
 	return found, found != nil
-}
-
-func (g *sandboxedGlobal) AddProp(name unistring.String, value Value, writable, enumerable, configurable bool) Value {
-	return g.real.AddProp(name, value, writable, enumerable, configurable)
-}
-
-func (g *sandboxedGlobal) AddSym(symbol *goja.Symbol, entry Value) { g.real.AddSym(symbol, entry) }
-
-func (g *sandboxedGlobal) GetStr(name unistring.String, receiver Value) Value {
-	return g.get(NameKey(name), receiver)
-}
-
-func (g *sandboxedGlobal) GetIdx(index int64, receiver Value) Value {
-	return g.get(IndexKey(index), receiver)
-}
-
-func (g *sandboxedGlobal) GetSym(symbol *goja.Symbol, receiver Value) Value {
-	return g.get(SymbolKey(symbol), receiver)
-}
-
-func (g *sandboxedGlobal) GetOwnPropStr(name unistring.String) Value {
-	return g.own(NameKey(name))
-}
-
-func (g *sandboxedGlobal) GetOwnPropIdx(index int64) Value {
-	return g.own(IndexKey(index))
-}
-
-func (g *sandboxedGlobal) GetOwnPropSym(symbol *goja.Symbol) Value {
-	return g.own(SymbolKey(symbol))
-}
-
-func (g *sandboxedGlobal) HasPropertyStr(name unistring.String) bool {
-	return g.has(NameKey(name))
-}
-
-func (g *sandboxedGlobal) HasPropertyIdx(index int64) bool {
-	return g.has(IndexKey(index))
-}
-
-func (g *sandboxedGlobal) HasPropertySym(symbol *goja.Symbol) bool {
-	return g.has(SymbolKey(symbol))
-}
-
-func (g *sandboxedGlobal) HasOwnPropertyStr(name unistring.String) bool {
-	return g.hasOwn(NameKey(name))
-}
-
-func (g *sandboxedGlobal) HasOwnPropertyIdx(index int64) bool {
-	return g.hasOwn(IndexKey(index))
-}
-
-func (g *sandboxedGlobal) HasOwnPropertySym(symbol *goja.Symbol) bool {
-	return g.hasOwn(SymbolKey(symbol))
-}
-
-func (g *sandboxedGlobal) SetOwnStr(name unistring.String, value Value, throw bool) bool {
-	return g.set(NameKey(name), value, throw)
-}
-
-func (g *sandboxedGlobal) SetOwnIdx(index int64, value Value, throw bool) bool {
-	return g.set(IndexKey(index), value, throw)
-}
-
-func (g *sandboxedGlobal) SetOwnSym(symbol *goja.Symbol, value Value, throw bool) bool {
-	return g.set(SymbolKey(symbol), value, throw)
-}
-
-func (g *sandboxedGlobal) SetForeignStr(name unistring.String, value, receiver Value, throw bool) (done, handled bool) {
-	return g.setThrough(NameKey(name), value, receiver, throw)
-}
-
-func (g *sandboxedGlobal) SetForeignIdx(index int64, value, receiver Value, throw bool) (done, handled bool) {
-	return g.setThrough(IndexKey(index), value, receiver, throw)
-}
-
-func (g *sandboxedGlobal) SetForeignSym(symbol *goja.Symbol, value, receiver Value, throw bool) (done, handled bool) {
-	return g.setThrough(SymbolKey(symbol), value, receiver, throw)
-}
-
-func (g *sandboxedGlobal) DefineOwnPropertyStr(name unistring.String, change goja.PropertyDescriptor, throw bool) bool {
-	return g.define(NameKey(name), change, throw)
-}
-
-func (g *sandboxedGlobal) DefineOwnPropertyIdx(index int64, change goja.PropertyDescriptor, throw bool) bool {
-	return g.define(IndexKey(index), change, throw)
-}
-
-func (g *sandboxedGlobal) DefineOwnPropertySym(symbol *goja.Symbol, change goja.PropertyDescriptor, throw bool) bool {
-	return g.define(SymbolKey(symbol), change, throw)
-}
-
-func (g *sandboxedGlobal) DeleteStr(name unistring.String, throw bool) bool {
-	return g.delete(NameKey(name), throw)
-}
-
-func (g *sandboxedGlobal) DeleteIdx(index int64, throw bool) bool {
-	return g.delete(IndexKey(index), throw)
-}
-
-func (g *sandboxedGlobal) DeleteSym(symbol *goja.Symbol, throw bool) bool {
-	return g.delete(SymbolKey(symbol), throw)
 }

@@ -48,8 +48,14 @@ func (n natives) handleOf(state any) *jsbind.Object {
 }
 
 func (n natives) addScripts() {
+	cache := jsbind.Shared(n.Realm, func(c *scriptCache, _ *jsbind.Realm) { c.reset() })
 	n.add("compile", func(c jsbind.Call) jsbind.Value {
-		return n.handleOf(module.CompileScript(n.realmOf(c.Argument(2)), fileOf(c)))
+		file := fileOf(c)
+		compile := func() *engine.Script { return module.CompileScript(n.realmOf(c.Argument(2)), file) }
+		if module.RecordsCoverage(n.Realm) { // Each script has counters of its own.
+			return n.handleOf(compile())
+		}
+		return n.handleOf(cache.get(file, compile))
 	})
 	n.add("checkFunctionBody", func(c jsbind.Call) jsbind.Value {
 		module.CompileWith(n.realmOf(c.Argument(2)), fileOf(c), func(file transform.File) (*transform.Body, error) {

@@ -10,7 +10,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/brand"
-	"github.com/gonode/gonode/internal/js/builtins"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -75,7 +75,7 @@ func (p *printer) value(v goja.Value, depth int) string {
 		return p.primitive(v, p.style)
 	}
 	if p.ShowProxy && brand.Of(receiver) == brand.Proxy {
-		return p.proxy(receiver.Export().(goja.Proxy), depth)
+		return p.proxy(receiver, depth)
 	}
 	o := brand.Unproxied(receiver)
 	if o == nil {
@@ -95,14 +95,14 @@ func (p *printer) value(v goja.Value, depth int) string {
 	return p.object(o, depth)
 }
 
-func (p *printer) proxy(proxy goja.Proxy, depth int) string {
-	if proxy.Target() == nil {
+func (p *printer) proxy(proxy *goja.Object, depth int) string {
+	if objects.ProxyTarget(proxy) == nil {
 		return p.style("<Revoked Proxy>", "special")
 	}
 	if p.tooDeep(depth) {
 		return p.style("Proxy [Array]", "special")
 	}
-	entries := []string{p.nested(proxy.Target(), depth+1, 2), p.nested(builtins.HandlerOf(proxy), depth+1, 2)}
+	entries := []string{p.nested(objects.ProxyTarget(proxy), depth+1, 2), p.nested(objects.ProxyHandler(proxy), depth+1, 2)}
 	return p.arrange(&outline{open: "Proxy [", close: "]"}, entries, depth+1)
 }
 

@@ -53,6 +53,14 @@ test('generators and async functions resume in their own context', async () => {
   assert.strictEqual(count, 2);
 });
 
+test('a script that is compiled again and again shares nothing between its runs', () => {
+  const code = 'var count = (globalThis.count ?? 0) + 1; (() => [count, /a/g, ((strings) => strings)`text`])';
+  const results = Array.from({ length: 4 }, () => vm.runInNewContext(code)());
+  assert.deepStrictEqual(results.map(([count]) => count), [1, 1, 1, 1]);
+  assert.strictEqual(new Set(results.flatMap((result) => [result[1], result[2]])).size, 8);
+  assert.match(vm.runInNewContext('new Error().stack', {}, 'one.js'), /one\.js/);
+});
+
 test('a class may extend one of another context', () => {
   const Sub = newContext({ EventEmitter })('(class Sub extends EventEmitter { #own = []; get own() { return this.#own; } })');
   class Map2 extends newContext()('Map') {}
