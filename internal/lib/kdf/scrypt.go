@@ -7,7 +7,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"golang.org/x/crypto/salsa20/salsa"
+	"golang.org/x/crypto/salsa20/salsa" //nolint:staticcheck // scrypt is defined on this core.
 	"golang.org/x/crypto/scrypt"
 )
 

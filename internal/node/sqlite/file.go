@@ -41,7 +41,7 @@ type file struct {
 
 const (
 	noDirectory uv.File = -1
-	defaultMode         = 0o644
+	defaultMode uint32  = 0o644
 )
 
 func (f *file) count(descriptors int) error {
@@ -78,7 +78,7 @@ func (f *file) openMounted() error {
 
 // openDatabase gives a new file the mode of model, if that is not empty.
 func (f *file) openDatabase(model string) error {
-	disk, mode := f.files.host.Files(), uint32(defaultMode)
+	disk, mode := f.files.host.Files(), defaultMode
 	if model != "" {
 		status, err := disk.Stat(model)
 		if err != nil {
