@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gonode/gonode/internal/js/transform"
+	"github.com/gonode/gonode/internal/lib/coverage"
 )
 
 func FuzzRewritingGivesCodeOrASyntaxError(f *testing.F) {
@@ -28,5 +29,36 @@ func FuzzRewritingGivesCodeOrASyntaxError(f *testing.F) {
 				t.Errorf("got %#v, want a SyntaxError", err)
 			}
 		}
+	})
+}
+
+func FuzzCountersChangeNoOutcome(f *testing.F) {
+	for _, seed := range []string{
+		"a: for (let b of c) { if (b) break a; else do x++; while (y) } switch (z) { case 1: default: return }",
+		"export default async function* () { try { yield await a?.b?.(...c) ?? new D() } catch { throw e } finally {} }",
+		"class A { b; static { c ? d : e } [f] = () => g || h`${i}` } x = {} / 1 && 2 / 3",
+		"enum A { b } namespace C { export const d = <T,>(e: T) => e! / 2 || (f as G) / 3 }",
+	} {
+		f.Add(seed, false)
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, text string, typed bool) {
+		plain := transform.File{Name: "fuzz.js", Text: text, TypeScript: typed}
+		counted := plain
+		counted.Coverage = new(coverage.Recording)
+		outcomes := func(file transform.File) [2]bool {
+			_, moduleErr := transform.ESModule(file)
+			_, functionErr := transform.Function(file)
+			return [2]bool{moduleErr == nil, functionErr == nil}
+		}
+		if want, got := outcomes(plain), outcomes(counted); got != want {
+			t.Errorf("compiles as a module and as a function: got %v, want %v", got, want)
+		}
+		for _, script := range counted.Coverage.Scripts() {
+			for i := range script.Counts {
+				script.Counts[i] = int64(i % 3)
+			}
+		}
+		counted.Coverage.Take(func(name string) string { return name })
 	})
 }
