@@ -53,6 +53,8 @@ func (u *unit) reword(offset int, message string) *SyntaxError {
 		return u.tooDeep(offset)
 	case offset == len(u.code):
 		message = "Unexpected end of input"
+	case token == ":" && declaresConstant(u.code[:offset]):
+		message = "Missing initializer in const declaration"
 	case token == "ILLEGAL":
 		message = "Invalid or unexpected token"
 	case unexpected:
@@ -64,6 +66,12 @@ func (u *unit) reword(offset int, message string) *SyntaxError {
 		message += " '" + word + "'"
 	}
 	return u.errorAt(offset, message)
+}
+
+// declaresConstant reports whether code ends with the name of a constant, as it does before a type.
+func declaresConstant(code string) bool {
+	tokens := tokenList(tokenize(code))
+	return tokens.text(len(tokens)-3) == "const"
 }
 
 func (u *unit) tooDeep(offset int) *SyntaxError {

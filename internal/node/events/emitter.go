@@ -232,7 +232,9 @@ func (e *Emitter) removeFired(k key, l *Listener) {
 }
 
 func (e *Emitter) removeAt(k key, listeners []*Listener, i int) {
-	if i == 0 {
+	// Cutting off the first saves a copy, but the array goes on holding it and all that it keeps.
+	const fewListeners = 16
+	if i == 0 && (len(listeners) == 1 || len(listeners) > fewListeners || listeners[0].handler != nil) {
 		e.store(k, listeners[1:])
 	} else {
 		e.store(k, append(listeners[:i:i], listeners[i+1:]...))

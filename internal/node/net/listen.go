@@ -132,7 +132,7 @@ func (s *Server) listenOnPort(options *jsbind.Object, backlog int, endpoint Endp
 func (s *Server) open(backlog int, endpoint Endpoint) {
 	if endpoint.Path != "" && endpoint.Path[0] == 0 && (endpoint.ReadableAll || endpoint.WritableAll) {
 		panic(s.Realm.InvalidArgValue("options", s.Realm.String(endpoint.Path),
-			"can not set readableAll or writableAll to true when path is abstract unix socket"))
+			"can not set readableAll or writableAllt to true when path is abstract unix socket")) // As Node spells it.
 	}
 	s.requestBinding(backlog, endpoint)
 }

@@ -12,6 +12,7 @@ import (
 // The exit codes of a script that ends in an exception.
 const (
 	exitUncaught      = 1
+	exitNoHandler     = 6
 	exitHandlerFailed = 7
 )
 
@@ -27,17 +28,17 @@ func UncaughtRejection(r *jsbind.Realm, reason jsbind.Value) {
 	of(r).uncaught(reason, "unhandledRejection")
 }
 
+// uncaught goes through process._fatalException, which error reporters wrap.
 func (p *process) uncaught(thrown jsbind.Value, origin string) {
 	r := p.Realm
+	handler, callable := jsbind.AsFunc(r.Lookup(p.Object, "_fatalException"))
+	if !callable {
+		p.fail(exitNoHandler, thrown)
+	}
+
 	handled := false
 	if failure := r.Try(func() {
-		p.Emit("uncaughtExceptionMonitor", thrown, r.String(origin))
-		handled = p.onUncaught.Valid()
-		if handled {
-			p.onUncaught.Call(jsbind.Undefined, thrown)
-		} else {
-			handled = p.Emit("uncaughtException", thrown, r.String(origin))
-		}
+		handled = handler.Call(p.Object, thrown, r.Bool(origin == "unhandledRejection")).ToBoolean()
 	}); failure != nil {
 		if p.onFatal == nil {
 			p.fail(exitHandlerFailed, failure)
@@ -58,6 +59,16 @@ func (p *process) uncaught(thrown jsbind.Value, origin string) {
 		r.Try(p.announceExit)
 	}
 	p.fail(p.code(exitUncaught), thrown)
+}
+
+// offer reports whether the script's listeners have handled an exception.
+func (p *process) offer(thrown jsbind.Value, origin string) bool {
+	p.Emit("uncaughtExceptionMonitor", thrown, p.Realm.String(origin))
+	if p.onUncaught.Valid() {
+		p.onUncaught.Call(jsbind.Undefined, thrown)
+		return true
+	}
+	return p.Emit("uncaughtException", thrown, p.Realm.String(origin))
 }
 
 // rejectionID numbers a reported promise, for warnings.
@@ -137,6 +148,12 @@ func warnOfRejection(r *jsbind.Realm, reason jsbind.Value, id rejectionID) {
 
 func (p *process) addUncaught() {
 	r := p.Realm
+	p.method("_fatalException", 2, func(c jsbind.Call) jsbind.Value {
+		if c.Argument(1).ToBoolean() {
+			return r.Bool(p.offer(c.Argument(0), "unhandledRejection"))
+		}
+		return r.Bool(p.offer(c.Argument(0), "uncaughtException"))
+	})
 	p.method("setUncaughtExceptionCaptureCallback", 1, func(c jsbind.Call) jsbind.Value {
 		callback, ok := jsbind.AsFunc(c.Argument(0))
 		if !ok && !goja.IsNull(c.Argument(0)) {
