@@ -31,6 +31,8 @@ type CollectionIterator struct {
 }
 
 // An ArrayIterator is that of an array, a typed array or anything like one.
+//
+//nolint:unused // As above.
 type ArrayIterator struct {
 	ordinaryObject
 	Obj     *goja.Object // Nil after the end.

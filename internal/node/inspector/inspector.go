@@ -50,7 +50,11 @@ func (s *sessions) setup(r *jsbind.Realm) {
 			r.Check(&jsbind.AccessError{Access: "Inspector", Resource: "Connect"})
 		}
 	})
-	action("collectGarbage", runtime.GC)
+	action("collectGarbage", func() {
+		if r.Host.Role != jsbind.Embedded { // The collector is the whole process's.
+			runtime.GC()
+		}
+	})
 	action("startCoverage", func() { module.RecordCoverage(r) })
 	action("stopCoverage", func() {
 		if !v8.SavesCoverage(r) {
