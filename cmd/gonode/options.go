@@ -61,7 +61,8 @@ var optionGroups = []optionGroup{
 		{"test-coverage-exclude", "", "GLOB", "leave out these files, in place of the tests"},
 		{"test-coverage-lines", "", "PERCENT", "fail if fewer lines ran; also -branches and -functions"},
 		{"test-coverage-branches", "", "PERCENT", ""}, {"test-coverage-functions", "", "PERCENT", ""},
-		{"experimental-test-module-mocks", "", "", ""}, {"experimental-vm-modules", "", "", ""},
+		{"experimental-test-module-mocks", "", "", ""},
+		{"experimental-vm-modules", "", "", ""}, {"experimental-import-meta-resolve", "", "", ""},
 		{"test-concurrency", "", "FILES", ""}, {"test-timeout", "", "MS", ""}, {"test-force-exit", "", "", ""},
 	}},
 	{supervisionGroup, []option{

@@ -13,7 +13,7 @@ const (
 	// defaultOptions ask for what gonode does anyway.
 	defaultOptions = `experimental-abortcontroller experimental-detect-module experimental-fetch
 		experimental-global-customevent experimental-global-navigator experimental-global-webcrypto
-		experimental-import-meta-resolve experimental-json-modules experimental-modules experimental-repl-await
+		experimental-json-modules experimental-modules experimental-repl-await
 		experimental-require-module experimental-specifier-resolution= experimental-strip-types
 		experimental-top-level-await experimental-transform-types experimental-websocket experimental-worker
 		es-module-specifier-resolution= require-module strip-types async-context-frame harmony

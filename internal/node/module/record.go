@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gonode/gonode/internal/js/transform"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -168,7 +169,11 @@ func (l *loader) importKeyword(m *record) *jsbind.Object {
 		}
 		jsbind.Define(meta, "main", l.Bool(m.main))
 		l.Method(meta, "resolve", 1, func(c jsbind.Call) jsbind.Value {
-			return l.resolveMeta(c.Argument(0).String(), m.url)
+			parent := m.url
+			if l.Host.HasFlag("experimental-import-meta-resolve") && !jsbind.IsNullish(c.Argument(1)) {
+				parent = resolve.ParseURL(c.Argument(1).String())
+			}
+			return l.resolveMeta(c.Argument(0).String(), parent)
 		})
 		jsbind.Define(meta, "url", l.String(m.url.String()))
 		return meta

@@ -24,3 +24,8 @@ assert.match(failed.stderr, /throws\.js:2\n {2}throw new RangeError\("boom"\);\n
 
 const needsFlag = process.versions.gonode === undefined ? ['--experimental-transform-types'] : [];
 assert.strictEqual(run(...needsFlag, 'enum.ts').stdout, '1\n');
+
+// With a flag, import.meta.resolve takes the URL to start from.
+const resolving = ['--input-type=module', '-e', 'console.log(import.meta.resolve("./b.js", "file:///elsewhere/a.js"))'];
+assert.strictEqual(run('--experimental-import-meta-resolve', ...resolving).stdout, 'file:///elsewhere/b.js\n');
+assert.doesNotMatch(run(...resolving).stdout, /elsewhere/);
