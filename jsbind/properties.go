@@ -4,7 +4,6 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
 
-	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/objects"
 )
 
@@ -77,7 +76,8 @@ func (r *Realm) defineAccessor(object *Object, name string, get func(Value) Valu
 	must(object.DefineAccessorProperty(name, getter, setter, goja.FLAG_TRUE, goja.ToFlag(enumerable)))
 }
 
-// Lazy defines an enumerable property whose value is built on first read.
+// Lazy defines an enumerable property whose value is built on first read. To scripts it is plain data.
+// The object must be an ordinary one, or a function.
 func (r *Realm) Lazy(object *Object, name string, build func() Value) {
 	r.defineLazy(object, name, build, true)
 }
@@ -100,41 +100,11 @@ func (r *Realm) HiddenLazy(object *Object, name string, build func() Value) {
 	r.defineLazy(object, name, build, false)
 }
 
-// BuiltIn defines a global that is built on first use. Unlike the properties of HiddenLazy, which
-// imitate Node's accessors, it always shows as plain data.
+// BuiltIn is HiddenLazy for a global of the language. [Realm.Intrinsic] finds it even after a script has replaced it.
 func (r *Realm) BuiltIn(name string, build func() Value) {
-	r.Engine.Global.DefineLazy(objects.StringKey(name), false, func(*goja.Runtime) Value { return objects.Hidden(build()) })
-}
-
-// LazyGlobal is Lazy or HiddenLazy for a global, of which a realm defines many as it starts. Not
-// even the accessor is made until a script looks at the property.
-func (r *Realm) LazyGlobal(name string, enumerable bool, build Module) {
-	r.Engine.Global.DefineLazy(objects.StringKey(name), enumerable, func(*goja.Runtime) Value {
-		access := r.newLazyAccessor(r.Engine.Global.Value(), name, func() Value { return build(r) }, enumerable)
-		return (&gojaabi.Descriptor{Accessor: true, GetterFunc: access, SetterFunc: access, Enumerable: enumerable, Configurable: true}).Entry()
-	})
+	r.Engine.Global.DefineLazy(objects.StringKey(name), func(*goja.Runtime) Value { return objects.Hidden(build()) })
 }
 
 func (r *Realm) defineLazy(object *Object, name string, build func() Value, enumerable bool) {
-	access := r.newLazyAccessor(object, name, build, enumerable)
-	must(object.DefineAccessorProperty(name, access, access, goja.FLAG_TRUE, goja.ToFlag(enumerable)))
-}
-
-// newLazyAccessor makes one function that is both getter and setter.
-func (r *Realm) newLazyAccessor(object *Object, name string, build func() Value, enumerable bool) *Object {
-	var built Value
-	settle := func(target *Object, value Value) error {
-		return target.DefineDataProperty(name, value, goja.FLAG_TRUE, goja.FLAG_TRUE, goja.ToFlag(enumerable))
-	}
-	return r.NewFunction("", 0, func(c Call) Value {
-		if target, ok := c.This.(*Object); ok && len(c.Arguments) > 0 {
-			must(settle(target, c.Arguments[0]))
-			return Undefined
-		}
-		if built == nil {
-			built = OrUndefined(build())
-			_ = settle(object, built) // A frozen object keeps the accessor.
-		}
-		return built
-	})
+	r.Engine.Adopt(object).DefineLazyData(objects.StringKey(name), enumerable, build)
 }

@@ -65,10 +65,10 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) *jsbind.Realm {
 		})
 	}
 	for _, g := range known.enumerable {
-		r.LazyGlobal(g.name, true, g.build)
+		r.Lazy(object, g.name, func() jsbind.Value { return g.build(r) })
 	}
 	for _, g := range known.hidden {
-		r.LazyGlobal(g.name, false, g.build)
+		r.HiddenLazy(object, g.name, func() jsbind.Value { return g.build(r) })
 	}
 	return r
 }

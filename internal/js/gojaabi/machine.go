@@ -1,6 +1,7 @@
 package gojaabi
 
 import (
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -17,11 +18,10 @@ type Machine struct {
 	// Owner is for whoever installed the machine. Instructions are shared by runtimes, so
 	// this is how one finds the state of the runtime that it is in. See also SwitchTo.
 	Owner any
-	// OnSample is called, in the middle of a script, soon after RequestSample.
-	OnSample func()
-	// OnInspection is the same for RequestInspection. It may end the script by a panic.
+	// OnInspection is called, in the middle of a script, soon after RequestInspection. It may end the script by a panic.
 	OnInspection func()
 
+	samplers    []*func()
 	requests    atomic.Uint32
 	numbers     *numberSlab
 	freeNumbers uint
@@ -228,7 +228,15 @@ const hostInterrupt, ourInterrupt = 1, 2
 // The bits of a machine's requests.
 const sampleRequest, inspectionRequest = 1, 2
 
-// RequestSample asks for a call of OnSample. Any goroutine may call it.
+// OnSample has a function called, in the middle of a script, soon after each RequestSample.
+func (m *Machine) OnSample(sample func()) (remove func()) {
+	m.samplers = append(m.samplers, &sample)
+	return func() {
+		m.samplers = slices.DeleteFunc(slices.Clone(m.samplers), func(other *func()) bool { return other == &sample })
+	}
+}
+
+// RequestSample asks for a call of what OnSample was given. Any goroutine may call it.
 func (m *Machine) RequestSample() { m.requests.Or(sampleRequest) }
 
 // RequestInspection asks for a call of OnInspection. Any goroutine may call it.
@@ -243,8 +251,10 @@ func (m *Machine) Poll() {
 
 func (m *Machine) attend() {
 	requests := m.requests.Swap(0)
-	if requests&sampleRequest != 0 && m.OnSample != nil {
-		m.OnSample()
+	if requests&sampleRequest != 0 {
+		for _, sample := range m.samplers {
+			(*sample)()
+		}
 	}
 	if requests&inspectionRequest != 0 {
 		m.OnInspection()

@@ -9,7 +9,6 @@ import (
 
 	"github.com/dop251/goja"
 
-	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/i18n/cldr"
 	"github.com/gonode/gonode/internal/lib/i18n/collation"
 	"github.com/gonode/gonode/internal/lib/i18n/dates"
@@ -43,9 +42,7 @@ func Global(r *jsbind.Realm) jsbind.Value {
 		{"Segmenter", segmenterClass},
 		{"DurationFormat", durationFormatClass},
 	} {
-		r.Engine.Adopt(intl).DefineLazy(objects.StringKey(member.name), false, func(*goja.Runtime) jsbind.Value {
-			return objects.Hidden(member.build(r))
-		})
+		r.HiddenLazy(intl, member.name, func() jsbind.Value { return member.build(r) })
 	}
 	return intl
 }

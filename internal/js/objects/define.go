@@ -12,6 +12,9 @@ func (o *Object) Define(key Key, change goja.PropertyDescriptor, throw bool) boo
 		return array.defineLength(change, throw)
 	}
 
+	if change.Value != nil || change.IsAccessor() {
+		o.forgoLazy(key)
+	}
 	current := gojaabi.Descriptor{Value: gojaabi.Undefined}
 	if entry := o.Own(key); entry != nil {
 		current = descriptorFor(entry)

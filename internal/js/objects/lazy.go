@@ -14,12 +14,42 @@ type lazyEntry struct {
 	Value
 	make       gojaabi.Maker
 	enumerable bool
+
+	// isReplaceable says that it is writable and configurable data, which need not be made in order to be replaced.
+	isReplaceable bool
 }
 
-// DefineLazy adds a property whose entry is made on first use.
-func (o *Object) DefineLazy(key Key, enumerable bool, make gojaabi.Maker) {
+// DefineLazy adds a hidden property whose entry is made on first use, even if that is to replace it.
+func (o *Object) DefineLazy(key Key, make gojaabi.Maker) {
 	o.makeDictionary()
-	o.store(key, &lazyEntry{make: make, enumerable: enumerable})
+	o.store(key, &lazyEntry{make: make})
+}
+
+// DefineLazyData adds a writable property whose value is built when it is first read. A nil result is undefined.
+func (o *Object) DefineLazyData(key Key, enumerable bool, build func() Value) {
+	o.makeDictionary()
+	o.store(key, &lazyEntry{enumerable: enumerable, isReplaceable: true, make: func(*goja.Runtime) Value {
+		return writableEntry(gojaabi.OrUndefined(build()), enumerable)
+	}})
+}
+
+func writableEntry(value Value, enumerable bool) Value {
+	if enumerable {
+		return value
+	}
+	return Hidden(value)
+}
+
+// forgoLazy comes before a change that replaces the value of a property.
+func (o *Object) forgoLazy(key Key) {
+	if !o.shape.dictionary || key.IsIndex() {
+		return
+	}
+	if index := o.shape.find(key); index >= 0 && index < len(o.slots) {
+		if lazy, isLazy := o.slots[index].(*lazyEntry); isLazy && lazy.isReplaceable {
+			o.slots[index] = writableEntry(gojaabi.Undefined, lazy.enumerable)
+		}
+	}
 }
 
 // Reserve makes the object a dictionary with room for so many more properties.
@@ -38,7 +68,7 @@ func (o *Object) Amend(key Key, change func(Value)) {
 		change(dataOf(*slot))
 		return
 	}
-	*slot = &lazyEntry{enumerable: lazy.enumerable, make: func(vm *goja.Runtime) Value {
+	*slot = &lazyEntry{enumerable: lazy.enumerable, isReplaceable: lazy.isReplaceable, make: func(vm *goja.Runtime) Value {
 		made := lazy.make(vm)
 		change(dataOf(made))
 		return made

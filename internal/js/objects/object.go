@@ -273,9 +273,14 @@ func (o *Object) Set(key Key, value Value, throw bool) bool {
 			indexed.dense[key.index()] = value
 			return true
 		}
-	} else if index := o.shape.find(key); index >= 0 && !gojaabi.IsDescriptor(o.entry(index)) {
-		o.slots[index] = value
-		return true
+	} else if index := o.shape.find(key); index >= 0 {
+		if o.isUnmade(index) {
+			o.forgoLazy(key)
+		}
+		if !gojaabi.IsDescriptor(o.entry(index)) {
+			o.slots[index] = value
+			return true
+		}
 	}
 
 	entry := o.Own(key)
@@ -353,10 +358,9 @@ func (o *Object) Delete(key Key, throw bool) bool {
 	if !o.HasOwn(key) {
 		return true
 	}
-	if key.IsIndex() || !o.isLazy(key) {
-		if d := gojaabi.DescriptorOf(o.Own(key)); d != nil && !d.Configurable {
-			return throw && o.refuse(throw, "Cannot delete property '%s' of %s", key, Describe(o.Value()))
-		}
+	o.forgoLazy(key)
+	if d := gojaabi.DescriptorOf(o.Own(key)); d != nil && !d.Configurable {
+		return throw && o.refuse(throw, "Cannot delete property '%s' of %s", key, Describe(o.Value()))
 	}
 	if key.IsIndex() {
 		o.indexed().remove(key.index())
@@ -364,16 +368,6 @@ func (o *Object) Delete(key Key, throw bool) bool {
 		o.removeSlot(o.shape.find(key))
 	}
 	return true
-}
-
-// isLazy is for a property that need not be made in order to be deleted.
-func (o *Object) isLazy(key Key) bool {
-	index := o.shape.find(key)
-	if index < 0 || index >= len(o.slots) {
-		return false
-	}
-	lazy, isLazy := o.slots[index].(*lazyEntry)
-	return isLazy && lazy.enumerable
 }
 
 // refuse throws a TypeError, or returns false.

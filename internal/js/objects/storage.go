@@ -20,7 +20,7 @@ func IsPlain(object *goja.Object) bool {
 // Keys is object.Keys: the enumerable own keys that are strings.
 func Keys(object *goja.Object) []string {
 	var room [fewKeys]Value
-	if o := Plain(object); o != nil {
+	if o := Of(object); o != nil {
 		return toStrings(o.StringKeys(false, room[:0]))
 	}
 	return object.Keys()

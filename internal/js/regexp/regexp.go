@@ -61,7 +61,7 @@ type class struct {
 // Init replaces the global, and the methods of strings that make a RegExp of their argument.
 func (r *Realm) Init(realm *objects.Realm) {
 	r.objects = realm
-	realm.Global.DefineLazy(objects.NameKey("RegExp"), false, func(*goja.Runtime) value {
+	realm.Global.DefineLazy(objects.NameKey("RegExp"), func(*goja.Runtime) value {
 		return objects.Hidden(r.class().constructor)
 	})
 

@@ -37,9 +37,8 @@ type Agent struct {
 	// MapPosition, if set, has the last word on each position in a stack trace.
 	MapPosition func(*Source, Position) Position
 
-	first    *Realm
-	sources  map[string]*Source
-	samplers []*Sampler
+	first   *Realm
+	sources map[string]*Source
 }
 
 // Init is for a runtime that has run nothing yet. parent may be nil.

@@ -24,7 +24,7 @@ type Frame struct {
 // runtime's goroutine, and must not use the runtime.
 func (r *Realm) NewSampler(receive func([]Frame)) *Sampler {
 	s := &Sampler{realm: r, receive: receive}
-	r.samplers, r.Machine.OnSample = append(r.samplers, s), r.takeSamples
+	r.Machine.OnSample(s.take)
 	return s
 }
 
@@ -43,13 +43,10 @@ func (r *Realm) OwnFrames(depth int) (stack []Frame) {
 	return stack
 }
 
-func (r *Realm) takeSamples() {
+func (s *Sampler) take() {
 	const maxFrames = 64
 
-	stack := r.OwnFrames(maxFrames)
-	for _, sampler := range r.samplers {
-		if sampler.wanted.Swap(false) {
-			sampler.receive(stack)
-		}
+	if s.wanted.Swap(false) {
+		s.receive(s.realm.OwnFrames(maxFrames))
 	}
 }

@@ -2,10 +2,12 @@ package stack
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/dop251/goja"
 
@@ -157,17 +159,37 @@ func (s *Source) Line(number int) string {
 	if number < 1 || number > len(s.lines) {
 		return ""
 	}
-	return strings.TrimSuffix(s.lines[number-1], "\r")
+	return s.lines[number-1]
 }
 
 func (s *Source) findLines() {
-	s.lines = strings.Split(s.Text, "\n")
-	start := 0
-	for line := range strings.SplitSeq(s.Code, "\n") {
+	for _, line := range Lines(s.Text) {
+		s.lines = append(s.lines, line)
+	}
+	for start := range Lines(s.Code) {
 		s.codeStarts = append(s.codeStarts, start)
-		start += len(line) + 1
 	}
 	s.codeStarts[0] = -s.Prefix
+}
+
+// Lines goes through the offset and text of each line, by the language's four terminators.
+func Lines(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		start := 0
+		for at, char := range text {
+			if at < start || char != '\n' && char != '\r' && char != '\u2028' && char != '\u2029' {
+				continue
+			}
+			if !yield(start, text[start:at]) {
+				return
+			}
+			start = at + utf8.RuneLen(char)
+			if strings.HasPrefix(text[at:], "\r\n") {
+				start++
+			}
+		}
+		yield(start, text[start:])
+	}
 }
 
 // functionAt returns the innermost function around a position in compiled code.

@@ -33,9 +33,10 @@ func (e *SyntaxError) Error() string {
 // errorAt makes an error at a byte offset in the unit's code.
 func (u *unit) errorAt(offset int, message string) *SyntaxError {
 	offset = min(max(offset, 0), len(u.code))
-	before := u.code[:offset]
-	line := strings.Count(before, "\n") + 1
-	column := offset - strings.LastIndexByte(before, '\n') - 1
+	line, column := 0, 0
+	for start := range stack.Lines(u.code[:offset]) {
+		line, column = line+1, offset-start
+	}
 	return &SyntaxError{
 		Position: u.source.Locate(line, column),
 		Message:  message,

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/js/transform"
 	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/jsbind"
@@ -31,7 +32,7 @@ func (l *loader) syntheticRecord(location *url.URL, names []string, read func(na
 func (l *loader) builtinRecord(location *url.URL) *record {
 	exports := l.Require(location.String()).ToObject(l.VM)
 	values := map[string]jsbind.Value{}
-	m := l.syntheticRecord(location, append(exports.Keys(), "default"), func(name string) jsbind.Value {
+	m := l.syntheticRecord(location, append(objects.Keys(exports), "default"), func(name string) jsbind.Value {
 		if name == "default" {
 			return exports
 		}

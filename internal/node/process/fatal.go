@@ -1,6 +1,8 @@
 package process
 
 import (
+	"strings"
+
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/lib/version"
@@ -23,5 +25,13 @@ func describeFatal(r *jsbind.Realm, thrown jsbind.Value) string {
 	if goja.IsString(thrown) {
 		return thrown.String()
 	}
-	return r.Hooks.Inspect(r, thrown)
+	description := r.Hooks.Inspect(r, thrown)
+	if frames := r.Engine.Stack.Frames(thrown); frames != nil && len(frames) == 0 {
+		// Inspect brackets a stack that has no frames. In Node, the loader's own are on it.
+		stack := jsbind.Get(thrown, "stack").String()
+		if rest, isBracketed := strings.CutPrefix(description, "["+stack+"]"); isBracketed && strings.Contains(stack, "^\n") {
+			return stack + rest
+		}
+	}
+	return description
 }

@@ -22,8 +22,7 @@ const (
 type probe struct {
 	tracer  *Tracer
 	machine *gojaabi.Machine
-	// others is the engine's hook for other samplers, such as the CPU profile's, or nil.
-	others func()
+	remove  func()
 
 	looksLeft  int
 	subscribed bool
@@ -36,13 +35,11 @@ type probe struct {
 
 func newProbe(t *Tracer) *probe {
 	p := &probe{tracer: t, machine: t.realm.Engine.Machine}
-	p.others, p.machine.OnSample = p.machine.OnSample, p.look
+	p.remove = p.machine.OnSample(p.look)
 	p.ticker = time.AfterFunc(time.Hour, p.tick)
 	p.ticker.Stop()
 	return p
 }
-
-func (p *probe) remove() { p.machine.OnSample = p.others }
 
 // request may be called by any goroutine.
 func (p *probe) request(waits *atomic.Bool) {
@@ -84,9 +81,6 @@ func (p *probe) tick() {
 
 func (p *probe) look() {
 	t := p.tracer
-	if p.others != nil {
-		p.others()
-	}
 	if p.watchdogWaits.Load() {
 		p.watchdogWaits.Store(false)
 		t.watchdog.receive(t.realm.Engine.Stack.OwnFrames(sampleDepth))

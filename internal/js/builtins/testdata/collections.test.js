@@ -1,3 +1,4 @@
+/* global gc */
 const assert = require('node:assert');
 const { spawnSync } = require('node:child_process');
 const { test } = require('node:test');

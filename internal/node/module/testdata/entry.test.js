@@ -29,3 +29,10 @@ assert.strictEqual(run(...needsFlag, 'enum.ts').stdout, '1\n');
 const resolving = ['--input-type=module', '-e', 'console.log(import.meta.resolve("./b.js", "file:///elsewhere/a.js"))'];
 assert.strictEqual(run('--experimental-import-meta-resolve', ...resolving).stdout, 'file:///elsewhere/b.js\n');
 assert.doesNotMatch(run(...resolving).stdout, /elsewhere/);
+
+// An excerpt shows the right line, whatever ends the lines, and nothing comes before it.
+for (const ending of ['\n', '\r\n', '\r', '\u2028']) {
+  write({ 'typo.js': `1;${ending}let x = ;`, 'throws.js': `1;${ending}throw new Error();` });
+  assert.match(run('typo.js').stderr, /^\/.*typo\.js:2\nlet x = ;\n/);
+  assert.match(run('throws.js').stderr, /throws\.js:2\nthrow new Error\(\);\n/);
+}
