@@ -43,6 +43,7 @@ func (r *Realm) Init(realm *interpreter.Realm) {
 	r.replaceFunctionMethods()
 	r.replaceCollectionMethods()
 	r.Global.Amend(objects.NameKey("Proxy"), r.replaceProxy)
+	r.AmendTypedArrays(func(prototype *objects.Object) { prototype.Shortcut("set", setSameBits) })
 	r.addMissingBuiltins()
 }
 

@@ -74,6 +74,15 @@ func Uint8s(v goja.Value) (data []byte, ok bool) {
 	return array.viewedArrayBuf.data[array.offset:end:end], true
 }
 
+// TypedBytes returns the memory of a typed array. It is nil for a detached one, or any other value.
+func TypedBytes(v goja.Value) []byte {
+	array := objectOfKind[typedArrayObject](v, objectKinds.typedArray)
+	if array == nil || array.viewedArrayBuf.detached {
+		return nil
+	}
+	return array.viewedArrayBuf.data[array.offset*array.elemSize:][:array.length*array.elemSize]
+}
+
 // TypedLength returns how many elements a typed array has, and whether v is one.
 func TypedLength(v goja.Value) (int, bool) {
 	array := objectOfKind[typedArrayObject](v, objectKinds.typedArray)
@@ -96,6 +105,12 @@ func ElementKindOf(v goja.Value) (ElementKind, string) {
 	elements := *(*Instruction)(unsafe.Pointer(&array.typedArray)) // Any interface serves to find the type.
 	name := reflect.TypeOf(elements).Elem().Name()
 	return ElementKind{array.typedArray.kind}, string(name[0]-'a'+'A') + name[1:]
+}
+
+// SameElements reports whether two values are typed arrays of one kind.
+func SameElements(a, b goja.Value) bool {
+	first, second := objectOfKind[typedArrayObject](a, objectKinds.typedArray), objectOfKind[typedArrayObject](b, objectKinds.typedArray)
+	return first != nil && second != nil && first.typedArray.kind == second.typedArray.kind
 }
 
 // Element is the Go types of the elements of typed arrays.
