@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gonode/gonode/internal/host/thread"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/net"
 	"github.com/gonode/gonode/internal/node/process"
@@ -53,15 +54,15 @@ type member struct {
 	expected           int
 	settling, deadline *uv.Timer
 	watchdog           *uv.Timer
-	release            *release
+	code               *resolve.Snapshot
 	tracing
 }
 
-// start runs the script from disk, and notes its files in a release. If pinned, it runs that release.
-func (s *supervisor) start(slot *slot, code *release, pinned bool) *member {
+// start runs the script from disk, and notes its files in a snapshot. If pinned, it runs that snapshot.
+func (s *supervisor) start(slot *slot, code *resolve.Snapshot, pinned bool) *member {
 	m := &member{supervisor: s, slot: slot, meter: newMeter(s.Metrics != ""), born: s.loop.Now(), expected: slot.listeners}
 	m.settling, m.deadline = s.loop.NewTimer(m.probe), s.loop.NewTimer(m.overdue)
-	m.watchdog, m.release = s.loop.NewTimer(m.stopIfBlocked), code
+	m.watchdog, m.code = s.loop.NewTimer(m.stopIfBlocked), code
 	s.members[m] = struct{}{}
 
 	own, err := s.NewThread(slot.index, m.meter.instrument)
@@ -76,7 +77,11 @@ func (s *supervisor) start(slot *slot, code *release, pinned bool) *member {
 		module.SetFileSystem(r, watchedFiles{module.FileSystem(r), s.watcher})
 	}
 	if !s.NoRestart {
-		module.SetFileSystem(r, releaseFiles{module.FileSystem(r), code, pinned})
+		if pinned {
+			module.SetFileSystem(r, code.Replaying(module.FileSystem(r)))
+		} else {
+			module.SetFileSystem(r, code.Recording(module.FileSystem(r)))
+		}
 		m.watchdog.Start(s.BlockTimeout/4, max(s.BlockTimeout/4, time.Millisecond))
 	}
 	m.prepareTracing()

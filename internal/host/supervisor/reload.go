@@ -5,6 +5,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"github.com/gonode/gonode/internal/lib/resolve"
 )
 
 // rerunPatience is how long a watched script that serves nobody has to stop.
@@ -29,7 +31,7 @@ func (s *supervisor) reload() {
 		return
 	}
 	s.reloads.inProgress, s.reloads.diskIsUnproven = true, true
-	code := new(release)
+	code := new(resolve.Snapshot)
 	s.notifyReloading()
 	for _, slot := range s.slots {
 		if slot.current != nil && slot.current.isReady() {
@@ -51,7 +53,7 @@ func (s *supervisor) commitIfReady() {
 		slot.resetFailures()
 		slot.current, slot.next = slot.next, nil
 	}
-	s.proven, s.reloads.diskIsUnproven = s.slots[0].current.release, false
+	s.proven, s.reloads.diskIsUnproven = s.slots[0].current.code, false
 	for _, m := range old {
 		m.drain(syscall.SIGTERM, s.DrainTimeout)
 	}

@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/uv"
 )
@@ -46,7 +47,7 @@ func (s *supervisor) newSlot(index int) *slot {
 		if s.reloads.diskIsUnproven && s.proven != nil {
 			slot.current = s.start(slot, s.proven, true)
 		} else {
-			slot.current = s.start(slot, new(release), false)
+			slot.current = s.start(slot, new(resolve.Snapshot), false)
 		}
 	})
 	return slot
@@ -59,7 +60,7 @@ func (slot *slot) resetFailures() {
 }
 
 func (s *supervisor) startAll() {
-	code := new(release)
+	code := new(resolve.Snapshot)
 	s.reloads.diskIsUnproven = false
 	for _, slot := range s.slots {
 		slot.resetFailures()
@@ -73,7 +74,8 @@ func (s *supervisor) becameReady(m *member) {
 		s.commitIfReady()
 		return
 	}
-	m.slot.failedStarts, s.proven = 0, m.release
+	m.slot.failedStarts, s.proven = 0, m.code
+	m.code.Settle()
 	s.checkAllReady()
 }
 

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/gonode/gonode/internal/host/thread"
+	"github.com/gonode/gonode/internal/lib/resolve"
 	"github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/uv"
 )
@@ -54,7 +55,7 @@ type supervisor struct {
 
 	slots []*slot
 	// proven is the code of the last loop to begin serving.
-	proven *release
+	proven *resolve.Snapshot
 	// members holds every loop that has not ended, in a slot or not.
 	members map[*member]struct{}
 	tidying *uv.Timer
