@@ -35,8 +35,12 @@ func forOrderCases(t *testing.T, pattern string, check func(t *testing.T, progra
 	}
 }
 
+func transcript(result outcome) string {
+	return fmt.Sprintf("%s[exit %d]\n", result.stdout, result.code)
+}
+
 func checkOrder(t *testing.T, result outcome, want string) {
-	if got := fmt.Sprintf("%s[exit %d]\n", result.stdout, result.code); got != want {
+	if got := transcript(result); got != want {
 		t.Errorf("printed:\n%s%s\nwant:\n%s", got, result.stderr, want)
 	}
 }

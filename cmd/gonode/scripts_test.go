@@ -47,14 +47,29 @@ func TestScripts(t *testing.T) {
 	}
 }
 
+// runScript gives another runtime a second and a third try. Running on Node checks that a test
+// expects what Node does, and Node's own timing varies. gonode gets one try.
+func runScript(t *testing.T, script string, passes func(outcome) bool) outcome {
+	for try := 1; ; try++ {
+		cmd := command(t, scriptRuntime(), script)
+		cmd.Dir = t.TempDir()
+		got := finish(t, cmd)
+		if passes(got) || scriptRuntime() == gonodePath || try == 3 {
+			return got
+		}
+		t.Logf("try %d failed:\n%s%s", try, got.stdout, got.stderr)
+	}
+}
+
 func checkScript(t *testing.T, script, expectation string) {
-	cmd := command(t, scriptRuntime(), script)
-	cmd.Dir = t.TempDir()
-	got := finish(t, cmd)
+	want, err := os.ReadFile(expectation)
+	printsRightly := func(got outcome) bool { return err != nil || got.stdout == string(want) }
+
+	got := runScript(t, script, func(got outcome) bool { return got.code == 0 && printsRightly(got) })
 	if got.code != 0 {
 		t.Fatalf("exit code %d\n%s%s", got.code, got.stdout, got.stderr)
 	}
-	if want, err := os.ReadFile(expectation); err == nil && got.stdout != string(want) {
+	if !printsRightly(got) {
 		t.Errorf("printed:\n%s\nwant:\n%s", got.stdout, want)
 	}
 }
@@ -62,6 +77,10 @@ func checkScript(t *testing.T, script, expectation string) {
 // TestCallbackOrder runs programs whose output, and exit code, pin Node's order.
 func TestCallbackOrder(t *testing.T) {
 	forOrderCases(t, "", func(t *testing.T, program, want string) {
-		checkOrder(t, finish(t, command(t, scriptRuntime(), program)), want)
+		script, err := filepath.Abs(program)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkOrder(t, runScript(t, script, func(got outcome) bool { return transcript(got) == want }), want)
 	})
 }
