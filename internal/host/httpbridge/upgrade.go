@@ -3,6 +3,7 @@ package httpbridge
 import (
 	"bytes"
 	"context"
+	"io"
 	"net"
 	"net/http"
 	"strings"
@@ -35,8 +36,11 @@ func (u *upgrade) write(data []byte) error {
 		}
 		u.client = client
 		u.keepOpen = context.AfterFunc(u.lifetime, func() { _ = client.Close() })
+
+		// If net/http's reader met the end of the input, it would cancel the request with output unsent.
+		input := io.MultiReader(io.LimitReader(buffered, int64(buffered.Reader.Buffered())), client)
 		go func() {
-			u.script.sendBody(buffered, false)
+			u.script.sendBody(input, false)
 			u.script.loop.Post(u.script.endInput)
 		}()
 	}
