@@ -39,6 +39,9 @@ func (o opening) use(work func(uv.File) error) error {
 
 func (m *module) open(c call) job {
 	return m.openAs(c, func(file uv.File, from origin) value {
+		if m.opened[file] != nil {
+			m.warnOfDescriptor(file, "opened in unmanaged mode twice")
+		}
 		m.track(file, from)
 		return m.r.Int(int(file))
 	})
@@ -78,6 +81,9 @@ func (m *module) close(c call) job {
 		return job{Work: func() error { return nil }}
 	}
 	file := m.fileOf(fd)
+	if m.opened[file] == nil {
+		m.warnOfDescriptor(file, "closed but not opened in unmanaged mode")
+	}
 	m.forget(file)
 	return job{Work: file.Close, Releases: true}
 }

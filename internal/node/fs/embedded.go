@@ -105,8 +105,25 @@ func (m *module) forget(file uv.File) {
 	}
 }
 
+// BecomeWorker applies a worker's trackUnmanagedFds. A worker of an embedded runtime
+// may not leave files open in its host.
+func BecomeWorker(r *jsbind.Realm, tracks bool) {
+	m := moduleOf(r)
+	m.warnsOfDescriptors = tracks
+	m.keepsDescriptors = !tracks && r.Host.Role != jsbind.Embedded
+}
+
+func (m *module) warnOfDescriptor(file uv.File, problem string) {
+	if m.warnsOfDescriptors {
+		m.r.Warn("File descriptor "+strconv.Itoa(int(file))+" "+problem, "Warning", "")
+	}
+}
+
 func (m *module) closeOpened() {
 	for file, opened := range m.opened {
+		if m.keepsDescriptors && opened.cleanup == (runtime.Cleanup{}) {
+			continue // Only a FileHandle has a cleanup, and that is always closed.
+		}
 		m.forget(file)
 		// A socket may have taken the descriptor over and closed it, and the number
 		// may be the embedder's by now.

@@ -4,10 +4,17 @@
 package fs
 
 import (
+	_ "embed"
+
 	"github.com/gonode/gonode/internal/node/constants"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
 )
+
+//go:embed utf8_stream.js
+var utf8StreamSource string
+
+var utf8StreamScript = jsbind.NewScript("node:internal/fs/utf8_stream", utf8StreamSource)
 
 type (
 	value = jsbind.Value
@@ -25,6 +32,9 @@ type module struct {
 
 	// opened describes the files that the script has open.
 	opened map[uv.File]*openFile
+
+	// A worker either warns of descriptors that it cannot account for, or leaves its own open when it ends.
+	warnsOfDescriptors, keepsDescriptors bool
 
 	warnedOfTemplate bool
 }
@@ -125,6 +135,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	r.Lazy(exports, "Stats", func() value { return statsClassesOf(r).plain })
 	r.Lazy(exports, "Dirent", func() value { return direntClassOf(r).constructor })
 	r.Lazy(exports, "Dir", func() value { return dirClassOf(r).Constructor })
+	r.Lazy(exports, "Utf8Stream", func() value { return utf8StreamScript.Run(r, nil) })
 	r.Lazy(exports, "constants", func() value { return constants.FS(r) })
 	r.Lazy(exports, "promises", func() value { return r.Require("fs/promises") })
 	for name, bit := range map[string]int{"F_OK": 0, "X_OK": 1, "W_OK": 2, "R_OK": 4} {

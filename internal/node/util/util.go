@@ -52,11 +52,11 @@ func Module(r *jsbind.Realm) value {
 	m.add("parseEnv", 1, m.parseEnv)
 	jsbind.Define(m.exports, "debug", m.add("debuglog", 2, m.debuglog))
 	m.addSystemErrors()
+	m.addTransferableAbort()
 
 	var wrappers value
 	for _, name := range [...]string{
-		"promisify", "callbackify", "deprecate", "aborted", "transferableAbortSignal",
-		"transferableAbortController", "isArray", "_extend",
+		"promisify", "callbackify", "deprecate", "aborted", "isArray", "_extend",
 	} {
 		r.Lazy(m.exports, name, func() value {
 			if wrappers == nil {

@@ -93,11 +93,6 @@ return {
   deprecate,
   aborted,
   // There are no other threads to transfer to, so any signal will do.
-  transferableAbortSignal(signal) {
-    if (signal instanceof AbortSignal) return signal;
-    throw errors.invalidArgType('signal', signal, 'AbortSignal');
-  },
-  transferableAbortController: () => new AbortController(),
   isArray: deprecate(Array.isArray,
     'The `util.isArray` API is deprecated. Please use `Array.isArray()` instead.', 'DEP0044'),
   _extend: deprecate(_extend,

@@ -15,6 +15,7 @@ import (
 type family struct {
 	lastID atomic.Int64
 	realms sync.Map // of *jsbind.Realm, by thread id
+	locks  lockTable
 
 	lock       sync.Mutex
 	broadcasts map[string]*channel

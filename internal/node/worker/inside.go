@@ -3,6 +3,7 @@ package worker
 import (
 	"slices"
 
+	"github.com/gonode/gonode/internal/node/fs"
 	loader "github.com/gonode/gonode/internal/node/module"
 	"github.com/gonode/gonode/internal/node/process"
 	"github.com/gonode/gonode/internal/web/clone"
@@ -16,7 +17,9 @@ type birth struct {
 	name        string
 	servesHooks bool // for module.register
 	limits      limits
-	parentPort  *end // nil once the script has it
+	// keepsFiles is the opposite of the option trackUnmanagedFds.
+	keepsFiles bool
+	parentPort *end // nil once the script has it
 	// data holds workerData and the environment data.
 	data       envelope
 	workerData jsbind.Value
@@ -29,6 +32,7 @@ type birth struct {
 func (m *module) run(online func()) {
 	r, b := m.r, m.birth
 	process.BecomeWorker(r, func(thrown jsbind.Value) { b.failure = sealFailure(r, thrown) })
+	fs.BecomeWorker(r, !b.keepsFiles)
 	sealed := b.data
 	b.data = envelope{}
 	data, _ := m.unseal(sealed)

@@ -64,6 +64,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	}
 
 	r.Lazy(exports, "Worker", m.defineWorker)
+	r.Lazy(exports, "locks", m.lockManager)
 	r.Lazy(exports, "MessagePort", func() jsbind.Value { return portClassesOf(r).port.Constructor })
 	r.Lazy(exports, "MessageChannel", func() jsbind.Value { return portClassesOf(r).script.Get("MessageChannel") })
 	r.Lazy(exports, "BroadcastChannel", func() jsbind.Value { return portClassesOf(r).script.Get("BroadcastChannel") })

@@ -40,6 +40,7 @@ func (m *module) newWorker(this *jsbind.Object, c jsbind.Call) {
 	r.Check(r.Host.Permit(jsbind.StartWorkers, ""))
 	b := &birth{entry: readEntry(r, c.Argument(0), options), limits: readLimits(jsbind.Get(options, "resourceLimits"))}
 	b.servesHooks = loader.IsHooksThread(options)
+	b.keepsFiles = jsbind.IsFalse(jsbind.Get(options, "trackUnmanagedFds"))
 	host := readHost(r, b.entry, options)
 	if name := jsbind.Get(options, "name"); name.ToBoolean() {
 		b.name = strings.TrimSpace(r.CheckString(name, "options.name"))

@@ -22,6 +22,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	constant("languages", r.Invoke(r.Intrinsic("Object"), "freeze", r.Strings([]string{"en-US"})))
 	constant("userAgent", r.String("Node.js/"+strings.TrimPrefix(major, "v")))
 	constant("platform", r.String(platform()))
+	class.Getter("locks", func(*navigator) jsbind.Value { return jsbind.Get(r.Require("worker_threads"), "locks") })
 
 	exports := r.NewObject()
 	jsbind.Define(exports, "Navigator", class.Constructor)
