@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/dgram"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/internal/node/net"
@@ -116,7 +117,16 @@ func (m *member) ask(c *claim, backlog int, bound func(answer message, fd int, r
 			m.send(message{Action: actRelease, Lease: number})
 		})
 	}
-	m.send(message{Action: actBind, Lease: number, Place: c.place, Backlog: backlog})
+	m.send(message{Action: actBind, Lease: number, Place: c.place, Backlog: backlog, TicketKeys: m.ticketKeys(c.owner)})
+}
+
+// ticketKeys returns those of a TLS server, and otherwise nil.
+func (m *member) ticketKeys(server *jsbind.Object) []byte {
+	if !jsbind.IsFunction(server.Get("getTicketKeys")) {
+		return nil
+	}
+	keys, _ := m.Realm.Bytes(m.Realm.Invoke(server, "getTicketKeys"))
+	return keys
 }
 
 func (m *member) bindServer(request *net.BindRequest) {
@@ -137,6 +147,9 @@ func (m *member) share(request *net.BindRequest, at place) {
 		if answer.Errno != 0 {
 			request.Report(bindError(r, answer, request.Endpoint))
 			return
+		}
+		if answer.TicketKeys != nil && m.ticketKeys(c.owner) != nil {
+			r.Invoke(c.owner, "setTicketKeys", buffer.New(r, answer.TicketKeys))
 		}
 		lease := net.Lease{Address: answer.Address, Released: release}
 		if fd != noDescriptor {

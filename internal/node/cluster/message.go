@@ -50,11 +50,12 @@ type place struct {
 type message struct {
 	Action action
 	// Lease is the worker's number for the request that the message concerns.
-	Lease   int            `json:",omitzero"`
-	Place   place          `json:",omitzero"`
-	Backlog int            `json:",omitzero"`
-	Address netip.AddrPort `json:",omitzero"`
-	Errno   syscall.Errno  `json:",omitzero"`
+	Lease      int            `json:",omitzero"`
+	Place      place          `json:",omitzero"`
+	Backlog    int            `json:",omitzero"`
+	TicketKeys []byte         `json:",omitempty"`
+	Address    netip.AddrPort `json:",omitzero"`
+	Errno      syscall.Errno  `json:",omitzero"`
 	// Shared says that the answer was sent with the socket's descriptor.
 	Shared  bool `json:",omitzero"`
 	Refused bool `json:",omitzero"`

@@ -20,6 +20,8 @@ type socket struct {
 		Close(done func())
 	}
 	leases int
+	// ticketKeys are those of the first TLS server to ask. With the same keys, any worker can resume a session.
+	ticketKeys []byte
 
 	// deals says that the primary accepts. Connections then wait for idle leases.
 	deals   bool
@@ -48,7 +50,7 @@ func (p *primary) bind(w *worker, request message) {
 	reply := message{Action: actBound, Lease: request.Lease}
 	s := p.sockets[request.Place]
 	if s == nil {
-		s = &socket{place: request.Place}
+		s = &socket{place: request.Place, ticketKeys: request.TicketKeys}
 		if err := p.open(s, request.Backlog); err != nil {
 			reply.Errno = uv.ErrnoOf(err)
 			w.send(reply, noDescriptor)
@@ -60,7 +62,7 @@ func (p *primary) bind(w *worker, request message) {
 	held := &lease{leaseID: leaseID{w, request.Lease}, socket: s}
 	p.leases[held.leaseID] = held
 	s.leases++
-	reply.Address = s.address
+	reply.Address, reply.TicketKeys = s.address, s.ticketKeys
 	if s.deals {
 		w.send(reply, noDescriptor)
 		held.answered(false)
