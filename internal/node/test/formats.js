@@ -6,12 +6,12 @@ const { inspect } = require('util');
 
 const line = (depth, text) => `${text.replace(/^/gm, '  '.repeat(depth))}\n`;
 const blamesChildren = ({ details }) => details.error?.failureType === 'subtestsFailed';
-const reasonOf = ({ skip, todo }) => [skip, todo].find((reason) => typeof reason === 'string');
-const directiveOf = ({ skip, todo }) => (skip && 'SKIP') || (todo && 'TODO');
+const reasonOf = ({ skip, todo, expectFailure }) => [skip, todo, expectFailure].find((reason) => typeof reason === 'string');
+const directiveOf = ({ skip, todo, expectFailure }) => (skip && 'SKIP') || (todo && 'TODO') || (expectFailure && 'EXPECTED FAILURE');
 
 function title(test) {
   const symbol = (test.details.error && '✖') || (test.skip && '﹣') || '✔';
-  const reason = reasonOf(test) ?? directiveOf(test);
+  const reason = (!test.expectFailure && reasonOf(test)) || directiveOf(test);
   return `${symbol} ${test.name} (${test.details.duration_ms}ms)${reason ? ` # ${reason}` : ''}`;
 }
 

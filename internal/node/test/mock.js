@@ -1,4 +1,4 @@
-// The MockTracker class: mock.fn, mock.method, mock.getter, mock.setter and mock.module.
+// The MockTracker class: mock.fn, mock.method, mock.getter, mock.setter, mock.property and mock.module.
 
 const isOptions = (value) => typeof value === 'object' && value !== null;
 
@@ -66,6 +66,48 @@ class MockFunctionContext {
   }
 }
 
+class MockPropertyContext {
+  #accesses = [];
+  #once = new Map();
+  #object;
+  #name;
+  #descriptor;
+  #value;
+
+  constructor(object, name, value) {
+    this.#descriptor = Object.getOwnPropertyDescriptor(object, name);
+    if (!this.#descriptor) throw errors.invalidArgValue('propertyName', name, 'is not a property of the object');
+    this.#object = object;
+    this.#name = name;
+    this.#value = value;
+    const { configurable, enumerable } = this.#descriptor;
+    const get = () => this.#record('get', this.#value);
+    Object.defineProperty(object, name, { configurable, enumerable, get, set: (next) => this.mockImplementation(next) });
+  }
+
+  get accesses() { return [...this.#accesses]; }
+  accessCount() { return this.#accesses.length; }
+  resetAccesses() { this.#accesses = []; }
+  restore() { Object.defineProperty(this.#object, this.#name, this.#descriptor); }
+
+  mockImplementation(value) {
+    if (!this.#descriptor.writable) throw errors.invalidArgValue('propertyName', this.#name, 'cannot be set');
+    this.#value = this.#record('set', value);
+  }
+
+  mockImplementationOnce(value, onAccess = this.#accesses.length) {
+    this.#once.set(errors.checkInt(onAccess, 'onAccess', this.#accesses.length), value);
+  }
+
+  #record(type, usual) {
+    const index = this.#accesses.length;
+    const value = this.#once.has(index) ? this.#once.get(index) : usual;
+    this.#once.delete(index);
+    this.#accesses.push({ type, value, stack: new Error() });
+    return value;
+  }
+}
+
 function findDescriptor(object, name) {
   for (let holder = object; holder; holder = Object.getPrototypeOf(holder)) {
     if (Object.hasOwn(holder, name)) {
@@ -121,6 +163,14 @@ return class MockTracker {
   setter(object, name, ...args) {
     const options = isOptions(args.at(-1)) ? args.pop() : {};
     return this.method(object, name, args[0], { ...options, setter: true });
+  }
+
+  property(object, name, ...args) {
+    errors.checkObject(object, 'object');
+    if (typeof name !== 'string' && typeof name !== 'symbol') throw errors.invalidArgType('propertyName', name, 'string', 'symbol');
+    const context = new MockPropertyContext(object, name, args.length > 0 ? args[0] : object[name]);
+    this.#contexts.push(context);
+    return new Proxy(object, { get: (target, key, receiver) => (key === 'mock' ? context : Reflect.get(target, key, receiver)) });
   }
 
   module(specifier, options) {

@@ -46,6 +46,7 @@ function resultOf(test) {
     duration,
     outcome: outcomeOf(test),
     reason: typeof reason === 'string' ? reason : undefined,
+    expectFailure: test.expectation?.label,
     failure: failed ? flattenFailure(test.error) : undefined,
     diagnostics: test.diagnostics.map(String),
     children: test.children.filter((child) => !child.omitted).map(resultOf),
@@ -69,7 +70,7 @@ class Tally {
     this.emit('test:diagnostic', { nesting: 0, message, level });
   }
 
-  #announce({ name, isSuite, location, duration, outcome, reason, failure, diagnostics, children }, nesting, testNumber) {
+  #announce({ name, isSuite, location, duration, outcome, reason, expectFailure, failure, diagnostics, children }, nesting, testNumber) {
     const type = isSuite ? 'suite' : 'test';
     const test = { name, nesting, ...location };
     this.emit('test:enqueue', { ...test, type });
@@ -86,6 +87,7 @@ class Tally {
     if (failure) ended.details.error = failureOf(failure);
     if (outcome === 'skipped') ended.skip = reason ?? true;
     if (outcome === 'todo') ended.todo = reason ?? true;
+    if (expectFailure && !ended.skip && !ended.todo) ended.expectFailure = expectFailure;
     this.emit('test:complete', { ...ended, details: { ...ended.details, passed: !failure } });
     this.emit(failure ? 'test:fail' : 'test:pass', ended);
     for (const message of diagnostics) this.emit('test:diagnostic', { nesting, message, level: 'info', ...location });

@@ -23,6 +23,18 @@ function failure(message, failureType) {
   return Object.assign(errors.error('ERR_TEST_FAILURE', message), { failureType, stack: message });
 }
 
+// The checks that assert.register has added to t.assert.
+const customChecks = new Map();
+
+// Reads the expectFailure option: a reason, what assert.throws takes, or both as { label, match }.
+function readExpectation(option) {
+  if (!option) return undefined;
+  if (option === true || typeof option === 'string') return { label: option };
+  const isPair = Object.getPrototypeOf(option) === Object.prototype && Object.keys(option).every((key) => key === 'label' || key === 'match');
+  if (isPair && Object.keys(option).length === 0) throw errors.invalidArgValue('options.expectFailure', option, 'must not be an empty object');
+  return isPair ? { label: option.label ?? true, match: option.match } : { label: true, match: option };
+}
+
 // Calls a test or hook, which may take a callback or return a promise.
 function invoke(fn, context) {
   if (fn.length < 2) return fn.call(context, context);
@@ -53,6 +65,7 @@ class Test {
     if (typeof concurrency !== 'boolean' && concurrency !== Infinity) errors.checkInt(concurrency, 'options.concurrency', 1);
     Object.assign(this, { parent, name, fn, isSuite, timeout, plan, skip: options.skip, todo: options.todo, only: options.only });
     this.concurrency = concurrency === true ? Infinity : concurrency || 1;
+    this.expectation = readExpectation(options.expectFailure) ?? parent?.expectation;
     this.outerSignal = errors.checkSignal(signal, 'options.signal');
     this.depth = parent ? parent.depth + 1 : -1;
     this.location = parent ? native.caller() : undefined;
@@ -182,6 +195,7 @@ class Test {
     if (!this.skip && !this.cancelled) await this.#runGuarded();
     const failures = this.children.filter((child) => child.failed && !child.todo).length;
     if (failures > 0) this.fail(failure(`${failures} subtest${failures > 1 ? 's' : ''} failed`, 'subtestsFailed'));
+    if (this.expectation && !this.skip && !this.cancelled) this.#invertOutcome();
 
     this.finished = true;
     this.#controller?.abort();
@@ -189,6 +203,18 @@ class Test {
     this.duration = Number(process.hrtime.bigint() - start) / 1e6;
     if (this.failed && !this.todo) process.exitCode = 1;
     if (this.depth === 0) native.reporter.report(this);
+  }
+
+  #invertOutcome() {
+    const { failed, error, expectation: { match } } = this;
+    if (failed && error?.failureType === 'subtestsFailed' && this.isSuite) return; // Its tests were inverted already.
+    Object.assign(this, { failed: false, error: undefined });
+    try {
+      if (!failed) throw failure('test was expected to fail but passed', 'expectedFailure');
+      if (match !== undefined) require('assert').throws(() => { throw error; }, match);
+    } catch (mismatch) {
+      this.fail(mismatch);
+    }
   }
 
   async #runGuarded() {
@@ -242,6 +268,7 @@ class TestContext {
     const checks = [
       ...names.map((name) => [name, (...args) => assert[name](...args)]),
       ...['snapshot', 'fileSnapshot'].map((name) => [name, (...args) => native.snapshots[name](this, ...args)]),
+      ...[...customChecks].map(([name, check]) => [name, check.bind(this)]),
     ];
     return (this.#assert = Object.fromEntries(checks.map(([name, check]) => [name, (...args) => {
       this.#test.assertions++;
@@ -326,13 +353,20 @@ function current() {
 
 function declarer(isSuite) {
   const declare = (overrides) => (...args) => current().add(...readArguments(args, overrides), isSuite);
-  return Object.assign(declare({}), { skip: declare({ skip: true }), todo: declare({ todo: true }), only: declare({ only: true }) });
+  const shorthands = ['expectFailure', 'skip', 'todo', 'only'].map((option) => [option, declare({ [option]: true })]);
+  return Object.assign(declare({}), Object.fromEntries(shorthands));
 }
 
 const test = declarer(false);
 const suite = declarer(true);
 Object.assign(test, { test, it: test, suite, describe: suite, run: (options) => native.run(options) });
 for (const name of hookNames) test[name] = (fn) => current().context[name](fn);
+
+test.assert = {
+  register(name, check) {
+    customChecks.set(errors.checkString(name, 'name'), errors.checkFunc(check, 'fn'));
+  },
+};
 
 Object.defineProperty(test, 'snapshot', { enumerable: true, get: () => native.snapshots.settings });
 
