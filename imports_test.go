@@ -98,7 +98,7 @@ var moduleEdges = []moduleEdge{
 	{"net", "buffer diagnostics dns events perf stream timers url"},
 	{"webstream", "clone events stream util/inspect zlib"},
 	{"dgram", "buffer diagnostics dns events net stream"},
-	{"fs", "buffer clone constants events readline stream url webstream"},
+	{"fs", "buffer clone constants events path readline stream timers url webstream"},
 	{"tty", "net readline"},
 	{"process", "buffer events fs net stream timers tty unsupported zlib"},
 	{"childprocess", "buffer clone constants dgram events fs net process stream timers"},
@@ -109,9 +109,9 @@ var moduleEdges = []moduleEdge{
 	{"os", "buffer constants process"},
 	{"v8", "asynchooks buffer clone events fs module process stream unsupported"},
 	{"inspector", "events module unsupported v8"},
-	{"cluster", "childprocess dgram events net process timers"},
+	{"cluster", "buffer childprocess dgram events net process timers"},
 	{"http", "buffer diagnostics events http/proxy net perf stream timers url"},
-	{"util", "buffer console events process util/deepequal util/inspect"},
+	{"util", "buffer clone console events process util/deepequal util/inspect"},
 	{"vm", "buffer module process util"},
 	{"crypto", "buffer crypto/certificate crypto/ciphers crypto/keys crypto/ossl events stream util"},
 	{"fetch", "buffer diagnostics events http/proxy net stream url util util/inspect webstream"},
@@ -125,18 +125,20 @@ var moduleEdges = []moduleEdge{
 	{"webassembly", "clone"},
 	{"wasi", "buffer fs webassembly"},
 	{"websocket", "buffer events timers webevents"},
-	{"worker", "clone diagnostics events fs module process stream v8 webevents"},
+	{"worker", "asynchooks clone diagnostics events fs module process stream v8 webevents"},
 }
 
 // lateUses are the edges that run against the table. Each is a call by name to
 // a public API, which Node's own API makes circular, and never a Go import.
 var lateUses = map[string]string{
 	"buffer":     "webstream",
+	"constants":  "crypto",
 	"events":     "process",
 	"http/proxy": "tls",
 	"module":     "worker",
+	"navigator":  "worker",
 	"path":       "process",
-	"process":    "childprocess crypto module os util",
+	"process":    "childprocess crypto module os util v8 worker",
 	"readline":   "util",
 	"stream":     "webstream",
 	"url":        "process",

@@ -131,6 +131,7 @@ func builtins() map[string]jsbind.Module {
 		"#websocket":           websocket.Module,
 		"#spawn-sync":          childprocess.SyncBinding,
 		"#navigator":           navigator.Module,
+		"#sqlite-version":      sqliteVersion,
 		"domain":               domain.Module,
 
 		"inspector":          inspector.Module,

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/version"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -14,6 +15,14 @@ var linked = map[string]jsbind.Module{}
 
 // Link supplies one of those built-ins. Only an init function may call it.
 func Link(name string, module jsbind.Module) { linked[name] = module }
+
+// sqliteVersion is for process.versions, by which scripts tell whether there is a node:sqlite.
+func sqliteVersion(r *jsbind.Realm) jsbind.Value {
+	if linked["node:sqlite"] == nil {
+		return jsbind.Undefined
+	}
+	return r.String(version.SQLite)
+}
 
 // extension returns the built-in that the package ext/folder links. Without
 // that, it is a stand-in whose exports say how to get the real ones.

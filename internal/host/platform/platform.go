@@ -58,12 +58,6 @@ func NewRealm(loop *uv.Loop, host *jsbind.Host) *jsbind.Realm {
 	if limit, given := host.Flag("stack-trace-limit"); given {
 		jsbind.Set(r.Intrinsic("Error"), "stackTraceLimit", r.String(limit).ToNumber())
 	}
-	if host.HasFlag("expose-gc") {
-		r.Method(object, "gc", 0, func(jsbind.Call) jsbind.Value {
-			runtime.GC()
-			return jsbind.Undefined
-		})
-	}
 	for _, g := range known.enumerable {
 		r.Lazy(object, g.name, func() jsbind.Value { return g.build(r) })
 	}
@@ -79,6 +73,12 @@ func completeLanguage(r *jsbind.Realm) {
 	intl.InstallMethods(r)
 	for _, g := range sharedLanguageGlobals() {
 		r.BuiltIn(g.name, func() jsbind.Value { return g.build(r) })
+	}
+	if r.Host.HasFlag("expose-gc") {
+		r.Method(r.Engine.Global.Value(), "gc", 0, func(jsbind.Call) jsbind.Value {
+			runtime.GC()
+			return jsbind.Undefined
+		})
 	}
 }
 

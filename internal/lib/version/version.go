@@ -10,6 +10,9 @@ import (
 // Node is the release whose behaviour gonode follows.
 const Node = "24.16.0"
 
+// SQLite is the release behind node:sqlite. A test there compares it with the library's own answer.
+const SQLite = "3.55.0"
+
 const modulePath = "github.com/gonode/gonode"
 
 // Gonode returns our own version, from the build information.

@@ -126,5 +126,6 @@ func OS(r *jsbind.Realm) jsbind.Value {
 func Module(r *jsbind.Realm) jsbind.Value {
 	table := newTable(r, slices.Concat(dlopenFlags(), errorNumbers(), priorities(), signals(), fileConstants()))
 	r.Check(table.SetPrototype(r.Intrinsic("Object.prototype")))
+	r.Invoke(r.Intrinsic("Object"), "assign", table, jsbind.Get(r.Require("crypto"), "constants"))
 	return freeze(r, table)
 }

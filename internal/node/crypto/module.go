@@ -36,7 +36,7 @@ type part struct {
 func parts() []part {
 	return []part{
 		{"createHash createHmac hash getHashes Hash Hmac", (*module).defineHashes},
-		{"randomBytes randomFill randomFillSync randomInt randomUUID getRandomValues timingSafeEqual", (*module).defineRandom},
+		{"randomBytes randomFill randomFillSync randomInt randomUUID randomUUIDv7 getRandomValues timingSafeEqual", (*module).defineRandom},
 		{"constants getFips setFips fips setEngine secureHeapUsed", (*module).defineSettings},
 		{"createCipheriv createDecipheriv Cipheriv Decipheriv getCiphers getCipherInfo", (*module).defineCiphers},
 		{"pbkdf2 pbkdf2Sync scrypt scryptSync hkdf hkdfSync argon2 argon2Sync", (*module).defineDerivations},
@@ -47,6 +47,7 @@ func parts() []part {
 		{"encapsulate decapsulate", (*module).defineEncapsulation},
 		{"createECDH ECDH getCurves", (*module).defineECDH},
 		{"X509Certificate", (*module).defineCertificate},
+		{"Certificate", (*module).defineSPKAC},
 		{"webcrypto subtle", (*module).defineWeb},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/cipher"
 	"crypto/rand"
 	"crypto/subtle"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"math"
@@ -41,7 +42,8 @@ func (m *module) defineRandom() {
 	}))
 	m.exportBothForms("randomFill", 3, m.randomFill)
 	m.export("randomInt", 3, m.randomInt)
-	m.export("randomUUID", 1, m.randomUUID)
+	m.export("randomUUID", 1, func(c jsbind.Call) jsbind.Value { return m.randomUUID(c, randomUUIDVersion) })
+	m.export("randomUUIDv7", 1, func(c jsbind.Call) jsbind.Value { return m.randomUUID(c, timedUUIDVersion) })
 	m.export("getRandomValues", 1, m.getRandomValues)
 	m.export("timingSafeEqual", 2, func(c jsbind.Call) jsbind.Value {
 		a, b := m.checkMemory(c.Argument(0), "buf1"), m.checkMemory(c.Argument(1), "buf2")
@@ -122,13 +124,21 @@ func (m *module) randomInt(c jsbind.Call) jsbind.Value {
 	return result
 }
 
-func (m *module) randomUUID(c jsbind.Call) jsbind.Value {
+const (
+	randomUUIDVersion = 4
+	timedUUIDVersion  = 7
+)
+
+func (m *module) randomUUID(c jsbind.Call, version byte) jsbind.Value {
 	if !jsbind.IsUndefined(c.Argument(0)) {
 		m.BoolOption(m.CheckObject(c.Argument(0), "options"), "disableEntropyCache", false)
 	}
 	var id [16]byte
 	fill(id[:])
-	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80 // version 4, variant 1
+	if version == timedUUIDVersion {
+		copy(id[:6], binary.BigEndian.AppendUint64(nil, uint64(m.Now().UnixMilli()))[2:])
+	}
+	id[6], id[8] = id[6]&0x0f|version<<4, id[8]&0x3f|0x80 // variant 1
 	text := make([]byte, 0, 37)
 	for _, group := range [...][]byte{id[:4], id[4:6], id[6:8], id[8:10], id[10:]} {
 		text = append(hex.AppendEncode(text, group), '-')

@@ -93,7 +93,7 @@ func (m *module) defineWeb() {
 		}
 		return m.getRandomValues(c)
 	})
-	class.Method("randomUUID", 0, func(*webCrypto, jsbind.Call) jsbind.Value { return m.randomUUID(jsbind.Call{}) })
+	class.Method("randomUUID", 0, func(*webCrypto, jsbind.Call) jsbind.Value { return m.randomUUID(jsbind.Call{}, randomUUIDVersion) })
 	m.defineCryptoKey()
 	class.Value("CryptoKey", m.webKeys.Constructor)
 	jsbind.Define(m.built, "Crypto", class.Constructor)

@@ -99,6 +99,11 @@ func (m *module) defineCertificateFields(class *jsbind.Class[cert]) {
 	text("serialNumber", func(c *cert) string { return certificate.Serial(c.Certificate) })
 	text("validFrom", func(c *cert) string { return certificate.Time(c.NotBefore) })
 	text("validTo", func(c *cert) string { return certificate.Time(c.NotAfter) })
+	text("signatureAlgorithmOid", (*cert).signatureOID)
+	text("signatureAlgorithm", func(c *cert) string {
+		name, _ := signatureAlgorithm(c.signatureOID())
+		return name
+	})
 	text("infoAccess", func(c *cert) string {
 		var lines []string
 		for _, entry := range certificate.InfoAccess(c.Certificate) {

@@ -136,6 +136,25 @@ func (in *incoming) OnDestroy(err jsbind.Value, done stream.Done) {
 	})
 }
 
+// closeSignal is the state of a message whose signal has been asked for.
+type closeSignal struct{ jsbind.Value }
+
+// signal returns an AbortSignal that aborts when the message closes.
+func (in *incoming) signal() jsbind.Value {
+	if known := jsbind.OwnStateOf[closeSignal](in.Object); known != nil {
+		return known.Value
+	}
+	r := in.Realm
+	controller := r.Construct(events.Web("AbortController")(r))
+	jsbind.Attach(in.Object, &closeSignal{controller.Get("signal")})
+	if jsbind.Truthy(in.Object.Get("destroyed")) {
+		r.Invoke(controller, "abort")
+	} else {
+		events.Once(r, in.Object, "close", func([]jsbind.Value) { r.Invoke(controller, "abort") })
+	}
+	return controller.Get("signal")
+}
+
 func (m *module) defineIncoming() {
 	r := m.realm
 	class := jsbind.NewClass[incoming](r, jsbind.ClassSpec{
@@ -167,6 +186,7 @@ func (m *module) defineIncoming() {
 		in.wire.call("setTimeout", c.Argument(0))
 		return c.This
 	})
+	class.Getter("signal", (*incoming).signal)
 	m.builtin.dump = action(class, "_dump", 0, func(in *incoming, _ jsbind.Call) { in.discard() })
 	class.OwnFields("socket", "httpVersionMajor", "httpVersionMinor", "httpVersion", "complete", "rawHeaders", "rawTrailers",
 		"joinDuplicateHeaders", "aborted", "upgrade", "url", "method", "statusCode", "statusMessage", "client", "_consuming", "_dumped")

@@ -166,7 +166,7 @@ func (l *loader) exposeBuiltins() {
 	global := l.VM.GlobalObject()
 	taken := make(map[string]bool)
 	for _, name := range global.GetOwnPropertyNames() {
-		taken[name] = true
+		taken[name] = name != "crypto" // The module has all that the web's global has.
 	}
 	for _, name := range l.Builtins() {
 		if !taken[name] && !strings.ContainsAny(name, "/:") && name[0] != '_' {

@@ -15,10 +15,17 @@ var buildSource string
 //go:embed allowed_flags.js
 var allowedFlagsSource string
 
+//go:embed report.js
+var reportSource string
+
 var (
+	reportScript       = jsbind.NewScript("node:internal/process/report", reportSource)
 	buildScript        = jsbind.NewScript("node:internal/process/build", buildSource)
 	allowedFlagsScript = jsbind.NewScript("node:internal/process/allowed_flags", allowedFlagsSource)
 )
+
+// defaultDebugPort is what tools count up from, to give each child a port of its own.
+const defaultDebugPort = 9229
 
 // addBuild adds the properties that describe the runtime itself.
 func (p *process) addBuild() {
@@ -35,6 +42,10 @@ func (p *process) addBuild() {
 		}
 		return allowedFlagsScript.Run(r, r.Strings(spellings))
 	})
+	r.Lazy(p.Object, "report", func() jsbind.Value {
+		return reportScript.Run(r, r.NewFunc(func(jsbind.Call) jsbind.Value { return p.userLimits() }).Object)
+	})
+	p.define("debugPort", r.Int(defaultDebugPort))
 	modules := func() *jsbind.Object { return r.Require("module").ToObject(r.VM) }
 	r.Accessor(p.Object, "sourceMapsEnabled", func(jsbind.Value) jsbind.Value {
 		return jsbind.Get(r.Invoke(modules(), "getSourceMapsSupport"), "enabled")

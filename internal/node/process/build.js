@@ -1,8 +1,9 @@
 const [node, gonode, go, arch] = native;
+const sqlite = require('#sqlite-version');
 
 return {
   // Packages test v8, uv, modules and openssl to detect features, so these are the values of the Node we follow.
-  versions: { node, gonode, go, modules: '137', openssl: '3.5.5', uv: '1.52.1', v8: '13.6.233.17' },
+  versions: { node, gonode, go, modules: '137', openssl: '3.5.5', ...(sqlite && { sqlite }), uv: '1.52.1', v8: '13.6.233.17' },
   release: { name: 'node', lts: 'Krypton' },
   config: Object.freeze({
     target_defaults: Object.freeze({ default_configuration: 'Release' }),

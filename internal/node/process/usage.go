@@ -1,10 +1,13 @@
 package process
 
 import (
+	"math"
 	"math/big"
 	"runtime"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/gonode/gonode/jsbind"
 )
@@ -94,4 +97,35 @@ func (p *process) resourceUsage(jsbind.Call) jsbind.Value {
 		{"fsRead", u.Inblock}, {"fsWrite", u.Oublock}, {"ipcSent", u.Msgsnd}, {"ipcReceived", u.Msgrcv},
 		{"signalsCount", u.Nsignals}, {"voluntaryContextSwitches", u.Nvcsw}, {"involuntaryContextSwitches", u.Nivcsw},
 	})
+}
+
+// userLimits is the section of a diagnostic report that has the process's resource limits.
+func (p *process) userLimits() jsbind.Value {
+	r, limits := p.Realm, p.Realm.NewObject()
+	r.Check(r.Host.Permit(jsbind.Environment, "process.report"))
+	describe := func(limit uint64) jsbind.Value {
+		if limit >= math.MaxInt64 {
+			return r.String("unlimited")
+		}
+		return r.Number(float64(limit))
+	}
+	add := func(name string, resource int) {
+		var limit unix.Rlimit
+		r.Check(unix.Getrlimit(resource, &limit))
+		pair := r.NewObject()
+		jsbind.Define(pair, "soft", describe(uint64(limit.Cur))) //nolint:unconvert // It is signed on FreeBSD.
+		jsbind.Define(pair, "hard", describe(uint64(limit.Max))) //nolint:unconvert // Likewise.
+		jsbind.Define(limits, name, pair)
+	}
+	add("core_file_size_blocks", unix.RLIMIT_CORE)
+	add("data_seg_size_bytes", unix.RLIMIT_DATA)
+	add("file_size_blocks", unix.RLIMIT_FSIZE)
+	add("max_locked_memory_bytes", unix.RLIMIT_MEMLOCK)
+	add("max_memory_size_bytes", unix.RLIMIT_RSS)
+	add("open_files", unix.RLIMIT_NOFILE)
+	add("stack_size_bytes", unix.RLIMIT_STACK)
+	add("cpu_time_seconds", unix.RLIMIT_CPU)
+	add("max_user_processes", unix.RLIMIT_NPROC)
+	add("virtual_memory_bytes", unix.RLIMIT_AS)
+	return limits
 }

@@ -3,6 +3,7 @@
 const vm = require('vm');
 
 const importModuleDynamically = vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
+const REPL_MODE_STRICT = Symbol('repl-strict');
 
 class Recoverable extends SyntaxError {
   constructor(err) {
@@ -11,18 +12,28 @@ class Recoverable extends SyntaxError {
   }
 }
 
-function compile(code, filename) {
+function compile(code, filename, isStrict) {
   // At a prompt, braces more likely hold an object than a block.
   if (/^\s*\{/.test(code) && !/;\s*$/.test(code)) {
     try {
-      return compile(`(${code}\n)`, filename);
+      return compile(`(${code}\n)`, filename, isStrict);
     } catch {
       // A block after all.
     }
   }
   const wrapped = code.includes('await') ? native.wrapAwait(code) : undefined;
-  const source = wrapped ?? code;
+  // Without the second statement, a declaration would give the directive as its value.
+  const source = (isStrict ? "'use strict'; void 0; " : '') + (wrapped ?? code);
   return { script: new vm.Script(source, { filename, importModuleDynamically }), awaits: wrapped !== undefined, source };
+}
+
+function isValidSyntax(code) {
+  try {
+    compile(code);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 // A terminal turns Ctrl-C into a signal only while it is not raw.
@@ -47,7 +58,7 @@ function evaluate(code, context, filename, callback) {
   let compiled;
   let result;
   try {
-    compiled = compile(code, filename);
+    compiled = compile(code, filename, this.replMode === REPL_MODE_STRICT);
   } catch (error) {
     return callback(native.isUnfinished(code) ? new Recoverable(error) : error);
   }
@@ -62,4 +73,4 @@ function evaluate(code, context, filename, callback) {
   return compiled.awaits ? result.then((value) => callback(null, value), fail) : callback(null, result);
 }
 
-return { evaluate, Recoverable, runIn };
+return { evaluate, isValidSyntax, Recoverable, REPL_MODE_STRICT, runIn };

@@ -7,18 +7,22 @@ const { Interface } = require('readline');
 const { inspect, types } = require('util');
 const { builtinModules, createRequire } = require('module');
 
-const { evaluate, Recoverable, runIn } = native.evaluation;
+const { evaluate, isValidSyntax, Recoverable, REPL_MODE_STRICT, runIn } = native.evaluation;
 const continuationPrompt = '| ';
 const defaultHistorySize = 1000;
+const REPL_MODE_SLOPPY = Symbol('repl-sloppy');
+
+const writer = (value) => inspect(value, writer.options);
+writer.options = { ...inspect.defaultOptions, showProxy: true };
 
 // Leaves out the frames below the line that was typed.
-function describeThrown(thrown, writer) {
-  if (!types.isNativeError(thrown) || typeof thrown.stack !== 'string') return writer(thrown);
+function describeThrown(thrown, show) {
+  if (!types.isNativeError(thrown) || typeof thrown.stack !== 'string') return show(thrown);
   const lines = thrown.stack.replace(/^REPL\d+:\d+\n(.*\n.*\n)\n/, '').split('\n');
   const typed = lines.findLastIndex((line) => /^\s+at .*REPL\d+:\d+/.test(line));
   const stack = lines.filter((line, i) => !/^\s+at /.test(line) || (i < typed && !line.includes('node:internal/vm'))).join('\n');
   Reflect.set(thrown, 'stack', stack);
-  return writer(thrown).replace(`[${stack}]`, () => stack);
+  return show(thrown).replace(`[${stack}]`, () => stack);
 }
 
 function newContext(output) {
@@ -35,6 +39,17 @@ function newContext(output) {
 
 const commands = {
   break: { help: 'Abandon the unfinished input', action() { this.clearBufferedCommand(); this.displayPrompt(); } },
+  clear: {
+    help: 'Abandon the unfinished input, and start a new context unless it is the global one',
+    action() {
+      this.clearBufferedCommand();
+      if (!this.useGlobal) {
+        this.output.write('Clearing context...\n');
+        this.resetContext();
+      }
+      this.displayPrompt();
+    },
+  },
   exit: { help: 'Leave the REPL', action() { this.close(); } },
   help: {
     help: 'Print this text',
@@ -78,20 +93,34 @@ class REPLServer extends Interface {
     this.ignoreUndefined = Boolean(options.ignoreUndefined);
     this.breakEvalOnSigint = Boolean(options.breakEvalOnSigint);
     this.eval = options.eval ?? evaluate;
-    this.writer = options.writer ?? ((value) => inspect(value, { colors: this.useColors, showProxy: true }));
+    this.writer = options.writer ?? writer;
+    if (this.writer === writer) writer.options.colors = this.useColors;
+    this.replMode = options.replMode ?? REPL_MODE_SLOPPY;
     this.completer = options.completer ??
       ((line) => native.complete(this, line, (code) => runIn(this.context, new vm.Script(code))));
 
-    this.context = this.useGlobal ? globalThis : newContext(output);
-    this.context.require ??= createRequire(path.resolve('<repl>'));
-    this.#offer('_', () => this.last);
-    this.#offer('_error', () => this.lastError);
+    this.resetContext();
 
     this.on('line', (line) => (this.#pending ? this.#typedAhead.push(line) : this.#read(line)));
     this.on('SIGINT', () => this.#interrupt());
     this.on('SIGCONT', () => this.displayPrompt(true));
     this.on('close', () => this.#catchUp());
     this.displayPrompt();
+  }
+
+  resetContext() {
+    this.context = this.useGlobal ? globalThis : newContext(this.output);
+    this.context.require ??= createRequire(path.resolve('<repl>'));
+    this.#offer('_', () => this.last);
+    this.#offer('_error', () => this.lastError);
+    this.declared.clear();
+    this.lines = [];
+    this.emit('reset', this.context);
+  }
+
+  complete(line, callback) {
+    if (this.completer.length === 2) this.completer(line, callback);
+    else callback(null, this.completer(line));
   }
 
   // Defines a variable that follows get until the user assigns to it.
@@ -231,4 +260,6 @@ function main() {
   });
 }
 
-return { main, exports: { start: (options) => new REPLServer(options), REPLServer, Recoverable, builtinModules } };
+const start = (options) => new REPLServer(options);
+
+return { main, exports: { start, writer, REPLServer, REPL_MODE_SLOPPY, REPL_MODE_STRICT, Recoverable, isValidSyntax, builtinModules } };

@@ -3,6 +3,10 @@
 package v8
 
 import (
+	"maps"
+	"strings"
+	"unicode"
+
 	"github.com/gonode/gonode/internal/node/asynchooks"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/internal/node/unsupported"
@@ -34,9 +38,17 @@ func Module(r *jsbind.Realm) jsbind.Value {
 		CheckSnapshotOptions(r, c.Argument(0))
 		return TakeSnapshot(r).Stream(r)
 	})
+	r.Method(exports, "isStringOneByteRepresentation", 1, func(c jsbind.Call) jsbind.Value {
+		isWide := func(character rune) bool { return character > unicode.MaxLatin1 }
+		return r.Bool(!strings.ContainsFunc(r.CheckString(c.Argument(0), "content"), isWide))
+	})
+	r.Method(exports, "setFlagsFromString", 1, func(c jsbind.Call) jsbind.Value {
+		setFlags(r, r.CheckString(c.Argument(0), "flags"))
+		return nil
+	})
 	unsupported.Add(r, exports, "v8", `Serializer Deserializer DefaultSerializer DefaultDeserializer GCProfiler
 		cachedDataVersionTag getHeapCodeStatistics
-		queryObjects setFlagsFromString setHeapSnapshotNearHeapLimit`)
+		getCppHeapStatistics queryObjects startCpuProfile setHeapSnapshotNearHeapLimit`)
 
 	snapshot := r.NewObject()
 	unsupported.Add(r, snapshot, "v8.startupSnapshot", "addSerializeCallback addDeserializeCallback setDeserializeMainFunction")
@@ -44,4 +56,24 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	jsbind.Define(exports, "startupSnapshot", snapshot)
 	r.Lazy(exports, "promiseHooks", func() jsbind.Value { return asynchooks.PromiseHooks(r) })
 	return exports
+}
+
+// setFlags knows the one flag that programs set as they run: it gives gc to the contexts made
+// afterwards. An embedded script may not have that, since the heap is its host's too.
+func setFlags(r *jsbind.Realm, words string) {
+	flags := map[string][]string{}
+	maps.Copy(flags, r.Host.Flags)
+	for word := range strings.FieldsSeq(words) {
+		switch name := strings.ReplaceAll(strings.TrimLeft(word, "-"), "_", "-"); {
+		case r.Host.Role == jsbind.Embedded:
+			panic(r.Unsupported("v8.setFlagsFromString in an embedded runtime"))
+		case name == "expose-gc":
+			flags[name] = []string{""}
+		case name == "no-expose-gc", name == "noexpose-gc":
+			delete(flags, "expose-gc")
+		default:
+			panic(r.Unsupported("The V8 flag " + word))
+		}
+	}
+	r.Host.Flags = flags
 }

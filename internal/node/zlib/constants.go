@@ -18,7 +18,7 @@ func addConstants(r *jsbind.Realm, exports *jsbind.Object) {
 		name, number, _ := strings.Cut(strings.TrimSpace(line), " ")
 		value := r.String(number).ToNumber()
 		jsbind.DefineConstant(constants, name, value)
-		if strings.HasPrefix(name, "Z_") { // older code finds these on the module itself
+		if !strings.HasPrefix(name, "BROTLI") { // older code finds these on the module itself
 			jsbind.DefineHidden(exports, name, value)
 		}
 	}
