@@ -7,12 +7,8 @@ type Queue[T any] struct {
 	head, size int
 }
 
-const (
-	smallest = 8
-
-	// large is the size above which an empty queue gives its memory back.
-	large = 1 << 14
-)
+// large is the size above which an empty queue gives its memory back.
+const large = 1 << 14
 
 // Len counts the items.
 func (q *Queue[T]) Len() int { return q.size }
@@ -26,12 +22,29 @@ func (q *Queue[T]) Push(item T) {
 	q.size++
 }
 
-func (q *Queue[T]) grow() {
-	grown := make([]T, max(smallest, 2*len(q.items)))
-	moved := copy(grown, q.items[q.head:])
-	copy(grown[moved:], q.items[:q.head])
-	q.items, q.head = grown, 0
+// PushFront adds an item at the front.
+func (q *Queue[T]) PushFront(item T) {
+	if q.size == len(q.items) {
+		q.grow()
+	}
+	q.head = (q.head - 1) & (len(q.items) - 1)
+	q.items[q.head] = item
+	q.size++
 }
+
+// grow starts from one item, since most streams never queue a second.
+func (q *Queue[T]) grow() { q.resize(max(1, 2*len(q.items))) }
+
+// resize moves the items to the start of a new array.
+func (q *Queue[T]) resize(length int) {
+	items := make([]T, length)
+	moved := copy(items, q.items[q.head:])
+	copy(items[moved:], q.items[:q.head])
+	q.items, q.head = items, 0
+}
+
+// Front returns the item at the front, of which there must be one.
+func (q *Queue[T]) Front() *T { return &q.items[q.head] }
 
 // Pop removes the item at the front, of which there must be one.
 func (q *Queue[T]) Pop() T {
@@ -44,4 +57,19 @@ func (q *Queue[T]) Pop() T {
 		*q = Queue[T]{}
 	}
 	return item
+}
+
+// Items lends the items, in order, until the queue next changes.
+func (q *Queue[T]) Items() []T {
+	if q.head+q.size > len(q.items) {
+		q.resize(len(q.items))
+	}
+	return q.items[q.head : q.head+q.size]
+}
+
+// Drain empties the queue and hands over its items.
+func (q *Queue[T]) Drain() []T {
+	items := q.Items()
+	*q = Queue[T]{}
+	return items
 }
