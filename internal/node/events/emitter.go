@@ -24,6 +24,7 @@ type Emitter struct {
 	// the listeners in place of entries.
 	exposed           bool
 	captureRejections bool
+	cacheIndex        uint8 // into the caches of each Method
 }
 
 // A Watcher learns of changes to the listeners of events with string names.
@@ -64,6 +65,7 @@ type entry struct {
 func (e *Emitter) Init(r *jsbind.Realm, object *jsbind.Object) {
 	e.Realm, e.Object, e.module = r, object, moduleOf(r)
 	e.captureRejections = e.module.captureRejections
+	e.cacheIndex = e.module.caches.indexFor(object)
 }
 
 // CaptureRejections applies the captureRejections property of constructor options.
@@ -126,7 +128,7 @@ func (e *Emitter) Count(name string) int { return len(e.load(key{name: name})) }
 func (e *Emitter) Overrides(name string, builtin jsbind.Value) bool { return e.Lookup(name) != builtin }
 
 // EmitOverridden reports whether a script has replaced emit, and so sees every event.
-func (e *Emitter) EmitOverridden() bool { return e.Overrides("emit", e.module.emit) }
+func (e *Emitter) EmitOverridden() bool { return e.Replaced(&e.module.emit) }
 
 // Observed reports whether some event could run a listener or a script.
 func (e *Emitter) Observed() bool { return len(e.entries) > 0 || e.exposed || e.EmitOverridden() }

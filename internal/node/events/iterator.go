@@ -1,10 +1,9 @@
 package events
 
 import (
-	"slices"
-
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/ring"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -15,9 +14,9 @@ type iterator struct {
 	// firstArgument makes the value of an event that, and not the array of them all.
 	firstArgument bool
 
-	events         []jsbind.Value     // the values of those not yet read
-	readers        []*jsbind.Deferred // calls of next that wait for one
-	failure        jsbind.Value       // an error not yet read
+	events         ring.Queue[jsbind.Value]    // the values of those not yet read
+	readers        ring.Queue[*jsbind.Promise] // calls of next that wait for one
+	failure        jsbind.Value                // an error not yet read
 	paused, closed bool
 }
 
@@ -66,7 +65,7 @@ func IterateValues(r *jsbind.Realm, emitter *jsbind.Object, name string, highWat
 func (it *iterator) wrap() jsbind.Value {
 	r := it.realm
 	queue := r.NewObject()
-	r.Accessor(queue, "size", func(jsbind.Value) jsbind.Value { return r.Int(len(it.events)) }, nil)
+	r.Accessor(queue, "size", func(jsbind.Value) jsbind.Value { return r.Int(it.events.Len()) }, nil)
 	jsbind.DefineConstant(queue, "low", r.Int(it.lowWaterMark))
 	jsbind.DefineConstant(queue, "high", r.Int(it.highWaterMark))
 	r.Accessor(queue, "isPaused", func(jsbind.Value) jsbind.Value { return r.Bool(it.paused) }, nil)
@@ -81,7 +80,9 @@ func (i *iterators) setup(r *jsbind.Realm) {
 	i.class.Method("next", 0, func(it *iterator, _ jsbind.Call) jsbind.Value { return it.next() })
 	i.class.Method("return", 0, func(it *iterator, _ jsbind.Call) jsbind.Value {
 		it.close()
-		return r.Async(it.answerDone)
+		result := r.NewPromise()
+		it.answerDone(result)
+		return result.Value()
 	})
 	i.class.Method("throw", 1, func(it *iterator, c jsbind.Call) jsbind.Value {
 		if !r.VM.InstanceOf(c.Argument(0), r.Intrinsic("Error")) {
@@ -93,42 +94,36 @@ func (i *iterators) setup(r *jsbind.Realm) {
 	i.class.SymbolMethod(goja.SymAsyncIterator, func(_ *iterator, c jsbind.Call) jsbind.Value { return c.This })
 }
 
-func shift[T any](queue *[]T) (first T) {
-	first, (*queue)[0] = (*queue)[0], first
-	*queue = (*queue)[1:]
-	return first
-}
-
-func (it *iterator) answer(reader *jsbind.Deferred, value jsbind.Value) {
+func (it *iterator) answer(reader *jsbind.Promise, value jsbind.Value) {
 	reader.Resolve(it.realm.IteratorResult(value, false))
 }
 
-func (it *iterator) answerDone(reader *jsbind.Deferred) {
+func (it *iterator) answerDone(reader *jsbind.Promise) {
 	reader.Resolve(it.realm.IteratorResult(jsbind.Undefined, true))
 }
 
 func (it *iterator) receive(args []jsbind.Value) {
 	value := Arg(args, 0)
 	if !it.firstArgument {
-		value = it.realm.NewArray(slices.Clone(args)...)
+		value = it.realm.NewArray(args...)
 	}
-	if len(it.readers) > 0 {
-		it.answer(shift(&it.readers), value)
+	if it.readers.Len() > 0 {
+		it.answer(it.readers.Pop(), value)
 		return
 	}
-	it.events = append(it.events, value)
-	if len(it.events) > it.highWaterMark && !it.paused {
+	it.events.Push(value)
+	if it.events.Len() > it.highWaterMark && !it.paused {
 		it.paused = true
 		it.realm.Invoke(it.source, "pause")
 	}
 }
 
 func (it *iterator) next() jsbind.Value {
-	reader := it.realm.NewDeferred()
+	reader := it.realm.NewPromise()
 	switch {
-	case len(it.events) > 0:
-		it.answer(reader, shift(&it.events))
-		if it.paused && !it.closed && len(it.events) < it.lowWaterMark {
+	case it.events.Len() > 0:
+		it.answer(reader, it.events.Pop())
+		if it.paused && !it.closed && it.events.Len() < it.lowWaterMark {
 			it.paused = false
 			it.realm.Invoke(it.source, "resume")
 		}
@@ -138,14 +133,14 @@ func (it *iterator) next() jsbind.Value {
 	case it.closed:
 		it.answerDone(reader)
 	default:
-		it.readers = append(it.readers, reader)
+		it.readers.Push(reader)
 	}
-	return reader.Promise
+	return reader.Value()
 }
 
 func (it *iterator) fail(err jsbind.Value) {
-	if len(it.readers) > 0 {
-		shift(&it.readers).Reject(err)
+	if it.readers.Len() > 0 {
+		it.readers.Pop().Reject(err)
 	} else {
 		it.failure = err
 	}
@@ -155,7 +150,7 @@ func (it *iterator) fail(err jsbind.Value) {
 func (it *iterator) close() {
 	it.end()
 	it.closed = true
-	for len(it.readers) > 0 {
-		it.answerDone(shift(&it.readers))
+	for it.readers.Len() > 0 {
+		it.answerDone(it.readers.Pop())
 	}
 }

@@ -24,6 +24,8 @@ type Listener struct {
 	// wrapped is the listener property of fn, as it was when first wanted.
 	wrapped             *jsbind.Object
 	once, fired, probed bool
+	// alone is the list of an event that has only this listener, as most have.
+	alone [1]*Listener
 
 	// Where a Go listener was added, for Remove.
 	target *jsbind.Object
@@ -37,17 +39,29 @@ func (l *Listener) fire(e *Emitter, this jsbind.Value, k key, args []jsbind.Valu
 			return jsbind.Undefined
 		}
 		l.fired = true
-		if e.Lookup("removeListener") == jsbind.Value(e.module.removeListener) {
+		if !e.Replaced(&e.module.removeListener) {
 			e.removeFired(k, l)
 		} else {
 			e.Realm.Invoke(e.Object, "removeListener", k.value(e.Realm), l.raw(e, k))
 		}
 	}
 	if l.handler != nil {
-		l.handler(args)
+		e.module.lendArguments(l.handler, args)
 		return jsbind.Undefined
 	}
 	return l.fn.Call(this, args...)
+}
+
+// lendArguments calls a handler with a copy of args. If it had the original, Go would
+// move the arguments of every emit to the heap.
+func (m *module) lendArguments(handler Handler, args []jsbind.Value) {
+	base := len(m.arguments)
+	m.arguments = append(m.arguments, args...)
+	defer func() {
+		clear(m.arguments[base:])
+		m.arguments = m.arguments[:base]
+	}()
+	handler(slices.Clip(m.arguments[base:]))
 }
 
 // original returns the function that was registered.
@@ -135,9 +149,9 @@ func listen(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener, meth
 
 // addTo goes through the target's own method, if that is not the built-in one.
 func addTo(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener, method string) {
-	if moduleOf(r).addsNatively(target, method) {
+	if e := nativeAdder(r, target, method); e != nil {
 		l.once = method == "once"
-		Of(r, target).add(event, l, method == "prependListener")
+		e.add(event, l, method == "prependListener")
 		return
 	}
 	if !jsbind.IsFunction(r.Lookup(target, method)) {
@@ -147,15 +161,27 @@ func addTo(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener, metho
 	r.Invoke(target, method, event.value(r), l.fn.Object)
 }
 
-func (m *module) addsNatively(target *jsbind.Object, method string) bool {
-	has := func(name string, builtin jsbind.Value) bool { return m.realm.Lookup(target, name) == builtin }
+// nativeAdder returns the target's Emitter if the method is the built-in one, and else nil.
+func nativeAdder(r *jsbind.Realm, target *jsbind.Object, method string) *Emitter {
+	if e := jsbind.OwnStateOf[Emitter](target); e != nil && e.Object == target {
+		if e.module.addsNatively(method, e.Find) {
+			return e
+		}
+	} else if moduleOf(r).addsNatively(method, func(m *Method) jsbind.Value { return r.Lookup(target, m.Name) }) {
+		return Of(r, target)
+	}
+	return nil
+}
+
+func (m *module) addsNatively(method string, find func(*Method) jsbind.Value) bool {
+	has := func(builtin *Method) bool { return builtin.Is(find(builtin)) }
 	switch method {
 	case "once":
-		return has("once", m.addOnce) && has("on", m.on)
+		return has(&m.addOnce) && has(&m.on)
 	case "prependListener":
-		return has("prependListener", m.prependListener)
+		return has(&m.prependListener)
 	}
-	return has("on", m.on)
+	return has(&m.on)
 }
 
 // Remove takes back a listener that Go added. It does nothing on nil.
@@ -167,7 +193,7 @@ func (l *Listener) Remove() {
 
 func removeFrom(r *jsbind.Realm, target *jsbind.Object, event key, l *Listener) {
 	method := r.Lookup(target, "removeListener")
-	if method == jsbind.Value(moduleOf(r).removeListener) {
+	if moduleOf(r).removeListener.Is(method) {
 		Of(r, target).remove(event, l.same)
 	} else if jsbind.IsFunction(method) { // A facade may offer only on and once.
 		r.Invoke(target, "removeListener", event.value(r), l.original(r))

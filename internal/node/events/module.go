@@ -13,7 +13,11 @@ type module struct {
 	class *jsbind.Class[Emitter]
 
 	// The prototype's own methods, to tell when a script has replaced one.
-	emit, on, addOnce, prependListener, removeListener *jsbind.Object
+	emit, on, addOnce, prependListener, removeListener Method
+	caches                                             cacheTable
+
+	// arguments is a stack of those that are lent to running Handlers.
+	arguments []jsbind.Value
 
 	defaultMaxListeners jsbind.Value
 	captureRejections   bool
@@ -30,6 +34,8 @@ func Constructor(r *jsbind.Realm) *jsbind.Object { return moduleOf(r).class.Cons
 
 func (m *module) setup(r *jsbind.Realm) {
 	m.realm, m.defaultMaxListeners = r, r.Int(10)
+	m.emit.Name, m.removeListener.Name = "emit", "removeListener"
+	m.on.Name, m.addOnce.Name, m.prependListener.Name = "on", "once", "prependListener"
 	m.class = jsbind.NewClass[Emitter](r, jsbind.ClassSpec{
 		Name: "EventEmitter", Length: 1, Style: jsbind.Mixin,
 		Init: func(this *jsbind.Object, c jsbind.Call) {
@@ -86,7 +92,7 @@ func (m *module) addMethods() {
 		jsbind.Set(e.Object, "_maxListeners", c.Argument(0))
 		return c.This
 	})
-	m.emit = m.method("emit", 1, func(e *Emitter, c jsbind.Call) jsbind.Value {
+	m.emit.Builtin = m.method("emit", 1, func(e *Emitter, c jsbind.Call) jsbind.Value {
 		return r.Bool(e.emit(c.This, keyOf(c.Argument(0)), jsbind.Rest(c, 1)))
 	})
 
@@ -96,31 +102,31 @@ func (m *module) addMethods() {
 			return c.This
 		}
 	}
-	m.on = m.method("addListener", 2, adder(false))
-	m.class.Value("on", m.on)
-	m.prependListener = m.method("prependListener", 2, adder(true))
+	m.on.Builtin = m.method("addListener", 2, adder(false))
+	m.class.Value("on", m.on.Builtin)
+	m.prependListener.Builtin = m.method("prependListener", 2, adder(true))
 
 	// once goes through on, which subclasses override.
-	onceAdder := func(via string, native *jsbind.Object) func(*Emitter, jsbind.Call) jsbind.Value {
+	onceAdder := func(via *Method) func(*Emitter, jsbind.Call) jsbind.Value {
 		return func(e *Emitter, c jsbind.Call) jsbind.Value {
 			k, l := keyOf(c.Argument(0)), &Listener{fn: r.CheckFunc(c.Argument(1), "listener"), once: true}
-			if this := c.This.ToObject(r.VM); r.Lookup(this, via) != jsbind.Value(native) {
-				r.Invoke(this, via, c.Argument(0), l.raw(e, k))
+			if this := c.This.ToObject(r.VM); !via.Is(r.Lookup(this, via.Name)) {
+				r.Invoke(this, via.Name, c.Argument(0), l.raw(e, k))
 			} else {
-				e.add(k, l, native == m.prependListener)
+				e.add(k, l, via == &m.prependListener)
 			}
 			return c.This
 		}
 	}
-	m.addOnce = m.method("once", 2, onceAdder("on", m.on))
-	m.method("prependOnceListener", 2, onceAdder("prependListener", m.prependListener))
+	m.addOnce.Builtin = m.method("once", 2, onceAdder(&m.on))
+	m.method("prependOnceListener", 2, onceAdder(&m.prependListener))
 
-	m.removeListener = m.method("removeListener", 2, func(e *Emitter, c jsbind.Call) jsbind.Value {
+	m.removeListener.Builtin = m.method("removeListener", 2, func(e *Emitter, c jsbind.Call) jsbind.Value {
 		function := r.CheckFunc(c.Argument(1), "listener").Object
 		e.remove(keyOf(c.Argument(0)), func(l *Listener) bool { return l.is(function) })
 		return c.This
 	})
-	m.class.Value("off", m.removeListener)
+	m.class.Value("off", m.removeListener.Builtin)
 	m.method("removeAllListeners", 1, func(e *Emitter, c jsbind.Call) jsbind.Value {
 		if len(c.Arguments) > 0 {
 			e.removeAll(keyOf(c.Argument(0)))

@@ -45,8 +45,8 @@ func (e *Emitter) store(k key, listeners []*Listener) {
 		found.listeners = listeners
 		found.warned = found.warned && len(listeners) > 1
 	default:
-		if len(e.entries) == 2 { // An emitter with more is usually a stream, with half a dozen.
-			e.entries = slices.Grow(e.entries, 4)
+		if len(e.entries) == 1 { // An emitter with more is usually a stream, with several.
+			e.entries = slices.Grow(e.entries, 3)
 		}
 		e.entries = append(e.entries, entry{key: k, listeners: listeners})
 		if len(e.entries) > manyEvents {
@@ -63,9 +63,13 @@ func (e *Emitter) insert(k key, l *Listener, prepend bool) int {
 		}
 	}
 	listeners := e.load(k)
-	if prepend {
+	switch {
+	case len(listeners) == 0:
+		l.alone[0] = l
+		listeners = l.alone[:]
+	case prepend:
 		listeners = append([]*Listener{l}, listeners...)
-	} else {
+	default:
 		listeners = append(listeners, l)
 	}
 	e.store(k, listeners)
