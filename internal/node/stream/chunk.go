@@ -6,6 +6,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/encoding"
+	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -74,7 +75,10 @@ func CheckEncoding(r *jsbind.Realm, name jsbind.Value) encoding.Encoding {
 // asBuffer returns a view as a Buffer on the same memory, or false if it is no view.
 func (m *module) asBuffer(v jsbind.Value) (jsbind.Value, []byte, bool) {
 	r := m.realm
-	data, ok := r.Bytes(v)
+	data, ok := gojaabi.Uint8s(v)
+	if len(data) == 0 { // It is some other view, or may be detached.
+		data, ok = r.Bytes(v)
+	}
 	if !ok {
 		return nil, nil, false
 	}

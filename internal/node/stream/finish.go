@@ -7,7 +7,7 @@ func (w *Writable) end(value, encodingName jsbind.Value, callback Callback) {
 	s := w.stream
 	var err jsbind.Value
 	if !jsbind.IsNullish(value) {
-		_, err = w.write(w.chunkFrom(value, encodingName), Callback{})
+		_, err = w.writeValue(value, encodingName, Callback{})
 	}
 	if w.corked > 0 {
 		w.corked = 1
@@ -44,7 +44,7 @@ func (w *Writable) takeFinishCallbacks() []Callback {
 // readyToFinish reports whether the stream has ended and every write is through.
 func (w *Writable) readyToFinish() bool {
 	s := w.stream
-	return w.ending && !w.finished && !w.writing && w.length == 0 && w.queue.size() == 0 &&
+	return w.ending && !w.finished && !w.writing && w.length == 0 && w.queue.Len() == 0 &&
 		!s.destroyed && !s.constructing && s.errored == nil && !s.errorEmitted && !s.closeEmitted
 }
 
@@ -55,7 +55,7 @@ func (w *Writable) tryFinish(wait bool) {
 		return
 	}
 	if !w.prefinished && !w.finalCalled {
-		if method := w.stream.Lookup("_final"); jsbind.IsFunction(method) {
+		if method := w.stream.Find(&w.stream.module.bridges.final); jsbind.IsFunction(method) {
 			w.runFinal(method)
 		} else {
 			w.prefinish()
@@ -87,40 +87,49 @@ func (w *Writable) prefinish() {
 	w.stream.Emit("prefinish")
 }
 
+// A finalCall is a call of _final, and then the tick that emits finish.
+type finalCall struct {
+	writable           *Writable
+	answered, returned bool
+}
+
 func (w *Writable) runFinal(method jsbind.Value) {
-	s := w.stream
-	called, inFinal := false, true
-	done := func(err jsbind.Value) {
-		if called {
-			s.Fail(orElse(err, s.multipleCallback))
-			return
-		}
-		called = true
-		w.unreported--
-		if err != nil {
-			for _, callback := range w.takeFinishCallbacks() {
-				callback.Call(err)
-			}
-			if inFinal {
-				s.failLater(err)
-			} else {
-				s.Fail(err)
-			}
-		} else if w.readyToFinish() {
-			w.prefinish()
-			w.unreported++
-			s.Realm.NextTick(func() {
-				w.unreported--
-				w.finish()
-			})
-		}
-	}
+	s, call := w.stream, &finalCall{writable: w}
 	w.finalCalled = true
 	w.unreported++
-	if thrown := s.Realm.Try(func() { s.callFinal(method, done) }); thrown != nil {
-		done(thrown)
+	if thrown := s.Realm.Try(func() { s.callFinal(method, call.done) }); thrown != nil {
+		call.done(thrown)
 	}
-	inFinal = false
+	call.returned = true
+}
+
+func (c *finalCall) done(err jsbind.Value) {
+	w, s := c.writable, c.writable.stream
+	if c.answered {
+		s.Fail(orElse(err, s.multipleCallback))
+		return
+	}
+	c.answered = true
+	w.unreported--
+	if err != nil {
+		for _, callback := range w.takeFinishCallbacks() {
+			callback.Call(err)
+		}
+		if c.returned {
+			s.Fail(err)
+		} else {
+			s.failLater(err)
+		}
+	} else if w.readyToFinish() {
+		w.prefinish()
+		w.unreported++
+		s.Realm.NextTickTask(c)
+	}
+}
+
+func (c *finalCall) RunTask() {
+	c.writable.unreported--
+	c.writable.finish()
 }
 
 func (w *Writable) finish() {

@@ -29,7 +29,7 @@ func (r *Readable) Flowing() bool { return r.flow.flowing == on }
 
 // Resume calls the stream's resume method.
 func (r *Readable) Resume() {
-	if s := r.stream; s.Overrides("resume", s.module.resume) {
+	if s := r.stream; s.Replaced(&s.module.methods.resume) {
 		s.Realm.Invoke(s.Object, "resume")
 	} else {
 		r.StartFlow()

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -59,30 +60,40 @@ type (
 	Flusher interface{ OnFlush(done Done) }
 )
 
+// methods are the public ones that the state machines call on a stream.
+type methods struct{ push, read, resume, write, destroy events.Method }
+
+func newMethods() methods {
+	named := func(name string) events.Method { return events.Method{Name: name} }
+	return methods{
+		push: named("push"), read: named("read"), resume: named("resume"), write: named("write"), destroy: named("destroy"),
+	}
+}
+
 // bridges are the script-visible forms of an implementation's methods. When the
 // state machine finds one in place it calls Go directly; a subclass that
 // overrides one can still reach it through super.
 type bridges struct {
-	read, write, writev, final, construct, destroy, transform, flush jsbind.Value
+	read, write, writev, final, construct, destroy, transform, flush events.Method
 }
 
 // Implement gives a prototype the underscore methods that the type I implements.
 func Implement[I any](r *jsbind.Realm, prototype *jsbind.Object) {
 	var zero I
 	b := &moduleOf(r).bridges
-	add := func(name string, bridge jsbind.Value, implemented bool) {
+	add := func(bridge *events.Method, implemented bool) {
 		if implemented {
-			jsbind.Define(prototype, name, bridge)
+			jsbind.Define(prototype, bridge.Name, bridge.Builtin)
 		}
 	}
-	add("_read", b.read, is[Source](zero))
-	add("_write", b.write, is[Sink](zero))
-	add("_writev", b.writev, is[Sink](zero))
-	add("_final", b.final, is[Finalizer](zero))
-	add("_construct", b.construct, is[Constructor](zero))
-	add("_destroy", b.destroy, is[Destroyer](zero))
-	add("_transform", b.transform, is[Transformer](zero))
-	add("_flush", b.flush, is[Flusher](zero))
+	add(&b.read, is[Source](zero))
+	add(&b.write, is[Sink](zero))
+	add(&b.writev, is[Sink](zero))
+	add(&b.final, is[Finalizer](zero))
+	add(&b.construct, is[Constructor](zero))
+	add(&b.destroy, is[Destroyer](zero))
+	add(&b.transform, is[Transformer](zero))
+	add(&b.flush, is[Flusher](zero))
 }
 
 func is[I any](impl any) bool {
@@ -90,8 +101,8 @@ func is[I any](impl any) bool {
 	return ok
 }
 
-func bridge[I any](r *jsbind.Realm, name string, call func(impl I, c jsbind.Call)) jsbind.Value {
-	return r.NewFunction(name, 0, func(c jsbind.Call) jsbind.Value {
+func bridge[I any](r *jsbind.Realm, name string, call func(impl I, c jsbind.Call)) events.Method {
+	function := r.NewFunction(name, 0, func(c jsbind.Call) jsbind.Value {
 		impl, ok := jsbind.StateAs[I](c.This)
 		if !ok {
 			panic(notImplemented(r, name))
@@ -99,6 +110,7 @@ func bridge[I any](r *jsbind.Realm, name string, call func(impl I, c jsbind.Call
 		call(impl, c)
 		return jsbind.Undefined
 	})
+	return events.Method{Name: name, Builtin: function}
 }
 
 func (m *module) makeBridges() {
@@ -125,9 +137,11 @@ func (m *module) makeBridges() {
 }
 
 // native returns the Go implementation of a method, unless a script has replaced it.
-func native[I any](s *Stream, method, bridge jsbind.Value) (I, bool) {
-	impl, ok := s.impl.(I)
-	return impl, ok && method == bridge
+func native[I any](s *Stream, method jsbind.Value, bridge *events.Method) (impl I, ok bool) {
+	if bridge.Is(method) {
+		impl, ok = s.impl.(I)
+	}
+	return impl, ok
 }
 
 // callScript calls a method that was looked up under the given name.
@@ -140,16 +154,18 @@ func (s *Stream) callScript(name string, method jsbind.Value, args ...jsbind.Val
 }
 
 func (s *Stream) callRead(size int) {
-	method := s.Lookup("_read")
-	if source, ok := native[Source](s, method, s.module.bridges.read); ok {
+	method := s.Find(&s.module.bridges.read)
+	if source, ok := native[Source](s, method, &s.module.bridges.read); ok {
 		source.OnRead(size)
+	} else if method == s.module.transformRead && s.transform != nil {
+		s.transform.read()
 	} else {
 		s.callScript("_read", method, s.Realm.Int(size))
 	}
 }
 
 func (s *Stream) callFinal(method jsbind.Value, done Done) {
-	if finalizer, ok := native[Finalizer](s, method, s.module.bridges.final); ok {
+	if finalizer, ok := native[Finalizer](s, method, &s.module.bridges.final); ok {
 		finalizer.OnFinal(done)
 	} else {
 		s.callScript("_final", method, done.Function(s.Realm))
@@ -157,8 +173,8 @@ func (s *Stream) callFinal(method jsbind.Value, done Done) {
 }
 
 func (s *Stream) callConstruct(done Done) {
-	method := s.Lookup("_construct")
-	if constructor, ok := native[Constructor](s, method, s.module.bridges.construct); ok {
+	method := s.Find(&s.module.bridges.construct)
+	if constructor, ok := native[Constructor](s, method, &s.module.bridges.construct); ok {
 		constructor.OnConstruct(done)
 	} else {
 		s.callScript("_construct", method, done.Function(s.Realm))
@@ -166,8 +182,8 @@ func (s *Stream) callConstruct(done Done) {
 }
 
 func (s *Stream) callDestroy(err jsbind.Value, done Done) {
-	method := s.Lookup("_destroy")
-	if destroyer, ok := native[Destroyer](s, method, s.module.bridges.destroy); ok {
+	method := s.Find(&s.module.bridges.destroy)
+	if destroyer, ok := native[Destroyer](s, method, &s.module.bridges.destroy); ok {
 		destroyer.OnDestroy(err, done)
 	} else if method == s.module.defaultDestroy {
 		done(err)

@@ -3,6 +3,7 @@ package stream
 import (
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/ring"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -14,9 +15,13 @@ type iterator struct {
 	stream          *jsbind.Object
 	destroyOnReturn bool
 
-	requests   queue[request]
+	requests   ring.Queue[request]
 	onReadable *events.Listener
 	unwatch    func()
+
+	// ready is the chunk that deliver, a microtask, will answer with.
+	ready   jsbind.Value
+	deliver func()
 
 	busy, sleeping bool
 	over, closed   bool // the stream has finished; the iterator has
@@ -27,7 +32,7 @@ type iterator struct {
 type request struct {
 	method string
 	value  jsbind.Value
-	result *jsbind.Deferred
+	result *jsbind.Promise
 }
 
 type iterators struct{ class *jsbind.Class[iterator] }
@@ -36,6 +41,7 @@ func (m *module) addIteration(readable *jsbind.Class[Stream]) {
 	r := m.realm
 	start := func(stream, options jsbind.Value) jsbind.Value {
 		it := &iterator{realm: r, stream: stream.ToObject(r.VM)}
+		it.deliver = it.answerReady
 		it.destroyOnReturn = !jsbind.IsFalse(jsbind.Get(options, "destroyOnReturn"))
 		object := jsbind.Shared(r, (*iterators).setup).class.Wrap(it)
 		jsbind.Set(object, "stream", it.stream)
@@ -56,22 +62,22 @@ func (i *iterators) setup(r *jsbind.Realm) {
 	i.class = jsbind.NewClass[iterator](r, jsbind.ClassSpec{Name: "AsyncGenerator"})
 	for _, method := range []string{"next", "return", "throw"} {
 		i.class.Method(method, 1, func(it *iterator, c jsbind.Call) jsbind.Value {
-			result := r.NewDeferred()
-			it.requests.push(request{method, c.Argument(0), result})
+			result := r.NewPromise()
+			it.requests.Push(request{method, c.Argument(0), result})
 			it.serve()
-			return result.Promise
+			return result.Value()
 		})
 	}
 	i.class.SymbolMethod(goja.SymAsyncIterator, func(_ *iterator, c jsbind.Call) jsbind.Value { return c.This })
 }
 
 func (it *iterator) serve() {
-	for !it.busy && it.requests.size() > 0 {
+	for !it.busy && it.requests.Len() > 0 {
 		it.busy = true
-		switch next := *it.requests.front(); {
+		switch next := *it.requests.Front(); {
 		case next.method == "throw":
 			it.close(next.value)
-			it.requests.pop().result.Reject(next.value)
+			it.requests.Pop().result.Reject(next.value)
 			it.busy = false
 		case next.method == "return":
 			it.realm.QueueMicrotask(func() {
@@ -79,7 +85,7 @@ func (it *iterator) serve() {
 				it.answer(next.value, true)
 			})
 		case it.closed:
-			it.requests.pop().result.Resolve(it.realm.IteratorResult(jsbind.Undefined, true))
+			it.requests.Pop().result.Resolve(it.realm.IteratorResult(jsbind.Undefined, true))
 			it.busy = false
 		default:
 			it.pull()
@@ -88,14 +94,20 @@ func (it *iterator) serve() {
 }
 
 func (it *iterator) answer(value jsbind.Value, done bool) {
-	it.requests.pop().result.Resolve(it.realm.IteratorResult(value, done))
+	it.requests.Pop().result.Resolve(it.realm.IteratorResult(value, done))
 	it.busy = false
 	it.serve()
 }
 
+func (it *iterator) answerReady() {
+	chunk := it.ready
+	it.ready = nil
+	it.answer(chunk, false)
+}
+
 func (it *iterator) fail(err jsbind.Value) {
 	it.close(err)
-	it.requests.pop().result.Reject(err)
+	it.requests.Pop().result.Reject(err)
 	it.busy = false
 	it.serve()
 }
@@ -128,7 +140,7 @@ func (it *iterator) pull() {
 			it.listen()
 		}
 		if !jsbind.Truthy(r.Lookup(it.stream, "destroyed")) {
-			chunk = r.Invoke(it.stream, "read")
+			chunk = it.read()
 		}
 	})
 	switch {
@@ -137,7 +149,8 @@ func (it *iterator) pull() {
 	case jsbind.IsThenable(chunk):
 		r.Await(chunk, func(value jsbind.Value) { it.answer(value, false) }, it.fail)
 	case !goja.IsNull(chunk):
-		r.QueueMicrotask(func() { it.answer(chunk, false) })
+		it.ready = chunk
+		r.QueueMicrotask(it.deliver)
 	case it.failure != nil:
 		it.fail(it.failure)
 	case it.over:
@@ -146,6 +159,13 @@ func (it *iterator) pull() {
 	default:
 		it.sleeping = true
 	}
+}
+
+func (it *iterator) read() jsbind.Value {
+	if s := jsbind.OwnStateOf[Stream](it.stream); s != nil && s.Readable != nil && s.Readable.stream == s {
+		return jsbind.OrNull(s.Readable.Read(anySize))
+	}
+	return it.realm.Invoke(it.stream, "read")
 }
 
 // close lets go of the stream, and destroys it if iteration stopped early.

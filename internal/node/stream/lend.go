@@ -49,5 +49,5 @@ func borrowerOf(destination *jsbind.Object) Borrower {
 // Idle reports whether a write would go straight to the stream's native sink.
 func (w *Writable) Idle() bool {
 	s := w.stream
-	return w.Open() && !w.writing && w.length == 0 && w.corked == 0 && !s.constructing && !s.Overrides("_write", s.module.bridges.write)
+	return w.Open() && !w.writing && w.length == 0 && w.corked == 0 && !s.constructing && !s.Replaced(&s.module.bridges.write)
 }

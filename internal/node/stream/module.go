@@ -5,6 +5,7 @@ import (
 
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -32,13 +33,14 @@ type module struct {
 	readable, writable *jsbind.Class[Stream]
 	scripts            map[*jsbind.Script]jsbind.Value
 
+	methods methods
 	// Built-in methods, to tell when a script has replaced one.
-	destroy, read, resume, push, write          *jsbind.Object
-	defaultDestroy                              jsbind.Value
-	transformWrite, transformFinal, passThrough jsbind.Value
+	defaultDestroy, passThrough                   *jsbind.Object
+	transformRead, transformWrite, transformFinal *jsbind.Object
 
 	byteHighWaterMark, objectHighWaterMark int
 
+	allowHalfOpen           objects.DefineCache
 	buffer, bufferPrototype *jsbind.Object
 	utf8, bufferEncoding    jsbind.Value
 }
@@ -65,6 +67,8 @@ func (m *module) setup(r *jsbind.Realm) {
 		realm:             r,
 		classes:           map[string]*jsbind.Object{"EventEmitter": events.Constructor(r)},
 		scripts:           map[*jsbind.Script]jsbind.Value{},
+		methods:           newMethods(),
+		allowHalfOpen:     objects.NewDefineCache(objects.StringKey("allowHalfOpen")),
 		byteHighWaterMark: 64 << 10, objectHighWaterMark: 16,
 		utf8: r.String("utf8"), bufferEncoding: r.String("buffer"),
 	}
@@ -145,7 +149,7 @@ func (m *module) scriptHelpers() jsbind.Value {
 // defineLifeCycle makes the methods that both kinds of stream share.
 func (m *module) defineLifeCycle(base *jsbind.Class[Stream]) {
 	r := m.realm
-	m.destroy = r.NewFunction("destroy", 2, func(c jsbind.Call) jsbind.Value {
+	m.methods.destroy.Builtin = r.NewFunction("destroy", 2, func(c jsbind.Call) jsbind.Value {
 		var then Done
 		if callback := CallbackFrom(c.Argument(1)); callback.Present() {
 			then = callback.Call
@@ -167,7 +171,7 @@ func (m *module) defineLifeCycle(base *jsbind.Class[Stream]) {
 
 func (m *module) addLifeCycle(class *jsbind.Class[Stream]) {
 	r := m.realm
-	class.Value("destroy", m.destroy)
+	class.Value("destroy", m.methods.destroy.Builtin)
 	class.Value("_destroy", m.defaultDestroy)
 	class.Method("_undestroy", 0, func(s *Stream, _ jsbind.Call) jsbind.Value {
 		s.Undestroy()

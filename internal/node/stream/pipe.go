@@ -74,7 +74,7 @@ func (p *pipe) forward(args []jsbind.Value) {
 
 // write calls the destination's write method, and reports whether that has room for more.
 func (p *pipe) write(chunk jsbind.Value) bool {
-	if s := p.stream; s != nil && s.Writable != nil && !s.Overrides("write", s.module.write) {
+	if s := p.stream; s != nil && s.Writable != nil && !s.Replaced(&s.module.methods.write) {
 		return s.Writable.Write(chunk, nil, Callback{})
 	}
 	return !jsbind.IsFalse(p.source.stream.Realm.Invoke(p.destination, "write", chunk))

@@ -24,9 +24,10 @@ function asIterable(source) {
 // Calls an async function with each item, and closes the iterator if that throws.
 async function forEach(iterable, visit) {
   const iterator = (iterable[Symbol.asyncIterator] ?? iterable[Symbol.iterator]).call(iterable);
+  const isAsync = isAsyncIterable(iterable);
   for (let step = await iterator.next(); !step.done; step = await iterator.next()) {
     try {
-      const wait = visit(isAsyncIterable(iterable) ? step.value : await step.value);
+      const wait = visit(isAsync ? step.value : await step.value);
       if (wait) await wait;
     } catch (error) {
       await Promise.resolve(iterator.return?.()).catch(() => {});

@@ -28,8 +28,8 @@ func (r *Readable) otherTicksPending() bool {
 
 func (s *Stream) overridesLifeCycle() bool {
 	m := s.module
-	return s.Overrides("resume", m.resume) || s.Overrides("read", m.read) ||
-		s.Overrides("destroy", m.destroy) || s.Overrides("_destroy", m.bridges.destroy)
+	return s.Replaced(&m.methods.resume) || s.Replaced(&m.methods.read) ||
+		s.Replaced(&m.methods.destroy) || s.Replaced(&m.bridges.destroy)
 }
 
 // SkipToClosed puts an empty stream in its final state, and emits nothing.

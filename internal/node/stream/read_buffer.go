@@ -3,6 +3,7 @@ package stream
 import (
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/lib/ring"
 	"github.com/gonode/gonode/internal/node/buffer"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -40,25 +41,25 @@ func (item *readItem) split(n int) (head readItem) {
 }
 
 type readBuffer struct {
-	queue[readItem]
+	ring.Queue[readItem]
 	length int
 }
 
 func (b *readBuffer) add(item readItem, front bool) {
 	b.length += item.size
 	if front {
-		b.pushFront(item)
+		b.PushFront(item)
 	} else {
-		b.push(item)
+		b.Push(item)
 	}
 }
 
 // takeUpTo removes at most n units from the first item.
 func (b *readBuffer) takeUpTo(n int) (item readItem) {
-	if n < b.front().size {
-		item = b.front().split(n)
+	if n < b.Front().size {
+		item = b.Front().split(n)
 	} else {
-		item = b.pop()
+		item = b.Pop()
 	}
 	b.length -= item.size
 	return item
@@ -67,7 +68,7 @@ func (b *readBuffer) takeUpTo(n int) (item readItem) {
 // take removes exactly amount units as one value.
 func (b *readBuffer) take(owner *Readable, amount int) jsbind.Value {
 	r := owner.stream.Realm
-	if amount <= b.front().size {
+	if amount <= b.Front().size {
 		return b.takeUpTo(amount).scriptValue(r)
 	}
 	if owner.decoder != nil {

@@ -41,8 +41,8 @@ type Readable struct {
 	view *jsbind.Object // _readableState
 }
 
-func (s *Stream) addReadable(options jsbind.Value, duplex bool) {
-	r := &Readable{stream: s, inRead: true, defaultEncoding: encoding.UTF8}
+func (s *Stream) addReadable(r *Readable, options jsbind.Value, duplex bool) {
+	r.stream, r.inRead, r.defaultEncoding = s, true, encoding.UTF8
 	r.objectMode, r.HighWaterMark = s.module.sideOptions(options, "readable", duplex)
 	if name := jsbind.Get(options, "defaultEncoding"); !jsbind.IsNullish(name) {
 		r.defaultEncoding = CheckEncoding(s.Realm, name)
@@ -77,7 +77,7 @@ func (r *Readable) setEncoding(chosen encoding.Encoding) {
 		return
 	}
 	var text goja.StringBuilder
-	for _, item := range r.buffer.drain() {
+	for _, item := range r.buffer.Drain() {
 		text.WriteString(r.decode(item).value.(goja.String))
 	}
 	r.buffer.length = 0
@@ -93,7 +93,7 @@ func (r *Readable) decode(item readItem) readItem {
 	return textItem(r.decoder.Write(r.stream.Realm.VM, item.data))
 }
 
-func (r *Readable) pushOverridden() bool { return r.stream.Overrides("push", r.stream.module.push) }
+func (r *Readable) pushOverridden() bool { return r.stream.Replaced(&r.stream.module.methods.push) }
 
 // Push calls the stream's push method, and reports whether it wants more.
 func (r *Readable) Push(chunk jsbind.Value) bool {
@@ -269,7 +269,7 @@ func (r *Readable) TakeBuffered() jsbind.Value {
 // Read calls the stream's read method. It returns nil when there is nothing.
 func (r *Readable) Read(size int) jsbind.Value {
 	s := r.stream
-	if !s.Overrides("read", s.module.read) {
+	if !s.Replaced(&s.module.methods.read) {
 		return r.read(size)
 	}
 	var args []jsbind.Value
@@ -322,7 +322,7 @@ func (r *Readable) available(size int) int {
 	case r.objectMode:
 		return 1
 	case size == anySize && r.flow.flowing == on:
-		return r.buffer.front().size
+		return r.buffer.Front().size
 	case size == anySize || size > buffered && r.ended:
 		return buffered
 	case size > buffered:

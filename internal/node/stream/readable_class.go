@@ -23,13 +23,13 @@ func (m *module) defineReadable(class *jsbind.Class[Stream]) {
 	m.addLifeCycle(class)
 	m.addReadableProperties(class)
 
-	m.push = method("push", 2, func(side *Readable, c jsbind.Call) jsbind.Value {
+	m.methods.push.Builtin = method("push", 2, func(side *Readable, c jsbind.Call) jsbind.Value {
 		return r.Bool(side.push(c.Argument(0), c.Argument(1)))
 	})
 	method("unshift", 2, func(side *Readable, c jsbind.Call) jsbind.Value {
 		return r.Bool(side.unshift(c.Argument(0), c.Argument(1)))
 	})
-	m.read = method("read", 1, func(side *Readable, c jsbind.Call) jsbind.Value {
+	m.methods.read.Builtin = method("read", 1, func(side *Readable, c jsbind.Call) jsbind.Value {
 		return jsbind.OrNull(side.read(readSize(c.Argument(0))))
 	})
 	r.Method(class.Prototype, "_read", 1, func(jsbind.Call) jsbind.Value { panic(notImplemented(r, "_read")) })
@@ -44,7 +44,7 @@ func (m *module) defineReadable(class *jsbind.Class[Stream]) {
 	method("isPaused", 0, func(side *Readable, _ jsbind.Call) jsbind.Value {
 		return r.Bool(side.flow.paused == on || side.flow.flowing == off)
 	})
-	m.resume = method("resume", 0, func(side *Readable, c jsbind.Call) jsbind.Value {
+	m.methods.resume.Builtin = method("resume", 0, func(side *Readable, c jsbind.Call) jsbind.Value {
 		side.StartFlow()
 		return c.This
 	})

@@ -127,7 +127,7 @@ func writableView(realm *jsbind.Realm) *jsbind.Class[Writable] {
 	v.number("pendingcb", func(w *Writable) *int { return &w.unreported })
 	v.derived("writable", func(w *Writable) jsbind.Value { return unlessDisabled(realm, w.disabled) })
 	v.derived("defaultEncoding", func(w *Writable) jsbind.Value { return w.defaultEncoding })
-	v.derived("bufferedRequestCount", func(w *Writable) jsbind.Value { return realm.Int(w.queue.size()) })
+	v.derived("bufferedRequestCount", func(w *Writable) jsbind.Value { return realm.Int(w.queue.Len()) })
 	queued := func(w *Writable) jsbind.Value { return w.stream.module.chunkList(w.Queued()) }
 	v.derived("buffered", queued)
 	v.Method("getBuffer", 0, func(w *Writable, _ jsbind.Call) jsbind.Value { return queued(w) })
@@ -151,7 +151,7 @@ func destinations(r *jsbind.Realm, pipes []*pipe) *jsbind.Object {
 
 func (r *Readable) bufferValue() jsbind.Value {
 	var values []jsbind.Value
-	for _, item := range r.buffer.items() {
+	for _, item := range r.buffer.Items() {
 		values = append(values, item.scriptValue(r.stream.Realm))
 	}
 	return r.stream.Realm.NewArray(values...)

@@ -54,7 +54,7 @@ func Of(v jsbind.Value) *Stream { return jsbind.StateOf[Stream](v) }
 // if not nil, is attached to the object too.
 func NewReadable(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, impl any) *Stream {
 	s := attach(r, object, impl)
-	s.addReadable(options, false)
+	s.addReadable(new(Readable), options, false)
 	s.configure(options, "read")
 	return s
 }
@@ -62,7 +62,7 @@ func NewReadable(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, i
 // NewWritable is NewReadable for a Writable.
 func NewWritable(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, impl any) *Stream {
 	s := attach(r, object, impl)
-	s.addWritable(options, false)
+	s.addWritable(new(Writable), options, false)
 	s.configure(options, "write", "writev", "final")
 	return s
 }
@@ -70,9 +70,13 @@ func NewWritable(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, i
 // NewDuplex is NewReadable for a Duplex.
 func NewDuplex(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, impl any) *Stream {
 	s := attach(r, object, impl)
-	s.addReadable(options, true)
-	s.addWritable(options, true)
-	jsbind.Define(object, "allowHalfOpen", r.Bool(!jsbind.IsFalse(jsbind.Get(options, "allowHalfOpen"))))
+	sides := new(struct {
+		Readable
+		Writable
+	})
+	s.addReadable(&sides.Readable, options, true)
+	s.addWritable(&sides.Writable, options, true)
+	s.module.allowHalfOpen.Define(object, r.Bool(!jsbind.IsFalse(jsbind.Get(options, "allowHalfOpen"))))
 	if jsbind.IsFalse(jsbind.Get(options, "readable")) {
 		s.Readable.disable()
 	}
@@ -117,7 +121,7 @@ func (s *Stream) configure(options jsbind.Value, methods ...string) {
 			s.obey(s.Realm.CheckSignal(signal, "signal"))
 		}
 	}
-	if !s.constructing && jsbind.IsFunction(s.Lookup("_construct")) {
+	if !s.constructing && jsbind.IsFunction(s.Find(&s.module.bridges.construct)) {
 		s.constructing = true
 		s.Realm.NextTick(s.construct)
 	}
@@ -187,7 +191,7 @@ func (s *Stream) Errored() jsbind.Value { return s.errored }
 // Destroy calls the stream's destroy method. The error may be nil.
 func (s *Stream) Destroy(err jsbind.Value) {
 	switch {
-	case !s.Overrides("destroy", s.module.destroy):
+	case !s.Replaced(&s.module.methods.destroy):
 		s.destroyThen(err, nil)
 	case err == nil:
 		s.Realm.Invoke(s.Object, "destroy")
@@ -202,7 +206,7 @@ func (s *Stream) destroyThen(err jsbind.Value, then Done) {
 		then.call(nil)
 		return
 	}
-	if w := s.Writable; w != nil && (w.queue.size() > 0 || len(w.onFinish) > 0) {
+	if w := s.Writable; w != nil && (w.queue.Len() > 0 || len(w.onFinish) > 0) {
 		s.Realm.NextTick(w.failQueued)
 	}
 	s.noteError(err)
@@ -214,27 +218,40 @@ func (s *Stream) destroyThen(err jsbind.Value, then Done) {
 	s.close(err, then)
 }
 
+// A destroyCall is a call of _destroy, and then the tick that emits close.
+type destroyCall struct {
+	stream   *Stream
+	then     Done
+	err      jsbind.Value
+	answered bool
+}
+
 func (s *Stream) close(err jsbind.Value, then Done) {
-	called := false
-	done := func(err jsbind.Value) {
-		if called {
-			return
-		}
-		called, s.closed = true, true
-		s.noteError(err)
-		then.call(err)
-		s.Realm.NextTick(func() {
-			if err != nil {
-				s.emitError(err)
-			}
-			s.closeEmitted = true
-			if s.EmitClose {
-				s.Emit("close")
-			}
-		})
+	call := &destroyCall{stream: s, then: then}
+	if thrown := s.Realm.Try(func() { s.callDestroy(err, call.done) }); thrown != nil {
+		call.done(thrown)
 	}
-	if thrown := s.Realm.Try(func() { s.callDestroy(err, done) }); thrown != nil {
-		done(thrown)
+}
+
+func (c *destroyCall) done(err jsbind.Value) {
+	if c.answered {
+		return
+	}
+	s := c.stream
+	c.answered, c.err, s.closed = true, err, true
+	s.noteError(err)
+	c.then.call(err)
+	s.Realm.NextTickTask(c)
+}
+
+func (c *destroyCall) RunTask() {
+	s := c.stream
+	if c.err != nil {
+		s.emitError(c.err)
+	}
+	s.closeEmitted = true
+	if s.EmitClose {
+		s.Emit("close")
 	}
 }
 

@@ -34,12 +34,12 @@ func (s *Stream) addTransform() {
 	s.transform = t
 }
 
-func (t *transform) write(chunk Chunk, done Done) {
+func (t *transform) write(chunk *Chunk, done Done) {
 	s := t.stream
 	t.written, t.lengthBefore = done, s.Readable.Length()
-	method := s.Lookup("_transform")
-	if transformer, ok := native[Transformer](s, method, s.module.bridges.transform); ok {
-		transformer.OnTransform(chunk, t.transformed)
+	method := s.Find(&s.module.bridges.transform)
+	if transformer, ok := native[Transformer](s, method, &s.module.bridges.transform); ok {
+		transformer.OnTransform(*chunk, t.transformed)
 		return
 	}
 	value, encodingName := s.module.scriptForm(chunk)
@@ -97,10 +97,10 @@ func (t *transform) flush(done Done) {
 		}
 		done(err)
 	}
-	method := s.Lookup("_flush")
+	method := s.Find(&s.module.bridges.flush)
 	if !jsbind.IsFunction(method) || s.destroyed {
 		flushed(nil, nil)
-	} else if flusher, ok := native[Flusher](s, method, s.module.bridges.flush); ok {
+	} else if flusher, ok := native[Flusher](s, method, &s.module.bridges.flush); ok {
 		flusher.OnFlush(func(err jsbind.Value) { flushed(err, nil) })
 	} else {
 		s.callScript("_flush", method, withOutput(s.Realm, flushed))
@@ -121,7 +121,7 @@ func (t *transform) prefinish() {
 func (m *module) defineTransform() {
 	r := m.realm
 	class := m.defineClass("Transform", "Duplex", NewTransform)
-	method := func(name string, length int, body func(*transform, jsbind.Call)) jsbind.Value {
+	method := func(name string, length int, body func(*transform, jsbind.Call)) *jsbind.Object {
 		return class.Method(name, length, func(s *Stream, c jsbind.Call) jsbind.Value {
 			if s.Readable == nil || s.Writable == nil {
 				class.Self(nil)
@@ -135,9 +135,9 @@ func (m *module) defineTransform() {
 	}
 	m.transformFinal = method("_final", 1, func(t *transform, c jsbind.Call) { t.flush(DoneFrom(c.Argument(0)).call) })
 	m.transformWrite = method("_write", 3, func(t *transform, c jsbind.Call) {
-		t.write(m.scriptChunk(c.Argument(0), c.Argument(1)), DoneFrom(c.Argument(2)).call)
+		t.write(new(m.scriptChunk(c.Argument(0), c.Argument(1))), DoneFrom(c.Argument(2)).call)
 	})
-	method("_read", 0, func(t *transform, _ jsbind.Call) { t.read() })
+	m.transformRead = method("_read", 0, func(t *transform, _ jsbind.Call) { t.read() })
 	r.Method(class.Prototype, "_transform", 3, func(jsbind.Call) jsbind.Value { panic(notImplemented(r, "_transform")) })
 
 	passThrough := m.defineClass("PassThrough", "Transform", NewTransform)

@@ -4,7 +4,9 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/encoding"
+	"github.com/gonode/gonode/internal/lib/ring"
 	"github.com/gonode/gonode/internal/node/buffer"
+	"github.com/gonode/gonode/internal/node/events"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -50,7 +52,7 @@ type Writable struct {
 	DecodeStrings bool
 
 	stream          *Stream
-	queue           queue[Chunk]
+	queue           ring.Queue[Chunk]
 	length          int // queued or being written
 	corked          int
 	defaultEncoding jsbind.Value
@@ -77,8 +79,8 @@ type Writable struct {
 	view          *jsbind.Object // _writableState
 }
 
-func (s *Stream) addWritable(options jsbind.Value, duplex bool) {
-	w := &Writable{stream: s, defaultEncoding: s.module.utf8}
+func (s *Stream) addWritable(w *Writable, options jsbind.Value, duplex bool) {
+	w.stream, w.defaultEncoding = s, s.module.utf8
 	w.objectMode, w.HighWaterMark = s.module.sideOptions(options, "writable", duplex)
 	w.DecodeStrings = !jsbind.IsFalse(jsbind.Get(options, "decodeStrings"))
 	if name := jsbind.Get(options, "defaultEncoding"); !jsbind.IsNullish(name) {
@@ -101,7 +103,7 @@ func (w *Writable) Open() bool {
 func (w *Writable) Length() int { return w.length }
 
 // Queued returns the chunks that wait behind the write in progress.
-func (w *Writable) Queued() []Chunk { return w.queue.items() }
+func (w *Writable) Queued() []Chunk { return w.queue.Items() }
 
 // Ending reports whether end has been called.
 func (w *Writable) Ending() bool { return w.ending }
@@ -127,26 +129,36 @@ func (w *Writable) removeCork() {
 
 // Write is the write method. The encoding may be nil.
 func (w *Writable) Write(value, encodingName jsbind.Value, callback Callback) bool {
-	room, _ := w.write(w.chunkFrom(value, encodingName), callback)
+	room, _ := w.writeValue(value, encodingName, callback)
 	return room
 }
 
 // WriteBytes writes data, which must not change until the callback runs.
 func (w *Writable) WriteBytes(data []byte, callback Callback) bool {
-	room, _ := w.write(bytesChunk(data), callback)
+	room, _ := w.write(&Chunk{data: data, size: len(data), callback: callback})
 	return room
 }
 
-func (w *Writable) chunkFrom(value, encodingName jsbind.Value) Chunk {
+func (w *Writable) writeValue(value, encodingName jsbind.Value, callback Callback) (room bool, refusal jsbind.Value) {
 	r := w.stream.Realm
 	if goja.IsNull(value) {
 		panic(NullValueError(r))
 	}
 	if w.objectMode {
-		chunk := Chunk{Value: value, encoding: jsbind.OrUndefined(encodingName), size: 1}
-		chunk.data, _ = r.Bytes(value)
-		return chunk
+		chunk := Chunk{Value: value, encoding: jsbind.OrUndefined(encodingName), size: 1, callback: callback}
+		if w.stream.impl != nil { // Only Go reads the bytes.
+			chunk.data, _ = r.Bytes(value)
+		}
+		return w.write(&chunk)
 	}
+	chunk := w.chunkFrom(value, encodingName)
+	chunk.callback = callback
+	return w.write(&chunk)
+}
+
+// chunkFrom is for a stream of bytes.
+func (w *Writable) chunkFrom(value, encodingName jsbind.Value) Chunk {
+	r := w.stream.Realm
 	from := encoding.UTF8
 	if !jsbind.Truthy(encodingName) {
 		encodingName = w.defaultEncoding
@@ -170,7 +182,7 @@ func (w *Writable) chunkFrom(value, encodingName jsbind.Value) Chunk {
 	return Chunk{Value: view, data: data, size: len(data)}
 }
 
-func (w *Writable) write(chunk Chunk, callback Callback) (room bool, refusal jsbind.Value) {
+func (w *Writable) write(chunk *Chunk) (room bool, refusal jsbind.Value) {
 	s := w.stream
 	if w.ending {
 		refusal = WriteAfterEndError(s.Realm)
@@ -178,16 +190,14 @@ func (w *Writable) write(chunk Chunk, callback Callback) (room bool, refusal jsb
 		refusal = DestroyedError(s.Realm, "write")
 	}
 	if refusal != nil {
-		s.Realm.NextTick(func() { callback.Call(refusal) })
-		s.failLater(refusal)
+		w.refuse(chunk.callback, refusal)
 		return false, refusal
 	}
 
 	w.unreported++
 	w.length += chunk.size
-	chunk.callback = callback
 	if w.writing || w.corked > 0 || s.errored != nil || s.constructing {
-		w.queue.push(chunk)
+		w.queue.Push(*chunk)
 	} else {
 		w.startOne(chunk)
 	}
@@ -196,14 +206,19 @@ func (w *Writable) write(chunk Chunk, callback Callback) (room bool, refusal jsb
 	return room && !s.destroyed && s.errored == nil, nil
 }
 
-func (w *Writable) startOne(chunk Chunk) {
-	w.current[0] = chunk
-	w.start("_write", w.stream.module.bridges.write, w.current[:], chunk.size, chunk.callback)
+func (w *Writable) refuse(callback Callback, err jsbind.Value) {
+	w.stream.Realm.NextTick(func() { callback.Call(err) })
+	w.stream.failLater(err)
+}
+
+func (w *Writable) startOne(chunk *Chunk) {
+	w.current[0] = *chunk
+	w.start(&w.stream.module.bridges.write, w.current[:], chunk.size, chunk.callback)
 }
 
 // startAll hands the whole queue to _writev.
 func (w *Writable) startAll() {
-	chunks := w.queue.drain()
+	chunks := w.queue.Drain()
 	w.unreported -= len(chunks) - 1
 	var callbacks []Callback
 	for _, chunk := range chunks {
@@ -219,32 +234,32 @@ func (w *Writable) startAll() {
 			}
 		}
 	}
-	w.start("_writev", w.stream.module.bridges.writev, chunks, w.length, all)
+	w.start(&w.stream.module.bridges.writev, chunks, w.length, all)
 }
 
-func (w *Writable) start(name string, bridge jsbind.Value, chunks []Chunk, size int, callback Callback) {
+func (w *Writable) start(bridge *events.Method, chunks []Chunk, size int, callback Callback) {
 	s := w.stream
 	w.currentSize, w.callback, w.writing, w.inWrite = size, callback, true, true
-	method := s.Lookup(name)
+	method := s.Find(bridge)
 	if sink, ok := native[Sink](s, method, bridge); ok {
 		sink.OnWrite(chunks, w.written)
 	} else if method == s.module.transformWrite && s.transform != nil {
-		s.transform.write(chunks[0], w.written)
+		s.transform.write(&chunks[0], w.written)
 	} else {
 		if w.writtenScript == nil {
 			w.writtenScript = w.written.Function(s.Realm)
 		}
-		if name == "_write" {
-			value, encodingName := s.module.scriptForm(chunks[0])
-			s.callScript(name, method, value, encodingName, w.writtenScript)
+		if bridge == &s.module.bridges.write {
+			value, encodingName := s.module.scriptForm(&chunks[0])
+			s.callScript(bridge.Name, method, value, encodingName, w.writtenScript)
 		} else {
-			s.callScript(name, method, s.module.chunkList(chunks), w.writtenScript)
+			s.callScript(bridge.Name, method, s.module.chunkList(chunks), w.writtenScript)
 		}
 	}
 	w.inWrite = false
 }
 
-func (m *module) scriptForm(chunk Chunk) (value, encodingName jsbind.Value) {
+func (m *module) scriptForm(chunk *Chunk) (value, encodingName jsbind.Value) {
 	value, encodingName = chunk.Value, chunk.encoding
 	if value == nil {
 		value = buffer.New(m.realm, chunk.data)
@@ -261,7 +276,7 @@ func ChunkList(r *jsbind.Realm, chunks []Chunk) jsbind.Value { return moduleOf(r
 func (m *module) chunkList(chunks []Chunk) jsbind.Value {
 	items := make([]jsbind.Value, len(chunks))
 	for i, chunk := range chunks {
-		value, encodingName := m.scriptForm(chunk)
+		value, encodingName := m.scriptForm(&chunk)
 		item := m.realm.NewObject()
 		jsbind.Set(item, "chunk", value)
 		jsbind.Set(item, "encoding", encodingName)
@@ -273,15 +288,15 @@ func (m *module) chunkList(chunks []Chunk) jsbind.Value {
 // flush starts on the queue, and goes on while writes finish at once.
 func (w *Writable) flush() {
 	s := w.stream
-	if w.queue.size() == 0 || w.corked > 0 || w.flushing || s.destroyed || s.constructing {
+	if w.queue.Len() == 0 || w.corked > 0 || w.flushing || s.destroyed || s.constructing {
 		return
 	}
 	w.flushing = true
-	if w.queue.size() > 1 && jsbind.Truthy(s.Lookup("_writev")) {
+	if w.queue.Len() > 1 && jsbind.Truthy(s.Find(&s.module.bridges.writev)) {
 		w.startAll()
 	} else {
-		for ok := true; ok; ok = w.queue.size() > 0 && !w.writing && !s.destroyed {
-			w.startOne(w.queue.pop())
+		for ok := true; ok; ok = w.queue.Len() > 0 && !w.writing && !s.destroyed {
+			w.startOne(new(w.queue.Pop()))
 		}
 	}
 	w.flushing = false
@@ -381,7 +396,7 @@ func (w *Writable) failQueued() {
 			callback.Call(orElse(s.errored, func() jsbind.Value { return DestroyedError(s.Realm, method) }))
 		}
 	}
-	for _, chunk := range w.queue.drain() {
+	for _, chunk := range w.queue.Drain() {
 		w.length -= chunk.size
 		fail(chunk.callback, "write")
 	}

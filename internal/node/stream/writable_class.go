@@ -54,7 +54,7 @@ func (m *module) addWritingSide(class *jsbind.Class[Stream]) {
 			return body(s.Writable, c)
 		})
 	}
-	m.write = method("write", 3, func(w *Writable, c jsbind.Call) jsbind.Value { return r.Bool(w.Write(WriteArguments(c))) })
+	m.methods.write.Builtin = method("write", 3, func(w *Writable, c jsbind.Call) jsbind.Value { return r.Bool(w.Write(WriteArguments(c))) })
 	method("end", 3, func(w *Writable, c jsbind.Call) jsbind.Value {
 		w.end(EndArguments(c))
 		return c.This
