@@ -15,30 +15,41 @@ type peerHandler session
 
 func (h *peerHandler) enter(callback func()) { (*session)(h).enter(h.context, callback) }
 
-// enterStream runs a callback for a stream, unless that has been destroyed.
-func (h *peerHandler) enterStream(wire *h2.Stream, callback func(st *httpStream)) {
+// liveStream returns nil for a stream that has been destroyed.
+func liveStream(wire *h2.Stream) *httpStream {
 	if st, ok := wire.Owner.(*httpStream); ok && !st.Destroyed() {
-		(*session)(h).enter(st.context, func() {
-			st.idle.touch()
-			callback(st)
-		})
+		return st
 	}
+	return nil
 }
+
+// The next three run for every request. They call Enter themselves, which allocates
+// one closure where session.enter would allocate two.
 
 func (h *peerHandler) Headers(wire *h2.Stream, kind h2.BlockKind, fields []h2.Field, flags uint8) {
 	if kind == h2.Request || kind == h2.Promise {
-		h.enter(func() { (*session)(h).accept(wire, fields, flags) })
-	} else {
-		h.enterStream(wire, func(st *httpStream) { st.receiveHeaders(kind, &receivedHeaders{fields: fields}, flags) })
+		h.Realm.Enter(h.context, func() { h.Realm.Isolate(func() { (*session)(h).accept(wire, fields, flags) }) })
+	} else if st := liveStream(wire); st != nil {
+		h.Realm.Enter(st.context, func() { st.hear(func() { st.receiveHeaders(kind, &receivedHeaders{fields: fields}, flags) }) })
 	}
 }
 
 func (h *peerHandler) Data(wire *h2.Stream, data []byte, last bool) {
-	h.enterStream(wire, func(st *httpStream) { st.receiveData(data, last) })
+	if st := liveStream(wire); st != nil {
+		h.Realm.Enter(st.context, func() { st.hear(func() { st.receiveData(data, last) }) })
+	}
 }
 
 func (h *peerHandler) Progress(wire *h2.Stream, progress h2.Progress) {
-	h.enterStream(wire, func(st *httpStream) { st.progressed(progress) })
+	if st := liveStream(wire); st != nil {
+		h.Realm.Enter(st.context, func() { st.hear(func() { st.progressed(progress) }) })
+	}
+}
+
+// hear handles news of the stream. What that throws is isolated, as in session.enter.
+func (st *httpStream) hear(handle func()) {
+	st.idle.touch()
+	st.Realm.Isolate(handle)
 }
 
 func (h *peerHandler) Ending(wire *h2.Stream) (ending, withTrailers bool) {

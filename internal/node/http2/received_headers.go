@@ -56,18 +56,18 @@ func (h *receivedHeaders) object(m *module) jsbind.Value {
 		return h.merged
 	}
 	r := m.realm
-	object := r.Engine.NewInstance(nil, len(h.fields)+1).Value()
+	object := r.Engine.NewInstance(nil, len(h.fields)+1)
 	var sensitive []jsbind.Value
 	for i, field := range h.fields {
 		key, value := objects.StringKey(field.Name), m.recentFields[i%len(m.recentFields)].value.of(r, field.Value)
-		key.Create(object, mergeValue(r, field, value, key.Own(object)))
+		object.Put(key, mergeValue(r, field, value, object.Own(key)))
 		if field.Sensitive {
 			sensitive = append(sensitive, r.String(field.Name))
 		}
 	}
-	objects.SymbolKey(m.sensitive).Create(object, r.Engine.NewArray(sensitive))
-	h.merged = object
-	return object
+	object.Put(objects.SymbolKey(m.sensitive), r.Engine.NewArray(sensitive))
+	h.merged = object.Value()
+	return h.merged
 }
 
 // mergeValue joins a field to the earlier value of its name, which may be nil.

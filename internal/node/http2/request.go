@@ -29,7 +29,7 @@ func (m *module) initRequest(object *jsbind.Object, st *httpStream, options jsbi
 func (req *serverRequest) OnRead(int) {
 	r, st := req.Realm, req.source
 	if req.didRead {
-		r.NextTick(st.Readable.Resume)
+		r.NextTickTask((*resumption)(st))
 		return
 	}
 	req.didRead = true
@@ -41,6 +41,10 @@ func (req *serverRequest) OnRead(int) {
 	shared.onEnd.Add(r, st.Object)
 	shared.onData.Add(r, st.Object)
 }
+
+type resumption httpStream
+
+func (t *resumption) RunTask() { t.Readable.Resume() }
 
 func (req *serverRequest) receive(chunk jsbind.Value) {
 	if !req.Readable.Ended() && !req.Readable.Push(chunk) {

@@ -48,7 +48,7 @@ func (m *module) readHeaders(given jsbind.Value) headerList {
 			list.items = append(list.items, header{key.String(), entries.Value(key, entry)})
 		}
 	}
-	if names := given.(*jsbind.Object).GetSymbol(m.sensitive); !jsbind.IsUndefined(names) {
+	if names := objects.SymbolKey(m.sensitive).GetRemembered(given.(*jsbind.Object)); !jsbind.IsUndefined(names) {
 		if !jsbind.IsArray(names) {
 			panic(r.InvalidArgValue("headers[http2.neverIndex]", names, "is invalid"))
 		}
