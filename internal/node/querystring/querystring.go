@@ -120,9 +120,9 @@ func (m *module) stringify(c jsbind.Call) jsbind.Value {
 }
 
 func (m *module) parse(c jsbind.Call) jsbind.Value {
-	result := m.CreateObject(nil)
+	result := m.Engine.NewInstance(nil, objects.DefaultRoom)
 	if !goja.IsString(c.Argument(0)) {
-		return result
+		return result.Value()
 	}
 	remaining := 1000.0
 	if limit := jsbind.Get(c.Argument(3), "maxKeys"); goja.IsNumber(limit) {
@@ -133,21 +133,18 @@ func (m *module) parse(c jsbind.Call) jsbind.Value {
 	}
 	custom := m.codec(c.Argument(3), "decodeURIComponent", "unescape", m.unescape)
 	separator, equals := textOr(c.Argument(1), "&"), textOr(c.Argument(2), "=")
-	pairs := strings.SplitSeq(c.Argument(0).String(), separator)
-	if separator == "" {
-		pairs = func(yield func(string) bool) { yield(c.Argument(0).String()) }
-	}
-	for pair := range pairs {
+	for rest, more := c.Argument(0).String(), true; more && remaining != 0; remaining-- {
+		pair := rest
+		more = separator != ""
+		if more {
+			pair, rest, more = strings.Cut(rest, separator)
+		}
 		if pair != "" {
 			name, value, _ := strings.Cut(pair, equals)
-			m.collect(result, m.decode(name, custom).String(), m.decode(value, custom))
-		}
-		remaining--
-		if remaining == 0 {
-			break
+			m.collect(result, objects.StringKey(m.decode(name, custom).String()), m.decode(value, custom))
 		}
 	}
-	return result
+	return result.Value()
 }
 
 func (m *module) decode(text string, custom jsbind.Func) (decoded jsbind.Value) {
@@ -161,13 +158,13 @@ func (m *module) decode(text string, custom jsbind.Func) (decoded jsbind.Value) 
 }
 
 // collect adds a value, turning a repeated name into an array.
-func (m *module) collect(result *jsbind.Object, name string, value jsbind.Value) {
-	switch existing := result.Get(name); {
+func (m *module) collect(result *objects.Object, name objects.Key, value jsbind.Value) {
+	switch existing := result.Own(name); {
 	case existing == nil:
-		jsbind.Set(result, name, value)
+		result.Put(name, value)
 	case jsbind.IsArray(existing):
 		m.Invoke(existing.(*jsbind.Object), "push", value)
 	default:
-		jsbind.Set(result, name, m.NewArray(existing, value))
+		result.Put(name, m.NewArray(existing, value))
 	}
 }

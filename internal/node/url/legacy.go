@@ -57,13 +57,14 @@ func addLegacy(r *jsbind.Realm, exports *jsbind.Object) {
 	r.Method(exports, "format", 2, l.formatFunction)
 }
 
+var legacyFields = [...]string{"protocol", "slashes", "auth", "host", "port", "hostname", "hash", "search", "query", "pathname", "path", "href"}
+
 func clearFields(url *jsbind.Object) *jsbind.Object {
-	names := [...]string{"protocol", "slashes", "auth", "host", "port", "hostname", "hash", "search", "query", "pathname", "path", "href"}
-	var nulls [len(names)]jsbind.Value
+	var nulls [len(legacyFields)]jsbind.Value
 	for i := range nulls {
 		nulls[i] = jsbind.Null
 	}
-	return objects.Fill(url, names[:], nulls[:]...)
+	return objects.Fill(url, legacyFields[:], nulls[:]...)
 }
 
 func (l *legacy) parseFunction(c jsbind.Call) jsbind.Value {
@@ -79,7 +80,7 @@ func (l *legacy) parse(v jsbind.Value, parseQuery, slashesDenoteHost bool) *jsbi
 	if parsed, ok := v.(*jsbind.Object); ok && l.VM.InstanceOf(v, l.class.Constructor) {
 		return parsed
 	}
-	return l.parseInto(clearFields(l.CreateObject(l.class.Prototype)), v, parseQuery, slashesDenoteHost)
+	return l.parseInto(clearFields(l.Engine.NewInstance(l.class.Prototype, len(legacyFields)).Value()), v, parseQuery, slashesDenoteHost)
 }
 
 func (l *legacy) resolve(from, to jsbind.Value) *jsbind.Object {

@@ -20,12 +20,17 @@ func (p *legacyParser) set(name, text string) { jsbind.Set(p.url, name, p.String
 func (l *legacy) parseInto(url *jsbind.Object, v jsbind.Value, parseQuery, slashesDenoteHost bool) *jsbind.Object {
 	p := &legacyParser{l, url, l.CheckString(v, "url")}
 	rest := strings.TrimFunc(p.input, func(r rune) bool { return r <= ' ' || r == '\u00a0' || r == '\ufeff' })
-	end := strings.IndexAny(rest+"?", "?#")
-	rest = strings.ReplaceAll(rest[:end], `\`, "/") + rest[end:]
+	end := strings.IndexAny(rest, "?#")
+	if end < 0 {
+		end = len(rest)
+	}
+	if strings.Contains(rest[:end], `\`) {
+		rest = strings.ReplaceAll(rest[:end], `\`, "/") + rest[end:]
+	}
 
 	// A plain request target is taken as it is, without escaping.
 	plain := !slashesDenoteHost && strings.HasPrefix(rest, "/") && !strings.HasPrefix(rest, "///") &&
-		!strings.Contains(rest[:end], "@") && !strings.ContainsAny(rest, "# \t\n\v\f\r\u00a0\ufeff")
+		!strings.Contains(rest[:end], "@") && !strings.ContainsFunc(rest, isHashOrSpace)
 	protocol, hasHostname := "", false
 	if !plain {
 		protocol, rest = cutProtocol(rest)
@@ -52,13 +57,13 @@ func (l *legacy) parseInto(url *jsbind.Object, v jsbind.Value, parseQuery, slash
 		jsbind.Set(url, "query", l.Invoke(l.Require("querystring").(*jsbind.Object), "parse", l.String(query)))
 	}
 	if pathname == "" && hasHostname && hasSlashes(protocol) {
-		pathname = "/"
+		pathname, rest = "/", "/"+search
 	}
 	if pathname != "" {
 		p.set("pathname", pathname)
 	}
-	if pathname+search != "" {
-		p.set("path", pathname+search)
+	if rest != "" {
+		p.set("path", rest)
 	}
 	if plain {
 		p.set("href", rest)
@@ -66,6 +71,10 @@ func (l *legacy) parseInto(url *jsbind.Object, v jsbind.Value, parseQuery, slash
 		p.set("href", l.format(url))
 	}
 	return url
+}
+
+func isHashOrSpace(r rune) bool {
+	return r == '#' || r == ' ' || '\t' <= r && r <= '\r' || r == '\u00a0' || r == '\ufeff'
 }
 
 func cutProtocol(s string) (protocol, rest string) {

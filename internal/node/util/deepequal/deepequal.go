@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/brand"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -35,6 +36,10 @@ type Comparable interface {
 // Equal reports whether actual matches expected.
 func Equal(r *jsbind.Realm, mode Mode, actual, expected goja.Value) bool {
 	c := comparison{realm: r, read: brand.ReaderFor(r), mode: mode}
+	if _, ok := structured(actual); ok {
+		const usualDepth, usualKeys = 4, 16
+		c.open, c.keys = make([]*goja.Object, 0, 2*usualDepth), make([]goja.Value, 0, usualKeys)
+	}
 	return c.values(actual, expected)
 }
 
@@ -43,6 +48,7 @@ type comparison struct {
 	read  *brand.Reader
 	mode  Mode
 	open  []*goja.Object // the objects being compared, to detect cycles
+	keys  []goja.Value   // a stack of their keys
 }
 
 // structured returns v if it is compared by its contents.
@@ -176,13 +182,20 @@ func (c *comparison) memory(a, b *goja.Object) bool {
 	return bytes.Equal(have, want)
 }
 
-func (c *comparison) keys(kind brand.Kind, o *goja.Object) []goja.Value {
-	var keys []goja.Value
-	if kind == brand.Array || kind == brand.TypedArray {
-		keys = c.read.NamedKeys(o, false)
+// pushKeys puts an object's enumerable keys on c.keys, and returns them. They leave
+// out the indexes of an array.
+func (c *comparison) pushKeys(kind brand.Kind, o *goja.Object) []goja.Value {
+	start := len(c.keys)
+	if plain := objects.Plain(o); plain != nil {
+		c.keys = plain.Symbols(false, plain.StringKeys(false, c.keys))
+	} else if array := objects.As[objects.Array](o); array != nil {
+		c.keys = array.Symbols(false, array.NamedKeys(false, c.keys))
+	} else if kind == brand.Array || kind == brand.TypedArray {
+		c.keys = append(c.keys, c.read.NamedKeys(o, false)...)
 	} else {
-		keys = c.read.Keys(o, false)
+		c.keys = append(c.keys, c.read.Keys(o, false)...)
 	}
+	keys := c.keys[start:]
 	for c.mode == Loose && len(keys) > 0 && !goja.IsString(keys[len(keys)-1]) {
 		keys = keys[:len(keys)-1]
 	}
@@ -190,7 +203,13 @@ func (c *comparison) keys(kind brand.Kind, o *goja.Object) []goja.Value {
 }
 
 func (c *comparison) properties(kind brand.Kind, a, b *goja.Object) bool {
-	have, want := c.keys(kind, a), c.keys(kind, b)
+	start := len(c.keys)
+	equal := c.sameProperties(a, b, c.pushKeys(kind, a), c.pushKeys(kind, b))
+	c.keys = c.keys[:start]
+	return equal
+}
+
+func (c *comparison) sameProperties(a, b *goja.Object, have, want []goja.Value) bool {
 	if c.mode != Partial && len(have) != len(want) {
 		return false
 	}
