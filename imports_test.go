@@ -92,7 +92,7 @@ var moduleEdges = []moduleEdge{
 	{"perf", "clone events timers util/inspect"},
 	{"readline", "events stringdecoder"},
 	{"stream", "buffer events stringdecoder"},
-	{"url", "buffer path querystring unsupported util/inspect"},
+	{"url", "buffer path querystring util/inspect"},
 	{"dns", "perf"},
 	{"zlib", "buffer stream"},
 	{"net", "buffer diagnostics dns events perf stream timers url"},

@@ -209,6 +209,7 @@ func hiddenGlobals() []global {
 		{"TextDecoder", util.TextDecoder},
 		{"TextEncoder", util.TextEncoder},
 		{"URL", url.Constructor},
+		{"URLPattern", url.PatternConstructor},
 		{"URLSearchParams", url.SearchParamsConstructor},
 		{"console", func(r *jsbind.Realm) jsbind.Value { return r.Require("console") }},
 		{"process", process.Module},

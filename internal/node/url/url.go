@@ -9,7 +9,6 @@ import (
 
 	"github.com/gonode/gonode/internal/lib/weburl"
 	"github.com/gonode/gonode/internal/node/buffer"
-	"github.com/gonode/gonode/internal/node/unsupported"
 	"github.com/gonode/gonode/internal/node/util/inspect"
 	"github.com/gonode/gonode/jsbind"
 )
@@ -81,7 +80,7 @@ func Module(r *jsbind.Realm) jsbind.Value {
 	addLegacy(r, exports)
 	jsbind.Define(exports, "URL", u.url.Constructor)
 	jsbind.Define(exports, "URLSearchParams", u.params.Constructor)
-	unsupported.Add(r, exports, "url", "URLPattern")
+	r.Lazy(exports, "URLPattern", func() jsbind.Value { return PatternConstructor(r) })
 	r.Method(exports, "domainToASCII", 1, func(c jsbind.Call) jsbind.Value { return r.String(u.domain(c)) })
 	r.Method(exports, "domainToUnicode", 1, func(c jsbind.Call) jsbind.Value { return r.String(weburl.ToUnicode(u.domain(c))) })
 	u.addFileFunctions(exports)
