@@ -32,6 +32,7 @@ require (
 )
 
 require (
+	filippo.io/bigmod v0.1.0
 	github.com/ncruces/go-sqlite3 v0.39.1
 	github.com/segmentio/asm v1.2.1
 	github.com/tetratelabs/wazero v1.12.0

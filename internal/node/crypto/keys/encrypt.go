@@ -8,6 +8,8 @@ import (
 	"errors"
 	"math/big"
 
+	"filippo.io/bigmod"
+
 	"github.com/gonode/gonode/internal/node/crypto/ossl"
 )
 
@@ -18,8 +20,6 @@ type Encryption struct {
 	Hash    crypto.Hash // for OAEP, as is Label
 	Label   []byte
 }
-
-const noRawRSA ossl.Gap = "RSA_NO_PADDING with a private key"
 
 func explainLength(output []byte, err error) ([]byte, error) {
 	if errors.Is(err, rsa.ErrMessageTooLong) {
@@ -35,6 +35,24 @@ func (e Encryption) raisePublic(data []byte) ([]byte, error) {
 		return nil, ossl.DataTooLarge
 	}
 	return padded(n.Exp(n, big.NewInt(int64(e.Key.E)), e.Key.N), e.Key.N), nil
+}
+
+// raisePrivate applies the private exponent, in constant time. crypto/rsa does so only with its own paddings.
+func (e Encryption) raisePrivate(data []byte) ([]byte, error) {
+	modulus, err := bigmod.NewModulus(e.Key.N.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	base, err := bigmod.NewNat().SetBytes(data, modulus)
+	if err != nil || len(data) > e.Key.Size() {
+		return nil, ossl.DataTooLarge
+	}
+	return bigmod.NewNat().Exp(base, e.privateExponent(), modulus).Bytes(modulus), nil
+}
+
+// privateExponent is at least as long as the modulus.
+func (e Encryption) privateExponent() []byte {
+	return e.Key.D.FillBytes(make([]byte, max(e.Key.Size(), (e.Key.D.BitLen()+7)/8)))
 }
 
 // PublicEncrypt is crypto.publicEncrypt.
@@ -59,21 +77,21 @@ func (e Encryption) PrivateDecrypt(data []byte) ([]byte, error) {
 			return nil, ossl.OAEPDecoding
 		}
 		return plain, nil
-	case PaddingPKCS1: // Without implicit rejection, which Go lacks, its errors are a padding oracle.
-		return nil, ossl.Coded("TypeError", "ERR_INVALID_ARG_VALUE", "RSA_PKCS1_PADDING is no longer supported for private decryption")
+	case PaddingPKCS1:
+		return e.decryptPKCS1(data)
 	case PaddingNone:
-		return nil, noRawRSA
+		return e.raisePrivate(data)
 	}
 	return nil, ossl.IllegalPadding
 }
 
 // PrivateEncrypt is crypto.privateEncrypt.
 func (e Encryption) PrivateEncrypt(data []byte) ([]byte, error) {
-	switch e.Padding {
-	case PaddingPKCS1:
+	switch {
+	case e.Padding == PaddingPKCS1:
 		return explainLength(rsa.SignPKCS1v15(nil, e.Key, 0, data))
-	case PaddingNone:
-		return nil, noRawRSA
+	case e.Padding == PaddingNone && len(data) >= e.Key.Size():
+		return e.raisePrivate(data)
 	}
 	return nil, ossl.IllegalPadding
 }
