@@ -3,6 +3,8 @@ package module
 import (
 	"cmp"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gonode/gonode/internal/js/transform"
@@ -158,7 +160,22 @@ func (l *loader) runSource(name, source string) jsbind.Value {
 	jsbind.Define(global, "require", l.newRequire(module))
 	jsbind.Define(global, "__filename", l.String(name))
 	jsbind.Define(global, "__dirname", l.String("."))
+	if name == "[eval]" {
+		l.shadowWebCrypto(source)
+	}
 	return l.Engine.RunScript(script)
+}
+
+// shadowWebCrypto makes the name crypto mean the module, as -e has it for every other
+// built-in. globalThis.crypto stays the web's.
+func (l *loader) shadowWebCrypto(source string) {
+	if !strings.Contains(source, "crypto") || slices.Contains(transform.LexicalNames(source), "crypto") ||
+		regexp.MustCompile(`\b(var|let|const|function)\s+crypto\b`).MatchString(source) {
+		return
+	}
+	declaration, err := transform.Script(transform.File{Name: "[eval]-crypto", Text: `let crypto = require("node:crypto")`})
+	l.check(err)
+	l.Engine.RunScript(declaration)
 }
 
 // exposeBuiltins lets -e use fs and the other built-ins without requiring them.
@@ -166,7 +183,7 @@ func (l *loader) exposeBuiltins() {
 	global := l.VM.GlobalObject()
 	taken := make(map[string]bool)
 	for _, name := range global.GetOwnPropertyNames() {
-		taken[name] = name != "crypto" // The module has all that the web's global has.
+		taken[name] = true
 	}
 	for _, name := range l.Builtins() {
 		if !taken[name] && !strings.ContainsAny(name, "/:") && name[0] != '_' {

@@ -13,4 +13,6 @@ assert.deepStrictEqual([zlib.GZIP, zlib.Z_FINISH, zlib.ZSTD_e_end, zlib.BROTLI_E
 assert.strictEqual(require('node:perf_hooks').constants.NODE_PERFORMANCE_GC_FLAGS_FORCED, 4);
 
 // On the command line, crypto is the module and not the web's global.
-assert.strictEqual(`${execFileSync(process.execPath, ['-p', 'typeof crypto.createHash'])}`, 'function\n');
+const print = (source) => `${execFileSync(process.execPath, ['-p', source])}`.trim();
+assert.strictEqual(print('typeof crypto.createHash + " " + typeof globalThis.crypto.createHash'), 'function undefined');
+assert.strictEqual(print('const first = "", crypto = "mine"; crypto'), 'mine');
