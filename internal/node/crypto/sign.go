@@ -189,8 +189,8 @@ func (m *module) verify(c jsbind.Call) jsbind.Job {
 func (m *module) exportEncryption(name string, why purpose, padding int, run func(keys.Encryption, []byte) ([]byte, error)) {
 	m.export(name, 2, func(c jsbind.Call) jsbind.Value {
 		options := c.Argument(0)
-		key, encodingName := m.readKey(options, why), jsbind.Get(options, "encoding")
-		e := keys.Encryption{Key: key.RSA, Padding: padding, Hash: crypto.SHA1}
+		encodingName := jsbind.Get(options, "encoding")
+		e := keys.Encryption{Padding: padding, Hash: crypto.SHA1}
 		if chosen := jsbind.Get(options, "padding"); jsbind.Truthy(chosen) {
 			e.Padding = int(chosen.ToInteger())
 		}
@@ -203,6 +203,8 @@ func (m *module) exportEncryption(name string, why purpose, padding int, run fun
 		if label := jsbind.Get(options, "oaepLabel"); !jsbind.IsUndefined(label) {
 			e.Label = m.input(label, encodingName, "key.oaepLabel")
 		}
+		key := m.readKey(options, why)
+		e.Key = key.RSA
 		data := m.input(c.Argument(1), encodingName, "buffer")
 		if key.Type != "rsa" {
 			m.Check(ossl.WrongKeyType)

@@ -172,6 +172,11 @@ const report = {
   },
 };
 for (const name of Object.keys(settings)) {
-  Object.defineProperty(report, name, { enumerable: true, configurable: true, get: () => settings[name], set: (value) => configure(name, value) });
+  Object.defineProperty(report, name, {
+    enumerable: true,
+    configurable: true,
+    get: () => settings[name],
+    set(value) { configure(name, value); },
+  });
 }
 return report;

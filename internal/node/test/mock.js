@@ -82,7 +82,7 @@ class MockPropertyContext {
     this.#value = value;
     const { configurable, enumerable } = this.#descriptor;
     const get = () => this.#record('get', this.#value);
-    Object.defineProperty(object, name, { configurable, enumerable, get, set: (next) => this.mockImplementation(next) });
+    Object.defineProperty(object, name, { configurable, enumerable, get, set: this.mockImplementation.bind(this) });
   }
 
   get accesses() { return [...this.#accesses]; }
