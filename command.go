@@ -21,6 +21,15 @@ func (rt *Runtime) RunTests(ctx context.Context, patterns []string) error {
 	return rt.runProgram(ctx, func() { test.RunFiles(rt.realm, patterns) })
 }
 
+// FindTests returns the files that RunTests would run, and like it ends the runtime.
+func (rt *Runtime) FindTests(ctx context.Context, patterns []string) ([]string, error) {
+	var files []string
+	if err := rt.runProgram(ctx, func() { files = test.FindFiles(rt.realm, patterns) }); err != nil {
+		return nil, err
+	}
+	return files, nil
+}
+
 // Check is Run without running the file: it fails only for a syntax error, as node -c.
 func (rt *Runtime) Check(ctx context.Context, path string) error {
 	return rt.runProgram(ctx, func() { module.CheckFile(rt.realm, path) })

@@ -19,8 +19,8 @@ type (
 	Choices = explore.Log
 )
 
-// Explore runs a file under the orders of timers and pool work that Node could
-// produce, each time in a new runtime, and reports the distinct outcomes. It makes at
+// Explore runs a file under the orders of timers, pool work and its own connections that
+// Node could produce, each time in a new runtime, and reports the distinct outcomes. It makes at
 // most the given number of runs, or 200 for 0, and one more to check them. Side
 // effects repeat. The standard streams of config are not used.
 func Explore(ctx context.Context, config Config, path string, runs int) (Exploration, error) {
@@ -39,6 +39,8 @@ func Explore(ctx context.Context, config Config, path string, runs int) (Explora
 		run.Output, run.Log = output.text.String(), rt.Choices()
 		if exit, ended := errors.AsType[*ExitError](err); ended {
 			run.Output, run.Code = run.Output+exit.Report, exit.Code
+		} else if run.Log.Stuck {
+			run.Output, run.Code = run.Output+err.Error()+"\n", 1
 		} else if err != nil && !run.Log.Diverged {
 			return run, err
 		}

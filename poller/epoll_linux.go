@@ -21,6 +21,9 @@ type Poller struct {
 	conn    syscall.RawConn
 	sleep   sleepState
 	watched int
+	// outer is the descriptor of file, once KeepOrder has made that differ from fd.
+	outer   int
+	ordered bool
 
 	raw    []unix.EpollEvent
 	events []Event
@@ -52,6 +55,20 @@ func New() (*Poller, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+// KeepOrder makes the order of events depend only on what the caller does, as it would
+// in a C program. Otherwise Go's network poller scans the ready list at times of its own,
+// and a descriptor that has been drained may or may not keep its place there. Sleeping
+// costs two more system calls afterwards. Nothing may be watched at the time of the call.
+func (p *Poller) KeepOrder() error {
+	inner, err := unix.EpollCreate1(unix.EPOLL_CLOEXEC)
+	if err != nil {
+		return os.NewSyscallError("epoll_create1", err)
+	}
+	p.outer, p.fd, p.ordered = p.fd, inner, true
+	p.raw = make([]unix.EpollEvent, maxBatch)
+	return nil
 }
 
 // Set changes the conditions watched on fd from have, the set last given for
@@ -94,6 +111,22 @@ func (p *Poller) Wait(timeout time.Duration) ([]Event, error) {
 		return p.events, p.err
 	}
 
+	if p.ordered {
+		return p.sleepNested(timeout)
+	}
+	return p.sleepFor(timeout)
+}
+
+// sleepNested shows an ordered Poller's queue to Go's network poller for just one sleep.
+func (p *Poller) sleepNested(timeout time.Duration) ([]Event, error) {
+	if err := unix.EpollCtl(p.outer, unix.EPOLL_CTL_ADD, p.fd, &unix.EpollEvent{Events: unix.EPOLLIN}); err != nil {
+		return nil, os.NewSyscallError("epoll_ctl", err)
+	}
+	events, err := p.sleepFor(timeout)
+	return events, errors.Join(err, unix.EpollCtl(p.outer, unix.EPOLL_CTL_DEL, p.fd, nil))
+}
+
+func (p *Poller) sleepFor(timeout time.Duration) ([]Event, error) {
 	var deadline time.Time
 	if timeout > 0 {
 		deadline = time.Now().Add(timeout)
@@ -172,5 +205,9 @@ func (p *Poller) Wake() {
 
 // Close releases the kernel queue. It leaves the watched descriptors open.
 func (p *Poller) Close() error {
+	if p.ordered {
+		p.ordered = false
+		_ = unix.Close(p.fd) // An epoll instance has no delayed error to report.
+	}
 	return p.file.Close()
 }

@@ -132,3 +132,6 @@ func (p *Poller) Close() error {
 	p.fd = -1
 	return os.NewSyscallError("close", unix.Close(fd))
 }
+
+// KeepOrder matters only for epoll. Here it does nothing.
+func (p *Poller) KeepOrder() error { return nil }

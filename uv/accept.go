@@ -78,7 +78,7 @@ func (ln *listener) accept() {
 	ln.streak++
 
 	budget := 1
-	if ln.streak > busyTurns {
+	if ln.streak > busyTurns && !ln.stream.loop.Sequenced() {
 		budget = acceptBurst
 	}
 	ln.acceptUpTo(budget)

@@ -58,6 +58,8 @@ type Loop struct {
 	inbox     inbox
 	monitor   Monitor
 	holdWork  func(*Work)
+	// own is nil until a Sequencer takes charge.
+	own *ownSockets
 
 	watchers watcherTable
 	signals  map[*Signal]struct{}

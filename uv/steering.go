@@ -16,6 +16,13 @@ func (l *Loop) Retainers() (timers, others int) {
 // HasPosts reports whether something posted will keep the next poll from sleeping.
 func (l *Loop) HasPosts() bool { return len(l.scheduled) > 0 || l.inbox.filled.Load() }
 
+// Sequenced reports whether a [Sequencer] has taken charge. The loop then takes no shortcut
+// that changes the order of callbacks from libuv's, and neither should its users.
+func (l *Loop) Sequenced() bool { return l.own != nil }
+
+// Slow reports whether the work came from QueueSlowWork.
+func (w *Work) Slow() bool { return w.job.Slow }
+
 // Start hands the pool a piece of work that Options.HoldWork was given. The result
 // is closed once the work is done and the next poll would deliver it.
 func (w *Work) Start() <-chan struct{} {

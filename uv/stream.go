@@ -229,6 +229,9 @@ func (s *Stream) readOnce(buffer []byte) (int, syscall.Errno) {
 	if s.local != nil && s.local.passesDescriptors {
 		return s.local.receive(s.Fd(), buffer)
 	}
+	if s.loop.own != nil {
+		return s.loop.own.read(s, buffer)
+	}
 	return readNow(s.Fd(), buffer, s.socket)
 }
 

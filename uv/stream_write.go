@@ -48,7 +48,7 @@ func (s *Stream) TryWrite(buffers ...[]byte) (int, error) {
 		return 0, nil
 	}
 
-	count, errno := writeNow(s.Fd(), buffers, s.socket)
+	count, errno := s.writeOnce(buffers)
 	if errno != 0 && errno != syscall.EAGAIN {
 		return 0, newError("write", errno)
 	}
@@ -157,7 +157,7 @@ func (s *Stream) flushWrites() {
 		if passing >= 0 {
 			count, errno = sendDescriptor(s.Fd(), buffers, passing)
 		} else {
-			count, errno = writeNow(s.Fd(), buffers, s.socket)
+			count, errno = s.writeOnce(buffers)
 		}
 		if errno != 0 && errno != syscall.EAGAIN {
 			s.failWrites(errno)
@@ -175,6 +175,13 @@ func (s *Stream) flushWrites() {
 		}
 	}
 	s.loop.unwatch(&s.watcher, poller.Writable)
+}
+
+func (s *Stream) writeOnce(buffers [][]byte) (int, syscall.Errno) {
+	if s.loop.own != nil {
+		return s.loop.own.write(s, buffers)
+	}
+	return writeNow(s.Fd(), buffers, s.socket)
 }
 
 // sendResult is splitErrno for a send on a stream socket, where macOS has two errors of its own.

@@ -27,6 +27,8 @@ const (
 	outputLimit = 16 << 20
 )
 
+var errEndless = fmt.Errorf("did not end within %v and %d MB of output", runLimit, outputLimit>>20)
+
 // runExplorer searches with a process for each run, so that every option, signal and
 // exit acts as it does without --explore.
 func runExplorer(line commandLine) int {
@@ -47,36 +49,53 @@ func search(line commandLine) (report explore.Report, err error) {
 			return report, err
 		}
 	}
+	script := explored{args: slices.Concat(line.inheritedArgs(), []string{"--"}, line.args), input: source}
+	first := true
+	return explore.Search(line.exploredRuns(), func(token string) (explore.Run, error) {
+		run, err := script.run(token)
+		if first && run.Log.Stuck {
+			return run, errors.New("the program never ends: it waits for connections or data that nothing sends")
+		}
+		first = false
+		return run, err
+	})
+}
+
+func (c commandLine) exploredRuns() int {
+	limit, _ := c.value("explore")
+	runs, _ := strconv.Atoi(limit) // It is a number, or empty.
+	return cmp.Or(runs, explore.DefaultRuns)
+}
+
+// explored is a program that is run once for each token. A nil env is this process's.
+type explored struct {
+	args, env []string
+	input     []byte
+}
+
+func (e explored) run(token string) (run explore.Run, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return run, err
+	}
 	log, err := os.CreateTemp("", "gonode-explore")
 	if err != nil {
-		return report, err
+		return run, err
 	}
 	defer os.Remove(log.Name())
 	defer log.Close()
 
-	limit, _ := line.value("explore")
-	runs, _ := strconv.Atoi(limit) // It is a number, or empty.
-	return explore.Search(cmp.Or(runs, explore.DefaultRuns), func(token string) (explore.Run, error) {
-		args := slices.Concat([]string{"--replay=" + token, "--replay-log=" + log.Name()}, line.inheritedArgs(), []string{"--"}, line.args)
-		return runOnce(args, source, log)
-	})
-}
-
-func runOnce(args []string, source []byte, log *os.File) (run explore.Run, err error) {
-	self, err := os.Executable()
-	err = errors.Join(err, log.Truncate(0))
-	if err != nil {
-		return run, err
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
 	defer cancel()
 	output := limitedOutput{overflow: cancel}
-	child := exec.CommandContext(ctx, self, args...)
-	child.Stdin, child.Stdout, child.Stderr, child.WaitDelay = bytes.NewReader(source), &output, &output, time.Second
+	child := exec.CommandContext(ctx, self, append([]string{"--replay=" + token, "--replay-log=" + log.Name()}, e.args...)...)
+	child.Env, child.WaitDelay = e.env, time.Second
+	child.Stdin, child.Stdout, child.Stderr = bytes.NewReader(e.input), &output, &output
 	err = child.Run()
 	switch {
 	case ctx.Err() != nil:
-		return run, fmt.Errorf("the run with %s did not end within %v and %d MB of output", args[0], runLimit, outputLimit>>20)
+		run.Output = string(output.text)
+		return run, fmt.Errorf("the run with --replay=%s %w", token, errEndless)
 	case child.ProcessState == nil:
 		return run, err
 	}
@@ -112,7 +131,7 @@ func (o *limitedOutput) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// saveChoices is the other end of runOnce.
+// saveChoices is the other end of explored.run.
 func saveChoices(line commandLine, runtime *gonode.Runtime) {
 	if path, given := line.value("replay-log"); given {
 		recorded, err := json.Marshal(runtime.Choices())
@@ -138,20 +157,30 @@ func printReport(out io.Writer, report explore.Report) {
 		fmt.Fprintln(out)
 	}
 
-	coverage := "covering every order"
+	fmt.Fprintf(out, "%s in %s, %s.\n", count(len(report.Outcomes), "outcome"), count(report.Runs, "run"), coverageOf(report))
+	for _, caveat := range caveatsOf(report) {
+		fmt.Fprintln(out, caveat)
+	}
+}
+
+func coverageOf(report explore.Report) string {
 	switch {
 	case !report.Complete:
-		coverage = "only a sample of the orders; --explore=RUNS tries more"
+		return "only a sample of the orders; --explore=RUNS tries more"
 	case report.Uncontrolled:
-		coverage = "only a sample of the orders"
+		return "only a sample of the orders"
 	}
-	fmt.Fprintf(out, "%s in %s, %s.\n", count(len(report.Outcomes), "outcome"), count(report.Runs, "run"), coverage)
+	return "covering every order"
+}
+
+func caveatsOf(report explore.Report) (caveats []string) {
 	if report.Uncontrolled {
-		fmt.Fprintln(out, "The program waits for sockets, child processes or threads, whose timing was not varied.")
+		caveats = append(caveats, "The program waits for outside sockets, child processes or threads, whose timing was not varied.")
 	}
 	if report.Unstable {
-		fmt.Fprintln(out, "One order gave different results, so something else varies too, and tokens may not replay.")
+		caveats = append(caveats, "One order gave different results, so something else varies too, and tokens may not replay.")
 	}
+	return caveats
 }
 
 func count(n int, noun string) string {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,6 +29,11 @@ func isLoopOption(name string) bool {
 
 // inheritedArgs is process.execArgv: the options, without those of the loop and its supervisor.
 func (c commandLine) inheritedArgs() []string {
+	return c.typedOptions(func(name string) bool { return !isLoopOption(name) && !isSupervisionOption(name) })
+}
+
+// typedOptions returns the words of the options that keep accepts.
+func (c commandLine) typedOptions(keep func(name string) bool) []string {
 	kept := []string{}
 	for i := 0; i < len(c.execArgs); i++ {
 		spelling, _, joined := strings.Cut(c.execArgs[i], "=")
@@ -37,11 +43,21 @@ func (c commandLine) inheritedArgs() []string {
 			words = c.execArgs[i:min(i+2, len(c.execArgs))]
 			i++
 		}
-		if !isLoopOption(o.name) && !isSupervisionOption(o.name) {
+		if keep(o.name) {
 			kept = append(kept, words...)
 		}
 	}
 	return kept
+}
+
+// passReplayToTestFile takes the loop's options from a --test that replays what --test
+// --explore found, and leaves them for the runner to give to the file's own process.
+func (c commandLine) passReplayToTestFile() {
+	if token, _ := c.value("replay"); !c.has("test") || !explore.SteersSockets(token) {
+		return
+	}
+	c.flags["replay-file"] = c.typedOptions(isLoopOption)
+	maps.DeleteFunc(c.flags, func(name string, _ []string) bool { return isLoopOption(name) })
 }
 
 // checkLoopOptions finds the mistakes that need no file to be opened.
@@ -65,6 +81,9 @@ func (c commandLine) checkLoopOptions() error {
 		}
 	} else if c.has("explore") && (c.has("trace-phases") || c.has("trace-file")) {
 		return errors.New("--explore cannot be traced: trace one of its outcomes with --replay")
+	}
+	if c.has("explore") && c.has("watch") {
+		return errors.New("either --explore or --watch can be used, not both")
 	}
 	for _, path := range c.flags["trace-file"] {
 		if format := traceFormat(path); format != ".json" && format != ".html" {

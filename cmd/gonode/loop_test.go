@@ -70,7 +70,7 @@ func TestDocumentedSessions(t *testing.T) {
 	}
 	for _, session := range sessions {
 		cmd := command(t, gonodePath, strings.Fields(session[1])...)
-		cmd.Dir = "../../examples/event-loop"
+		cmd.Args[0], cmd.Dir = "gonode", "../../examples/event-loop"
 		if got, _ := cmd.CombinedOutput(); string(got) != session[2] {
 			t.Errorf("gonode %s printed:\n%s", session[1], got)
 		}

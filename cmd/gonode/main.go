@@ -52,6 +52,8 @@ func run(arguments []string) int {
 	case line.has("run"):
 		fmt.Fprintln(os.Stderr, "gonode:", runPackageScript(line))
 		return 1
+	case line.has("explore") && !line.has("replay") && line.has("test"):
+		return runTestExplorer(line)
 	case line.has("explore") && !line.has("replay"):
 		return runExplorer(line)
 	}
@@ -91,6 +93,7 @@ func runProgram(line commandLine) (err error) {
 			return err
 		}
 	}
+	line.passReplayToTestFile()
 	loop, err := line.loopConfig()
 	if err != nil {
 		return err

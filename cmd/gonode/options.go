@@ -102,7 +102,7 @@ var optionGroups = []optionGroup{
 		{"warn-blocked", "", "TIME", "print the stack of what holds the loop for TIME, such as 100ms"},
 		{"why-alive", "", "", "on SIGUSR2 or an interrupt, list what keeps the process alive"},
 		{"virtual-time", "", "", "let the clock jump whenever only timers remain"},
-		{"explore", "", "[RUNS]", "rerun under the orders that Node could take (200); side effects repeat"},
+		{"explore", "", "[RUNS]", "rerun under the orders that Node could take (200); with --test, name flaky tests"},
 		{"replay", "", "TOKEN", "run in an order that --explore found"},
 		{"replay-log", "", "FILE", ""},
 	}},

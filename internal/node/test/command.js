@@ -22,10 +22,19 @@ for (const signal of ['SIGINT', 'SIGTERM']) {
   });
 }
 
+const found = findFiles();
+
+// replay-file holds the loop's options, which are for the process of the file that is replayed.
+const replayed = native.flag('replay-file').length > 0;
+if (replayed && found.length !== 1) {
+  console.error(`gonode: --replay is for one test file, not ${found.length}`);
+  process.exit(9);
+}
+
 const options = {
   cwd,
   env: process.env,
-  execArgv: [],
+  execArgv: native.flag('replay-file'),
   argv: [],
   signal: interrupted.signal,
   watch: native.flag('watch').length > 0,
@@ -33,7 +42,7 @@ const options = {
   coverage: native.coverage.fromFlags(),
 };
 
-files.runFiles(findFiles(), options, (type, data) => {
+files.runFiles(found, options, (type, data) => {
   if (type === 'test:summary') process.exitCode = data.success ? 0 : 1;
   outputs.emit(type, data);
 }).then(outputs.end);

@@ -17,6 +17,7 @@ function patternsOf(flag) {
 const wanted = patternsOf('test-name-pattern');
 const unwanted = patternsOf('test-skip-pattern');
 const onlyRequired = native.flag('test-only').length > 0;
+const replayed = native.flag('replay').length > 0;
 const defaultTimeout = Number(native.flag('test-timeout').at(-1)) || Infinity;
 
 function failure(message, failureType) {
@@ -46,7 +47,10 @@ function invoke(fn, context) {
   });
 }
 
+let lastId = 0;
+
 class Test {
+  id = ++lastId;
   children = [];
   hooks = { before: [], after: [], beforeEach: [], afterEach: [] };
   diagnostics = [];
@@ -190,6 +194,7 @@ class Test {
       this.finished = this.omitted = this.#excluded;
       if (this.omitted) return;
     }
+    if (replayed) native.reporter.reportProgress(this);
     const start = process.hrtime.bigint();
     if (this.outerSignal?.aborted) this.fail(errors.abortError(this.outerSignal.reason), true);
     if (!this.skip && !this.cancelled) await this.#runGuarded();
@@ -202,6 +207,7 @@ class Test {
     this.mock?.reset();
     this.duration = Number(process.hrtime.bigint() - start) / 1e6;
     if (this.failed && !this.todo) process.exitCode = 1;
+    if (replayed) native.reporter.reportProgress(this);
     if (this.depth === 0) native.reporter.report(this);
   }
 

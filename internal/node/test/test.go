@@ -48,6 +48,15 @@ func RunFiles(r *jsbind.Realm, patterns []string) {
 	scripts()["command"].Run(r, partsOf(r))
 }
 
+// FindFiles returns the files that RunFiles would run, relative to the working directory.
+func FindFiles(r *jsbind.Realm, patterns []string) (files []string) {
+	found := r.Invoke(partsOf(r).Get("files").(*jsbind.Object), "find", r.Strings(patterns), r.String(r.Host.Abs(".")))
+	for _, file := range jsbind.Items(found.(*jsbind.Object)) {
+		files = append(files, file.String())
+	}
+	return files
+}
+
 // parts is the object through which the scripts reach each other.
 type parts struct{ object *jsbind.Object }
 

@@ -43,6 +43,11 @@ func Deadlines(r *jsbind.Realm, from, until time.Duration) (deadlines []time.Dur
 	return slices.Compact(deadlines)
 }
 
+// Arming is for a clock's BeforeTimer. It returns the delay of the timer that is about to start.
+func Arming(r *jsbind.Realm) time.Duration {
+	return time.Duration(schedulerOf(r).arming) * time.Millisecond
+}
+
 // DueAt returns the saved context of a timer that falls due at a loop time, or nil.
 func DueAt(r *jsbind.Realm, due time.Duration) *jsbind.Context {
 	for _, list := range schedulerOf(r).byExpiry.Items() {

@@ -45,6 +45,7 @@ func New(r *jsbind.Realm, f func()) *Timer {
 // Start arms or re-arms the timer.
 func (t *Timer) Start(milliseconds int64) {
 	if clock := t.scheduler.realm.Clock(); clock != nil {
+		t.scheduler.arming = milliseconds
 		clock.BeforeTimer()
 	}
 	t.startAt(t.scheduler.now(), max(milliseconds, 1))
@@ -112,6 +113,8 @@ type scheduler struct {
 	wakeAt     int64 // when handle fires, if it is active
 	running    bool
 	firing     *Timer
+	// arming is the delay of the timer that a virtual clock was last told of.
+	arming int64
 }
 
 func schedulerOf(r *jsbind.Realm) *scheduler {

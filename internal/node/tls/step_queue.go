@@ -15,6 +15,12 @@ type queuedStep struct {
 }
 
 func (q *stepQueue) submit(loop *uv.Loop, work, report func()) {
+	// The explorer would vary the turn of a step on the pool, which Node cannot.
+	if loop.Sequenced() && len(q.steps) == 0 {
+		work()
+		report()
+		return
+	}
 	step := &queuedStep{report: report}
 	q.steps = append(q.steps, step)
 	loop.QueueWork(work, func(error) {

@@ -12,21 +12,29 @@ import (
 // firstToken names the run that takes the first alternative of every choice.
 const firstToken = "0"
 
+// socketsPrefix marks a token whose run also steers sockets. That makes for more choices,
+// so the same numbers mean another order. Tokens without it are stored: they must not change.
+const socketsPrefix = "s"
+
+// SteersSockets reports whether a token's run takes charge of the runtime's own connections.
+func SteersSockets(token string) bool { return strings.HasPrefix(token, socketsPrefix) }
+
 // A departure is a choice that does not take its first alternative. Choices count from 1.
 type departure struct{ choice, alternative int }
 
 func parseToken(token string) ([]departure, error) {
-	if token == firstToken {
+	numbers := strings.TrimPrefix(token, socketsPrefix)
+	if numbers == firstToken {
 		return nil, nil
 	}
 	var departures []departure
 	previous := 0
-	for part := range strings.SplitSeq(token, "-") {
+	for part := range strings.SplitSeq(numbers, "-") {
 		first, second, _ := strings.Cut(part, ".")
 		choice, _ := strconv.Atoi(first) // What is no number gives 0, which is refused.
 		alternative, _ := strconv.Atoi(second)
 		if choice <= previous || alternative < 1 {
-			return nil, fmt.Errorf("%q is not a replay token: those look like 0, 1.1 or 2.1-5.2", token)
+			return nil, fmt.Errorf("%q is not a replay token: those look like 0, 1.1 or s2.1-5.2", token)
 		}
 		departures, previous = append(departures, departure{choice, alternative}), choice
 	}
@@ -36,8 +44,8 @@ func parseToken(token string) ([]departure, error) {
 // extend returns the token that makes one more departure, after all of its own.
 func extend(token string, d departure) string {
 	added := fmt.Sprintf("%d.%d", d.choice, d.alternative)
-	if token == firstToken {
-		return added
+	if token == socketsPrefix+firstToken {
+		return socketsPrefix + added
 	}
 	return token + "-" + added
 }
@@ -47,12 +55,19 @@ const maxChoices = 10_000
 
 // A Log is what a run met after the last departure of its token.
 type Log struct {
-	// Departure describes that departure.
+	// Departure describes that departure, and Earlier those before it.
 	Departure string
+	Earlier   []string
 	// Passed is the number of choices up to and including it, and Later holds the
 	// number of alternatives of each choice after it.
 	Passed int
 	Later  []int
+	// Places has, for each of Later, the line of the program that the choice is about.
+	Places []string
+	// Sockets is set if the run listened for connections, and they were steered.
+	Sockets bool
+	// Stuck is set if it was ended because it waited only for those, with nothing on its way.
+	Stuck bool
 	// Truncated is set if there were too many choices to list, and Uncontrolled if the
 	// run waited for something that is not offered as a choice.
 	Truncated, Uncontrolled bool
@@ -75,7 +90,7 @@ func NewSchedule(token string) (*Schedule, error) {
 }
 
 // Choose returns which of count alternatives to take.
-func (s *Schedule) Choose(count int, describe func(alternative int) string) int {
+func (s *Schedule) Choose(place string, count int, describe func(alternative int) string) int {
 	s.made++
 	switch {
 	case len(s.remaining) > 0:
@@ -84,10 +99,14 @@ func (s *Schedule) Choose(count int, describe func(alternative int) string) int 
 			return 0
 		}
 		s.remaining = s.remaining[1:]
+		if s.log.Passed > 0 {
+			s.log.Earlier = append(s.log.Earlier, s.log.Departure)
+		}
 		s.log.Passed, s.log.Departure = s.made, describe(next.alternative)
 		return next.alternative
 	case len(s.log.Later) < maxChoices:
 		s.log.Later = append(s.log.Later, count)
+		s.log.Places = append(s.log.Places, place)
 	default:
 		s.log.Truncated = true
 	}
@@ -96,6 +115,15 @@ func (s *Schedule) Choose(count int, describe func(alternative int) string) int 
 
 // Uncontrolled notes that the run depends on timing that it is not asked about.
 func (s *Schedule) Uncontrolled() { s.log.Uncontrolled = true }
+
+// SteersSockets reports whether the run's own connections are to be steered.
+func (s *Schedule) SteersSockets() bool { return SteersSockets(s.token) }
+
+// MetSockets notes that they are.
+func (s *Schedule) MetSockets() { s.log.Sockets = true }
+
+// Stuck notes that the run would wait for them for ever.
+func (s *Schedule) Stuck() { s.log.Stuck = true }
 
 // Log returns the record of a run that is over.
 func (s *Schedule) Log() Log {

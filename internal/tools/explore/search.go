@@ -1,8 +1,8 @@
 package explore
 
 import (
-	"math/rand/v2"
 	"slices"
+	"strings"
 )
 
 // DefaultRuns is how many orders a search tries unless it is told otherwise.
@@ -13,6 +13,10 @@ type Run struct {
 	Output string
 	Code   int
 	Log    Log
+	// Tests is for a test file.
+	Tests []TestResult
+	// Endless is set if the run had to be killed. More would take as long, so the search ends.
+	Endless bool
 }
 
 // An Outcome is one distinct result of a program.
@@ -32,75 +36,77 @@ type Outcome struct {
 type Report struct {
 	Outcomes []Outcome
 	Runs     int
-	// Complete is set if every order of timers and pool work was run.
+	// Complete is set if every order was run.
 	Complete bool
-	// Uncontrolled is set if the program also waited for sockets, child processes or
-	// other threads, whose timing was left to chance.
+	// Uncontrolled is set if the program also waited for outside connections, child
+	// processes or other threads, whose timing was left to chance.
 	Uncontrolled bool
 	// Unstable is set if the same order gave two outputs, so tokens may not replay.
 	Unstable bool
 }
 
-// Search runs a program under at most limit orders, those with the fewest departures
-// first. Where it cannot afford all those with some number, it takes a fixed sample.
-func Search(limit int, run func(token string) (Run, error)) (Report, error) {
+// A Runner runs a program under one token.
+type Runner func(token string) (Run, error)
+
+// startToken is where every search begins.
+const startToken = socketsPrefix + firstToken
+
+// Search runs a program under at most limit orders, and reports its distinct outcomes.
+func Search(limit int, run Runner) (Report, error) {
+	var outcomes []Outcome
+	report, err := walk(limit, run, func(token string, result Run) {
+		if i := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.matches(result) }); i >= 0 {
+			outcomes[i].Runs++
+			return
+		}
+		if !result.Log.Sockets {
+			token = strings.TrimPrefix(token, socketsPrefix) // Both mean the same, then.
+		}
+		outcomes = append(outcomes, Outcome{Output: result.Output, Code: result.Code, Token: token, Difference: result.Log.Departure, Runs: 1})
+	})
+	report.Outcomes = outcomes
+	if err != nil || len(outcomes) < 2 {
+		return report, err
+	}
+	again, err := run(startToken)
+	report.Unstable = report.Unstable || !outcomes[0].matches(again)
+	return report, err
+}
+
+func (o Outcome) matches(run Run) bool { return o.Output == run.Output && o.Code == run.Code }
+
+// walk visits at most limit orders, those with the fewest departures first. Where it cannot
+// afford all those with some number, it takes a fixed sample. Its Report has no Outcomes.
+func walk(limit int, run Runner, visit func(token string, result Run)) (Report, error) {
 	report := Report{Complete: true}
-	random := rand.New(rand.NewPCG(1, 1))
-	for tokens := []string{firstToken}; len(tokens) > 0; {
-		next := sample{size: limit - report.Runs - len(tokens), random: random}
+	for tokens := []string{startToken}; len(tokens) > 0; {
+		next := newSample(limit - report.Runs - len(tokens))
 		for _, token := range tokens {
 			result, err := run(token)
 			if err != nil {
 				return report, err
 			}
-			report.add(token, result)
-			for i, count := range result.Log.Later {
+			log := result.Log
+			report.Runs++
+			if log.Diverged {
+				report.Complete, report.Unstable = false, true
+				continue
+			}
+			report.Complete = report.Complete && !log.Truncated
+			report.Uncontrolled = report.Uncontrolled || log.Uncontrolled
+			visit(token, result)
+			if result.Endless {
+				report.Complete = false
+				return report, nil
+			}
+			for i, count := range log.Later {
 				for alternative := 1; alternative < count; alternative++ {
-					next.offer(extend(token, departure{result.Log.Passed + i + 1, alternative}))
+					next.offer(kind{log.Places[i], count - alternative}, extend(token, departure{log.Passed + i + 1, alternative}))
 				}
 			}
 		}
-		report.Complete = report.Complete && next.offered == len(next.kept)
-		tokens = next.kept
-	}
-
-	if len(report.Outcomes) > 1 {
-		again, err := run(firstToken)
-		report.Unstable = report.Unstable || !report.Outcomes[0].matches(again)
-		return report, err
+		tokens = next.take()
+		report.Complete = report.Complete && next.offered == len(tokens)
 	}
 	return report, nil
-}
-
-func (o Outcome) matches(run Run) bool { return o.Output == run.Output && o.Code == run.Code }
-
-func (r *Report) add(token string, run Run) {
-	r.Runs++
-	r.Complete = r.Complete && !run.Log.Truncated
-	if run.Log.Diverged {
-		r.Complete, r.Unstable = false, true
-		return
-	}
-	r.Uncontrolled = r.Uncontrolled || run.Log.Uncontrolled
-	if i := slices.IndexFunc(r.Outcomes, func(o Outcome) bool { return o.matches(run) }); i >= 0 {
-		r.Outcomes[i].Runs++
-		return
-	}
-	r.Outcomes = append(r.Outcomes, Outcome{Output: run.Output, Code: run.Code, Token: token, Difference: run.Log.Departure, Runs: 1})
-}
-
-// A sample keeps up to size of the tokens offered to it, each as likely as any other.
-type sample struct {
-	size, offered int
-	kept          []string
-	random        *rand.Rand
-}
-
-func (s *sample) offer(token string) {
-	s.offered++
-	if len(s.kept) < s.size {
-		s.kept = append(s.kept, token)
-	} else if i := s.random.IntN(s.offered); i < s.size {
-		s.kept[i] = token
-	}
 }

@@ -12,10 +12,18 @@ import (
 // A Chooser makes the decisions that timing would.
 type Chooser interface {
 	// Choose picks one of count alternatives. The first is that of a fast machine.
-	Choose(count int, describe func(alternative int) string) int
-	// Uncontrolled is told that the loop waits for something, such as a socket, whose
-	// timing is not offered as a choice.
+	// place is the line of the program that the choice is about, or "".
+	Choose(place string, count int, describe func(alternative int) string) int
+	// Uncontrolled is told that the loop waits for something, such as a child process,
+	// whose timing is not offered as a choice.
 	Uncontrolled()
+
+	// SteersSockets says whether the clock is to take charge of the loop's connections to
+	// itself. If so, MetSockets is told when it does, and Stuck if they keep the loop
+	// waiting for ever.
+	SteersSockets() bool
+	MetSockets()
+	Stuck()
 }
 
 // On a machine that may pause for any length of time, any timer could beat anything.
@@ -23,8 +31,10 @@ type Chooser interface {
 const (
 	// maxStall is how long the loop may be held up on its way to the timers phase.
 	maxStall = 4 * time.Millisecond
-	// maxLatency is how long pool work may take.
+	// maxLatency is how long pool work, or an exchange between two sockets, may take.
 	maxLatency = 25 * time.Millisecond
+	// longTimeout is the delay beyond which, among sockets, a millisecond makes no difference.
+	longTimeout = 500 * time.Millisecond
 	// poolSize is the number of Node's threads, which start work in order.
 	poolSize = 4
 )
@@ -38,11 +48,15 @@ func (c *Clock) when() string {
 
 // chooseDueTimers decides how many of the timers that are nearly due already are.
 func (c *Clock) chooseDueTimers() {
-	deadlines := timers.Deadlines(c.realm, c.now, c.now+maxStall)
+	stall := maxStall
+	if c.sockets.busy() {
+		stall = maxLatency
+	}
+	deadlines := timers.Deadlines(c.realm, c.now, c.now+stall)
 	if len(deadlines) == 0 {
 		return
 	}
-	chosen := c.chooser.Choose(1+len(deadlines), func(alternative int) string {
+	chosen := c.chooser.Choose(originOf(timers.DueAt(c.realm, deadlines[0])), 1+len(deadlines), func(alternative int) string {
 		due := deadlines[max(alternative-1, 0)]
 		timer := named("the timer", timers.DueAt(c.realm, due))
 		if alternative == 0 {
@@ -62,8 +76,8 @@ func (c *Clock) BeforeTimer() {
 	if c.chooser == nil {
 		return
 	}
-	if c.armedIn == c.now.Truncate(time.Millisecond) && !c.crossed {
-		c.crossed = c.chooser.Choose(2, func(alternative int) string {
+	if c.armedIn == c.now.Truncate(time.Millisecond) && !c.crossed && c.crossingMatters() {
+		c.crossed = c.chooser.Choose("", 2, func(alternative int) string {
 			timer := named("the timer", c.realm.Capture("timer"))
 			moment := [...]string{"in the same millisecond as", "a millisecond after"}[alternative]
 			return fmt.Sprintf("%s, %s is armed %s the one before it", c.when(), timer, moment)
@@ -75,10 +89,22 @@ func (c *Clock) BeforeTimer() {
 	c.armedIn = c.now.Truncate(time.Millisecond)
 }
 
+// crossingMatters leaves out the long timeouts that each request and connection arms. Every one
+// of those would double the orders.
+func (c *Clock) crossingMatters() bool {
+	if !c.sockets.steered() {
+		return true
+	}
+	return timers.Arming(c.realm) <= longTimeout && len(timers.Deadlines(c.realm, c.now, c.now+longTimeout)) > 0
+}
+
 // chooseWork decides which held work completes next in this poll, if any does.
 func (c *Clock) chooseWork(afterOther bool, timeout time.Duration) (index int, chosen bool) {
 	if c.chooser == nil {
 		return 0, true
+	}
+	if c.sockets.steered() {
+		return c.chooseWorkAmongSockets(afterOther, timeout)
 	}
 	running := min(len(c.held), poolSize)
 	alternatives := running
@@ -89,11 +115,11 @@ func (c *Clock) chooseWork(afterOther bool, timeout time.Duration) (index int, c
 	if alternatives == 1 {
 		return 0, true
 	}
-	index = c.chooser.Choose(alternatives, func(alternative int) string {
+	index = c.chooser.Choose(c.held[0].origin, alternatives, func(alternative int) string {
 		if alternative == running {
-			return fmt.Sprintf("%s, %s has not completed yet", c.when(), c.held[0].name)
+			return fmt.Sprintf("%s, %s has not completed yet", c.when(), c.held[0].name())
 		}
-		return fmt.Sprintf("%s, %s completes next", c.when(), c.held[alternative].name)
+		return fmt.Sprintf("%s, %s completes next", c.when(), c.held[alternative].name())
 	})
 	return index, index < running
 }
@@ -101,21 +127,45 @@ func (c *Clock) chooseWork(afterOther bool, timeout time.Duration) (index int, c
 // heldWork is work that the pool has not been given yet.
 type heldWork struct {
 	*uv.Work
-	name string
+	origin string
+	// queuedIn is the number of polls that came before it.
+	queuedIn uint64
+	// lateUntil and lateSince are a time and a turn, for work that was chosen to be late.
+	lateUntil time.Duration
+	lateSince uint64
+}
+
+func (w heldWork) name() string {
+	if w.Slow() {
+		return from("the look-up", w.origin)
+	}
+	return from("the I/O", w.origin)
 }
 
 func (c *Clock) hold(work *uv.Work) {
-	held := heldWork{Work: work}
+	held := heldWork{Work: work, queuedIn: c.polls}
 	if c.chooser != nil {
-		held.name = named("the I/O", c.realm.Context())
+		held.origin = originOf(c.realm.Context())
+	}
+	if c.sockets.steered() {
+		c.sockets.NoteWork()
 	}
 	c.held = append(c.held, held)
 }
 
-// named adds to a noun the line that scheduled some work, if an observer knows it.
-func named(noun string, saved *jsbind.Context) string {
-	if origin, known := saved.Cause().(interface{ Origin() string }); known && origin.Origin() != "" {
-		return noun + " from " + origin.Origin()
+// originOf returns the line that scheduled some work, if an observer knows it.
+func originOf(saved *jsbind.Context) string {
+	if cause, known := saved.Cause().(interface{ Origin() string }); known {
+		return cause.Origin()
 	}
-	return noun
+	return ""
+}
+
+func named(noun string, saved *jsbind.Context) string { return from(noun, originOf(saved)) }
+
+func from(noun, origin string) string {
+	if origin == "" {
+		return noun
+	}
+	return noun + " from " + origin
 }

@@ -2,7 +2,7 @@
 // two things that timing decides in a Node program: when a timer is due, and the
 // order and turn in which pool work completes. By default it decides the same way
 // on every run. Given a Chooser, it offers each decision that Node could make
-// either way.
+// either way, and can take charge of the connections whose two ends are in the loop.
 package virtualtime
 
 import (
@@ -34,11 +34,14 @@ type Clock struct {
 	skipped atomic.Int64
 
 	// held is the work that has not started, oldest first.
-	held []heldWork
+	held  []heldWork
+	polls uint64
 	// flowingSince is the real time that the clock last caught up with, or zero.
 	flowingSince time.Time
 
 	chooser Chooser
+	// sockets is nil unless the chooser steers them.
+	sockets *sockets
 	// armedIn is the millisecond in which a timer was last armed in this turn, or -1.
 	armedIn time.Duration
 	crossed bool
@@ -72,6 +75,9 @@ func (c *Clock) Drive(options *uv.Options) {
 func (c *Clock) Attach(r *jsbind.Realm) {
 	c.realm = r
 	r.SetClock(c)
+	if c.chooser != nil && c.chooser.SteersSockets() {
+		c.sockets = newSockets(r)
+	}
 }
 
 // Now implements phases.Clock. The loop's own readings take no time.

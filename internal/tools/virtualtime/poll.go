@@ -20,15 +20,26 @@ const (
 func (c *Clock) Wait(timeout time.Duration) {
 	loop := c.realm.Loop
 	c.armedIn, c.crossed = -1, false
-	if loop.HasPosts() {
+	survey := c.surveySockets()
+	if loop.HasPosts() || survey.Ready > 0 {
 		timeout = 0
 	}
-	if c.completeWork(timeout) {
+	first, completed := c.completeWork(timeout)
+	if completed {
 		timeout = 0
 	}
+	if c.sockets.steered() {
+		c.placeWork(first, completed)
+	}
+	c.polls++
 
 	timers, others := loop.Retainers()
-	waitsForOthers := others > c.Standing+len(c.held)
+	waitsForOthers := others > c.Standing+len(c.held)+survey.Retainers
+	onlySockets := survey.Retainers > 0 && others == survey.Retainers && timers == 0
+	if c.sockets.steered() && c.sockets.stuck(onlySockets, completed, timeout) {
+		c.endStuckRun()
+		return
+	}
 	switch {
 	case timeout == 0:
 		c.now += step
@@ -36,7 +47,7 @@ func (c *Clock) Wait(timeout time.Duration) {
 		c.flowingSince = time.Time{}
 		c.poller.Wait(phases.Forever)
 		return
-	case timeout == phases.Forever || waitsForOthers || timers+len(c.held) == 0:
+	case timeout == phases.Forever || waitsForOthers || timers+len(c.held)+survey.Retainers == 0:
 		c.flow(timeout)
 		return
 	default:
@@ -71,11 +82,17 @@ func (c *Clock) flow(timeout time.Duration) {
 }
 
 // Dispatch implements phases.Poller.
-func (c *Clock) Dispatch() { c.poller.Dispatch() }
+func (c *Clock) Dispatch() {
+	if c.sockets.steered() {
+		c.sockets.Dispatch(c.sockets.workPlace)
+		return
+	}
+	c.poller.Dispatch()
+}
 
 // completeWork does the pool work that this poll will deliver, one piece at a time,
-// and reports whether there was any.
-func (c *Clock) completeWork(timeout time.Duration) (completed bool) {
+// and returns the first, if there was any.
+func (c *Clock) completeWork(timeout time.Duration) (first heldWork, completed bool) {
 	for len(c.held) > 0 {
 		next, chosen := c.chooseWork(completed, timeout)
 		if !chosen {
@@ -91,7 +108,9 @@ func (c *Clock) completeWork(timeout time.Duration) (completed bool) {
 		case <-work.Start():
 		case <-time.After(patience):
 		}
-		completed = true
+		if !completed {
+			first, completed = work, true
+		}
 	}
-	return completed
+	return first, completed
 }

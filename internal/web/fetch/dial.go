@@ -101,5 +101,7 @@ func (c *connection) adopt(socket *net.Socket, url *weburl.URL) {
 	on("error", func(args []jsbind.Value) { c.lost(args[0]) })
 	on("end", func([]jsbind.Value) { c.ended() })
 	on("close", func([]jsbind.Value) { c.ended() })
+	// Each arming of a timer is a choice that stored replay tokens count, so this one must stay.
+	on("connect", func([]jsbind.Value) { socket.SetTimeout(answerTimeout) })
 	on("timeout", func([]jsbind.Value) { c.timedOut() })
 }
