@@ -1,7 +1,7 @@
 // The ways to make a stream out of something else.
 const Stream = require('stream');
 const { Readable, Writable, Duplex, PassThrough, finished, isReadable, isWritable } = Stream;
-const { destroy, fail, isNodeStream, canRead, canWrite } = native;
+const { destroy, fail, newFeeder, isNodeStream, canRead, canWrite } = native;
 
 const isWebReadable = (value) => typeof value?.getReader === 'function' && !isNodeStream(value);
 const isWebWritable = (value) => typeof value?.getWriter === 'function' && !isNodeStream(value);
@@ -14,39 +14,6 @@ function fromIterable(Class, iterable, options) {
   const isAsync = Boolean(iterable[Symbol.asyncIterator]);
   const iterator = whole ? [iterable].values() : iterable[isAsync ? Symbol.asyncIterator : Symbol.iterator]();
   const stream = new Class({ objectMode: true, highWaterMark: whole ? undefined : 1, ...options });
-  let pulling = false;
-
-  // Reports whether the stream wants more.
-  function deliver(done, value) {
-    if (!done && value === null) throw errors.typeError('ERR_STREAM_NULL_VALUES', 'May not write null values to stream');
-    const more = stream.push(done ? null : value);
-    pulling = more || done;
-    return more && !done;
-  }
-
-  // Items that are ready need no async function, which costs as much as all the rest.
-  function pull() {
-    try {
-      for (;;) {
-        const step = iterator.next();
-        if (isAsync || isThenable(step.value)) return pullSlowly(step);
-        if (!deliver(step.done, step.value)) return undefined;
-      }
-    } catch (error) {
-      return stream.destroy(error);
-    }
-  }
-
-  async function pullSlowly(first) {
-    try {
-      for (let next = first; ; next = iterator.next()) {
-        const { done, value } = isAsync ? await next : next;
-        if (!deliver(done, !done && isThenable(value) ? await value : value)) return;
-      }
-    } catch (error) {
-      stream.destroy(error);
-    }
-  }
 
   async function close(error) {
     if (error && typeof iterator.throw === 'function') {
@@ -57,11 +24,7 @@ function fromIterable(Class, iterable, options) {
     if (typeof iterator.return === 'function') await (await iterator.return()).value;
   }
 
-  stream._read = () => {
-    if (pulling) return;
-    pulling = true;
-    pull();
-  };
+  stream._read = newFeeder(stream, iterator, isAsync);
   stream._destroy = (error, done) => {
     close(error).then(() => process.nextTick(done, error), (thrown) => process.nextTick(done, thrown || error));
   };

@@ -146,7 +146,7 @@ func (it *iterator) pull() {
 	switch {
 	case thrown != nil:
 		it.fail(thrown)
-	case jsbind.IsThenable(chunk):
+	case isThenable(r, chunk):
 		r.Await(chunk, func(value jsbind.Value) { it.answer(value, false) }, it.fail)
 	case !goja.IsNull(chunk):
 		it.ready = chunk

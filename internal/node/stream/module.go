@@ -138,6 +138,7 @@ func (m *module) scriptHelpers() jsbind.Value {
 		}
 		return jsbind.Undefined
 	})
+	r.Method(helpers, "newFeeder", 3, m.newFeeder)
 	for name, query := range map[string]func(status) bool{
 		"isNodeStream": status.isStream, "canRead": status.canRead, "canWrite": status.canWrite,
 	} {
