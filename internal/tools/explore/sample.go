@@ -6,9 +6,9 @@ import (
 )
 
 // A kind groups the departures that are much alike: the same alternative, counting from the
-// last, of choices about the same line.
+// last, of choices in the same situation.
 type kind struct {
-	place       string
+	situation   string
 	alternative int
 }
 

@@ -62,8 +62,8 @@ type Log struct {
 	// number of alternatives of each choice after it.
 	Passed int
 	Later  []int
-	// Places has, for each of Later, the line of the program that the choice is about.
-	Places []string
+	// Situations has a text for each of Later, which is the same for choices that are much alike.
+	Situations []string
 	// Sockets is set if the run listened for connections, and they were steered.
 	Sockets bool
 	// Stuck is set if it was ended because it waited only for those, with nothing on its way.
@@ -90,7 +90,7 @@ func NewSchedule(token string) (*Schedule, error) {
 }
 
 // Choose returns which of count alternatives to take.
-func (s *Schedule) Choose(place string, count int, describe func(alternative int) string) int {
+func (s *Schedule) Choose(situation string, count int, describe func(alternative int) string) int {
 	s.made++
 	switch {
 	case len(s.remaining) > 0:
@@ -106,7 +106,7 @@ func (s *Schedule) Choose(place string, count int, describe func(alternative int
 		return next.alternative
 	case len(s.log.Later) < maxChoices:
 		s.log.Later = append(s.log.Later, count)
-		s.log.Places = append(s.log.Places, place)
+		s.log.Situations = append(s.log.Situations, situation)
 	default:
 		s.log.Truncated = true
 	}

@@ -101,7 +101,7 @@ func walk(limit int, run Runner, visit func(token string, result Run)) (Report, 
 			}
 			for i, count := range log.Later {
 				for alternative := 1; alternative < count; alternative++ {
-					next.offer(kind{log.Places[i], count - alternative}, extend(token, departure{log.Passed + i + 1, alternative}))
+					next.offer(kind{log.Situations[i], count - alternative}, extend(token, departure{log.Passed + i + 1, alternative}))
 				}
 			}
 		}

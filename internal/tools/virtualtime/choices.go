@@ -12,8 +12,8 @@ import (
 // A Chooser makes the decisions that timing would.
 type Chooser interface {
 	// Choose picks one of count alternatives. The first is that of a fast machine.
-	// place is the line of the program that the choice is about, or "".
-	Choose(place string, count int, describe func(alternative int) string) int
+	// Choices with the same situation are much alike.
+	Choose(situation string, count int, describe func(alternative int) string) int
 	// Uncontrolled is told that the loop waits for something, such as a child process,
 	// whose timing is not offered as a choice.
 	Uncontrolled()
@@ -46,6 +46,18 @@ func (c *Clock) when() string {
 	return "before the first turn"
 }
 
+// situation adds to the subject of a choice whether nothing, one thing or several of each sort
+// are under way. In a long run of requests, that sets apart the few which overlap.
+func (c *Clock) situation(subject string) string {
+	const several = 2
+	ready := 0
+	if c.sockets.steered() {
+		ready = c.sockets.survey.Ready
+	}
+	soon := len(timers.Deadlines(c.realm, c.now, c.now+maxLatency))
+	return fmt.Sprintf("%s; timers %d, work %d, sockets %d", subject, min(soon, several), min(len(c.held), several), min(ready, several))
+}
+
 // chooseDueTimers decides how many of the timers that are nearly due already are.
 func (c *Clock) chooseDueTimers() {
 	stall := maxStall
@@ -56,7 +68,9 @@ func (c *Clock) chooseDueTimers() {
 	if len(deadlines) == 0 {
 		return
 	}
-	chosen := c.chooser.Choose(originOf(timers.DueAt(c.realm, deadlines[0])), 1+len(deadlines), func(alternative int) string {
+	wait := (deadlines[0] - c.now).Round(time.Millisecond)
+	subject := fmt.Sprint(originOf(timers.DueAt(c.realm, deadlines[0])), " in ", wait)
+	chosen := c.chooser.Choose(c.situation(subject), 1+len(deadlines), func(alternative int) string {
 		due := deadlines[max(alternative-1, 0)]
 		timer := named("the timer", timers.DueAt(c.realm, due))
 		if alternative == 0 {
@@ -115,7 +129,7 @@ func (c *Clock) chooseWork(afterOther bool, timeout time.Duration) (index int, c
 	if alternatives == 1 {
 		return 0, true
 	}
-	index = c.chooser.Choose(c.held[0].origin, alternatives, func(alternative int) string {
+	index = c.chooser.Choose(c.situation(c.held[0].origin), alternatives, func(alternative int) string {
 		if alternative == running {
 			return fmt.Sprintf("%s, %s has not completed yet", c.when(), c.held[0].name())
 		}

@@ -41,6 +41,8 @@ func (c *Clock) Wait(timeout time.Duration) {
 		return
 	}
 	switch {
+	case c.sockets.busy():
+		c.now += socketStep
 	case timeout == 0:
 		c.now += step
 	case c.Paused != nil && c.Paused():

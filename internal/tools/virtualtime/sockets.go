@@ -15,6 +15,9 @@ import (
 const (
 	// slowPoolSize is how many of Node's threads may look up names at once.
 	slowPoolSize = 2
+	// socketStep is the time of a turn that serves a socket, about that of a fast machine. A
+	// program that keeps making requests until some time would otherwise make millions.
+	socketStep = 20 * time.Microsecond
 	// maxLateTurns ends the wait of late work in a loop that never sleeps.
 	maxLateTurns = 1000
 	// maxIdleSleeps is how often unreferenced timers may wake a loop that only its own silent
@@ -111,7 +114,7 @@ func (c *Clock) chooseWorkAmongSockets(afterOther bool, timeout time.Duration) (
 	default:
 		return due[0], true
 	}
-	choice := c.chooser.Choose(oldest.origin, alternatives, func(alternative int) string {
+	choice := c.chooser.Choose(c.situation(oldest.origin), alternatives, func(alternative int) string {
 		switch alternative {
 		case late:
 			return fmt.Sprintf("%s, %s is slow", c.when(), oldest.name())
@@ -147,7 +150,7 @@ func (c *Clock) placeWork(first heldWork, completed bool) {
 		if earliest == survey.Ready {
 			return
 		}
-		s.workPlace -= c.chooser.Choose(first.origin, 1+survey.Ready-earliest, func(overtaken int) string {
+		s.workPlace -= c.chooser.Choose(c.situation(first.origin), 1+survey.Ready-earliest, func(overtaken int) string {
 			if survey.Ready == 1 {
 				return fmt.Sprintf("%s, %s completes before a socket is ready", c.when(), first.name())
 			}
