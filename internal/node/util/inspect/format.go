@@ -78,6 +78,7 @@ func (p *printer) convert(verb byte, v goja.Value) string {
 	switch {
 	case isSymbol:
 		return "NaN"
+	case verb == 'd' && goja.IsNumber(v):
 	case verb == 'f':
 		v = p.read.Call("parseFloat", jsbind.Undefined, v)
 	case goja.IsBigInt(v):

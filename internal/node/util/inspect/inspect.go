@@ -177,6 +177,7 @@ func (p *printer) object(o *goja.Object, depth int) string {
 	if shape.contents != nil {
 		entries = shape.contents(depth)
 	}
+	entries = slices.Grow(entries, len(shape.keys)+len(inherited))
 	for _, key := range shape.keys {
 		entries = append(entries, p.property(o, o, key, depth, shape.list))
 	}

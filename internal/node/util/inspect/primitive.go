@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dop251/goja"
+	"github.com/segmentio/asm/ascii"
 )
 
 // minSplitLength is the length up to which a string always stays on one line.
@@ -90,6 +91,9 @@ func plural(count int, noun string) string {
 // Quote writes s as a literal, with the kind of quote that needs no escaping.
 func Quote(s goja.String) string {
 	quote, text := "'", s.String()
+	if !strings.ContainsFunc(text, mayNeedEscape) {
+		return quote + text + quote
+	}
 	if strings.Contains(text, "'") {
 		if !strings.Contains(text, `"`) {
 			quote = `"`
@@ -99,6 +103,8 @@ func Quote(s goja.String) string {
 	}
 	return quote + escape(s, quote == "'") + quote
 }
+
+func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '\\' || r == '\'' }
 
 func escape(s goja.String, singleQuotes bool) string {
 	length := s.Length()
@@ -129,6 +135,9 @@ func escape(s goja.String, singleQuotes bool) string {
 
 // length returns the length that text would have in JavaScript.
 func length(text string) int {
+	if ascii.ValidString(text) {
+		return len(text)
+	}
 	units := 0
 	for _, r := range text {
 		units += utf16.RuneLen(r)
