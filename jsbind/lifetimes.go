@@ -14,8 +14,21 @@ type Lifetimes interface {
 	// Switch is told that whatever was running has ended, and that a callback of the
 	// resource starts, unless that is nil.
 	Switch(resource Resource)
-	// Run runs a callback of the resource inside the current one.
-	Run(resource Resource, callback func())
+	// Push is told that a callback of the resource starts inside the current one, and Pop, with
+	// what Push returned, that it has ended.
+	Push(resource Resource) (depth int)
+	Pop(depth int)
+}
+
+// RunResource runs a callback of a resource inside the current one. It is no method of
+// the interface, through which every callback given to [Realm.Enter] would escape to the heap.
+func (r *Realm) RunResource(lifetimes Lifetimes, resource Resource, callback func()) {
+	depth := lifetimes.Push(resource)
+	thrown := r.Try(callback)
+	lifetimes.Pop(depth)
+	if thrown != nil {
+		panic(thrown)
+	}
 }
 
 // FollowLifetimes installs the realm's one Lifetimes.
@@ -38,7 +51,7 @@ func (r *Realm) endStep() {
 
 func (r *Realm) enterNested(context *Context, callback func()) {
 	if resource := context.Resource(); resource != nil {
-		r.WithContext(context, func() { r.lifetimes.Run(resource, callback) })
+		r.WithContext(context, func() { r.RunResource(r.lifetimes, resource, callback) })
 	} else {
 		r.WithContext(context, callback)
 	}
@@ -49,5 +62,5 @@ func (r *Realm) followed(f func()) func() {
 	if resource == nil {
 		return f
 	}
-	return func() { r.lifetimes.Run(resource, f) }
+	return func() { r.RunResource(r.lifetimes, resource, f) }
 }

@@ -177,6 +177,9 @@ func IsUint8Array(v Value) bool {
 // Bytes returns the memory behind a Buffer, typed array or DataView without
 // copying it, and whether v is one of those. A detached view is empty.
 func (r *Realm) Bytes(v Value) (data []byte, ok bool) {
+	if data, ok := gojaabi.Uint8s(v); ok && data != nil {
+		return data, true
+	}
 	object, ok := v.(*Object)
 	if !ok {
 		return nil, false

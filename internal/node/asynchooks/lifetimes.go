@@ -51,16 +51,15 @@ func (m *module) Switch(work jsbind.Resource) {
 	}
 }
 
-// Run implements [jsbind.Lifetimes].
-func (m *module) Run(work jsbind.Resource, callback func()) {
-	depth := len(m.stack)
+// Push implements [jsbind.Lifetimes].
+func (m *module) Push(work jsbind.Resource) (depth int) {
+	depth = len(m.stack)
 	m.push(work.(*resource))
-	thrown := m.realm.Try(callback)
-	m.unwind(depth)
-	if thrown != nil {
-		panic(thrown)
-	}
+	return depth
 }
+
+// Pop implements [jsbind.Lifetimes].
+func (m *module) Pop(depth int) { m.unwind(depth) }
 
 func (m *module) current() *resource {
 	if len(m.stack) == 0 {

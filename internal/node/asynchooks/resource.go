@@ -37,7 +37,9 @@ func (m *module) snapshot() *resource {
 }
 
 func (m *module) runIn(scope *resource, fn jsbind.Func, this jsbind.Value, args []jsbind.Value) (result jsbind.Value) {
-	m.realm.WithContext(scope.context, func() { m.Run(scope, func() { result = fn.Call(this, args...) }) })
+	m.realm.WithContext(scope.context, func() {
+		m.realm.RunResource(m, scope, func() { result = fn.Call(this, args...) })
+	})
 	return result
 }
 
