@@ -6,19 +6,12 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"strconv"
-	"time"
 )
 
 const (
 	// leastGarbage may always pile up between collections. With Go's own floor of 4 MB,
-	// a busy server collects hundreds of times a second.
-	leastGarbage = 24 << 20
-
-	// While collections come less than busyInterval apart, so may busyRatio times the
-	// live heap, up to mostGarbage. Marking Express's heap is otherwise a fifth of its work.
-	busyInterval = 250 * time.Millisecond
-	busyRatio    = 3
-	mostGarbage  = 30 << 20
+	// a busy server collects hundreds of times a second. More gains little time for its memory.
+	leastGarbage = 22 << 20
 
 	// goMinimumHeap is the heap size that Go scales by GOGC for its own floor.
 	goMinimumHeap = 4 << 20
@@ -27,20 +20,16 @@ const (
 // paceCollector retunes the collector after every cycle, unless the user has.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		allowGarbage(leastGarbage, 0, time.Time{})
+		allowGarbage(0)
 	}
 }
 
-func allowGarbage(garbage, live uint64, lastCycle time.Time) {
-	debug.SetGCPercent(int(max(100, 100*garbage/max(live, goMinimumHeap))))
+func allowGarbage(live uint64) {
+	debug.SetGCPercent(int(max(100, 100*leastGarbage/max(live, goMinimumHeap))))
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		live, garbage := sample[0].Value.Uint64(), uint64(leastGarbage)
-		if time.Since(lastCycle) < busyInterval {
-			garbage = min(max(busyRatio*live, leastGarbage), mostGarbage)
-		}
-		allowGarbage(garbage, live, time.Now())
+		allowGarbage(sample[0].Value.Uint64())
 	}, struct{}{})
 }
 

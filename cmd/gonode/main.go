@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -26,19 +27,27 @@ import (
 // exitUsage is Node's code for a bad command line.
 const exitUsage = 9
 
+// setUpSignals is mostly waiting for other threads, so it runs beside the rest of start-up. A
+// second call waits for it, and must come before any script or child process.
+var setUpSignals = sync.OnceFunc(uv.UseDefaultSignalActions)
+
 func main() {
+	go setUpSignals()
+
 	// Go reads the local zone on first use, and settles for UTC if no descriptor is free then.
 	_ = time.Local.String()
 	if zone, set := os.LookupEnv("TZ"); set {
 		time.Local = timezone.FromTZ(zone)
 	}
 	langtag.UseEnvironment()
-	uv.UseDefaultSignalActions()
 	os.Exit(run(os.Args[1:]))
 }
 
 func run(arguments []string) int {
 	line, err := readCommandLine(arguments)
+	if err == nil && (line.has("run") || line.has("explore") || line.supervises()) {
+		setUpSignals()
+	}
 	switch {
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "gonode:", err)
@@ -120,6 +129,7 @@ func runProgram(line commandLine) (err error) {
 	if err != nil {
 		return err
 	}
+	setUpSignals()
 	defer saveChoices(line, runtime)
 	switch {
 	case line.has("test"):

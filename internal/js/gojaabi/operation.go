@@ -201,7 +201,7 @@ func typeOfInstruction(instruction Instruction) *instructionType {
 		place := &knownTypes[i%uintptr(len(knownTypes))]
 		switch known := place.Load(); {
 		case known == nil:
-			place.CompareAndSwap(nil, &knownType{table, identify(instruction)})
+			place.CompareAndSwap(nil, &knownType{table, typesByName()[structOf(instruction).Name()]})
 		case known.table == table:
 			return &known.instructionType
 		default:
@@ -216,14 +216,6 @@ func structOf(instruction Instruction) reflect.Type {
 		return actual.Elem()
 	}
 	return actual
-}
-
-func identify(instruction Instruction) instructionType {
-	known := typesByName()[structOf(instruction).Name()]
-	if known.operands != nil {
-		checkMirror(known.operands, structOf(instruction))
-	}
-	return known
 }
 
 // Children returns the code of the functions and initialisers that an operation makes. Any may be nil.
@@ -272,15 +264,31 @@ var everyInstruction string
 // checkInstructions decodes a program that has each instruction in the table, and no other.
 func checkInstructions() {
 	missing := maps.Clone(typesByName())
-	walk(BytecodeOf(goja.MustCompile("", everyInstruction, false)), func(o *Operation) {
-		name := structOf(o.raw).Name()
-		if o.Opcode == Unknown && !slices.Contains(leftToGoja, name) {
-			panic(mismatch("there is a new instruction " + name))
-		}
-		delete(missing, name)
-	})
+	checkCode(BytecodeOf(goja.MustCompile("", everyInstruction, false)), missing)
 	if len(missing) > 0 {
 		panic(mismatch(fmt.Sprint("these instructions are gone: ", slices.Sorted(maps.Keys(missing)))))
+	}
+}
+
+// checkCode compares each instruction's operands before it reads them, and crosses its name off.
+func checkCode(p *Bytecode, missing map[string]instructionType) {
+	for pc, instruction := range p.code {
+		actual := structOf(instruction)
+		known, found := typesByName()[actual.Name()]
+		if !found && !slices.Contains(leftToGoja, actual.Name()) {
+			panic(mismatch("there is a new instruction " + actual.Name()))
+		}
+		if known.operands != nil {
+			checkMirror(known.operands, actual)
+		}
+		delete(missing, actual.Name())
+
+		o := p.At(pc)
+		for _, child := range o.Children() {
+			if child != nil {
+				checkCode(child, missing)
+			}
+		}
 	}
 }
 
