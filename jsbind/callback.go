@@ -105,12 +105,7 @@ func (r *Realm) guard(f func()) (thrown Value) {
 }
 
 // Try runs f and returns what it threw, or nil.
-func (r *Realm) Try(f func()) (thrown Value) {
-	if exception := r.VM.Try(f); exception != nil {
-		return exception.Value()
-	}
-	return nil
-}
+func (r *Realm) Try(f func()) (thrown Value) { return r.Engine.Machine.Try(f) }
 
 // Isolate runs f and reports what it throws as uncaught, without disturbing the
 // caller.

@@ -107,6 +107,15 @@ func (c *Class[T]) isInstance(object *Object) bool {
 // Blank makes an instance that has yet to be given its state.
 func (c *Class[T]) Blank() *Object { return c.realm.Engine.NewCarrier(c.Prototype) }
 
+// BlankWithState is Blank, and also returns a zero state in the same allocation, for the caller to attach.
+func (c *Class[T]) BlankWithState() (*Object, *T) {
+	both := new(struct {
+		carrier objects.Carrier
+		state   T
+	})
+	return both.carrier.Init(c.realm.Engine.Objects(), c.Prototype), &both.state
+}
+
 // Wrap makes an instance around existing state, without running Init.
 func (c *Class[T]) Wrap(state *T) *Object {
 	object := c.Blank()

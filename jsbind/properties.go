@@ -22,6 +22,36 @@ func (r *Realm) Lookup(object *Object, name string) Value {
 	return objects.NameKey(unistring.String(name)).GetRemembered(object)
 }
 
+// A Property is a name that Go reads or assigns for every request or chunk. It has inline caches,
+// which suit objects that are alike, and belongs to one realm.
+type Property struct {
+	read  objects.ReadCache
+	write objects.WriteCache
+}
+
+// NewProperty is for a name that is no index.
+func (r *Realm) NewProperty(name string) *Property {
+	key := objects.StringKey(name)
+	return &Property{r.Engine.NewReadCache(key), r.Engine.NewWriteCache(key, true)}
+}
+
+// Get is the package's Get.
+func (p *Property) Get(object *Object) Value {
+	if found := p.read.Own(objects.Of(object)); found != nil {
+		return found
+	}
+	return p.read.Get(object)
+}
+
+// Set is the package's Set.
+func (p *Property) Set(object *Object, value Value) {
+	if o := objects.Of(object); o == nil {
+		p.write.Key().Set(object, value, true)
+	} else if !p.write.Own(o, value) {
+		p.write.Set(o, value)
+	}
+}
+
 // Set assigns a property as strict-mode JavaScript would.
 func Set(object *Object, name string, value Value) {
 	objects.StringKey(name).Set(object, OrNull(value), true)

@@ -10,8 +10,6 @@
 package jsbind
 
 import (
-	"reflect"
-
 	"github.com/dop251/goja"
 
 	"github.com/gonode/gonode/internal/js/engine"
@@ -47,7 +45,7 @@ type Realm struct {
 	// ForbidsWebAssembly says that no module may be compiled here.
 	ForbidsWebAssembly bool
 
-	shared     map[uintptr]any
+	shared     sharedTable
 	intrinsics map[string]*Object
 
 	hiddenStateGetter *Object
@@ -112,7 +110,7 @@ func New(vm *goja.Runtime, loop *uv.Loop, host *Host, modules map[string]Module)
 
 func newRealm(language *engine.Realm, loop *uv.Loop, host *Host) *Realm {
 	language.Zone = host.Zone
-	return &Realm{VM: language.VM, Loop: loop, Host: host, Engine: language, shared: map[uintptr]any{}, intrinsics: map[string]*Object{}}
+	return &Realm{VM: language.VM, Loop: loop, Host: host, Engine: language, intrinsics: map[string]*Object{}}
 }
 
 // NewChild makes a realm with its own global object, built-ins and [Shared] state, as for a vm
@@ -125,35 +123,6 @@ func (r *Realm) NewChild() *Realm {
 
 // Main returns the realm that [New] made, which is r unless that is a child.
 func (r *Realm) Main() *Realm { return r.main }
-
-// Shared returns the realm's one T, which setup fills in on first use. It is
-// where a module keeps its classes and state. Setup may itself reach the same T,
-// which is then still incomplete.
-func Shared[T any](r *Realm, setup func(*T, *Realm)) *T {
-	if existing := Existing[T](r); existing != nil {
-		return existing
-	}
-	created := new(T)
-	r.shared[typeKey[T]()] = created
-	complete := false
-	defer func() {
-		if !complete { // A stack overflow can interrupt any setup.
-			delete(r.shared, typeKey[T]())
-		}
-	}()
-	setup(created, r)
-	complete = true
-	return created
-}
-
-// Existing returns the realm's one T, or nil if [Shared] has not made it.
-func Existing[T any](r *Realm) *T {
-	existing, _ := r.shared[typeKey[T]()].(*T)
-	return existing
-}
-
-// typeKey is an integer, which is cheaper to hash than a reflect.Type.
-func typeKey[T any]() uintptr { return reflect.ValueOf(reflect.TypeFor[T]()).Pointer() }
 
 // Warn emits a process warning of the given kind, such as "DeprecationWarning".
 func (r *Realm) Warn(message, kind, code string) {

@@ -29,10 +29,15 @@ func IsHiddenKey(key *goja.Symbol) bool { return key == stateKey || key == compl
 // stays free to change its prototype and gain properties.
 func Attach(object *Object, states ...any) {
 	hidden := ensureHiddenState(object)
-	hidden.States = append(hidden.States, states...)
+	for _, state := range states {
+		hidden.States = append(hidden.States, state)
+	}
 }
 
 func ensureHiddenState(object *Object) *objects.HiddenState {
+	if hidden := objects.CarriedBy(object); hidden != nil {
+		return hidden
+	}
 	object = unproxied(object)
 	hidden := ownHiddenState(object)
 	if hidden == nil {
@@ -48,6 +53,9 @@ func ensureHiddenState(object *Object) *objects.HiddenState {
 // StateOf returns the T most recently attached to v, or nil. Like any property,
 // state is found through a prototype or a proxy.
 func StateOf[T any](v Value) *T {
+	if state, found := findAttached[*T](objects.CarriedBy(v)); found {
+		return state
+	}
 	state, _ := find[*T](nearestHiddenState(v))
 	return state
 }

@@ -180,10 +180,7 @@ func boxedKind(o *goja.Object) Kind {
 }
 
 // TypedArrayName returns "Uint8Array" or the like, or "" if v is no typed array.
-func TypedArrayName(v goja.Value) string {
-	_, name := gojaabi.ElementKindOf(v)
-	return name
-}
+func TypedArrayName(v goja.Value) string { return gojaabi.ElementsOf(v).Type.Class() }
 
 // Unproxied returns the innermost target of a proxy, which is nil if one was
 // revoked. Any other object is returned as it is.

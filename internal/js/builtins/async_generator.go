@@ -124,15 +124,15 @@ func (d *driver) sendReturn(value goja.Value) { d.run("return", value) }
 
 func (d *driver) run(kind string, argument goja.Value) {
 	var value goja.Value
-	if exception := d.VM.Try(func() {
+	if thrown := d.Machine.Try(func() {
 		if kind == "return" {
 			value, d.finished = d.generator.Return(argument)
 		} else {
 			value, d.finished = d.generator.Send(argument, kind == "throw")
 		}
-	}); exception != nil {
+	}); thrown != nil {
 		d.finished = true
-		d.fail(exception.Value())
+		d.fail(thrown)
 		return
 	}
 
@@ -155,8 +155,8 @@ func (d *driver) run(kind string, argument goja.Value) {
 
 func (d *driver) await(value goja.Value, onValue func(*driver, goja.Value)) {
 	d.onValue = onValue
-	if exception := d.VM.Try(func() { d.Promises.Await(value, d) }); exception != nil {
-		d.React(exception.Value(), true)
+	if thrown := d.Machine.Try(func() { d.Promises.Await(value, d) }); thrown != nil {
+		d.React(thrown, true)
 	}
 }
 

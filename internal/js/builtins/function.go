@@ -135,7 +135,7 @@ func (b *boundFunction) Call(call Call) Value {
 	return objects.Invoke(b.Value(), gojaabi.Undefined, call.Arguments...)
 }
 
-func (b *boundFunction) CallOnStack(m *gojaabi.Machine, base int) Value {
+func (b *boundFunction) CallOnStack(m *gojaabi.Machine, base int, _ Value) Value {
 	b.realm.NoteAccess()
 	m.SetAt(base, b.target)
 	m.SetAt(base+1, b.this)

@@ -268,8 +268,9 @@ func TestDismantlingFindsEveryProperty(t *testing.T) {
 
 func TestATypedArraysOffsetCountsElements(t *testing.T) {
 	view := evaluate(t, goja.New(), "new Int32Array([1, 2, 3]).subarray(1)")
-	kind, name := ElementKindOf(view)
-	if place := ElementAt[int32](view, kind, 1); name != "Int32Array" || place == nil || *place != 3 || ElementAt[int32](view, kind, 2) != nil {
-		t.Errorf("a %s has %v", name, place)
+	elements := ElementsOf(view)
+	last, _ := elements.Integer(view, 1)
+	if _, hasMore := elements.Integer(view, 2); elements.Type != Int32 || last != 3 || hasMore {
+		t.Errorf("a %s ends with %v", elements.Type.Class(), last)
 	}
 }

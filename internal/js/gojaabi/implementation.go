@@ -97,6 +97,12 @@ func RuntimeOf(object *goja.Object) *goja.Runtime { return (*Handle)(unsafe.Poin
 // Address is for hashing. It stays the same for as long as the object lives.
 func Address[T goja.Object | goja.Symbol](object *T) uintptr { return uintptr(unsafe.Pointer(object)) }
 
+// TypeAddress identifies a type, with no look at what reflection knows of it.
+func TypeAddress[T any]() uintptr {
+	var pointer any = (*T)(nil)
+	return uintptr((*words)(unsafe.Pointer(&pointer)).kind)
+}
+
 func implementationWords(object *goja.Object) words { return *(*words)(unsafe.Pointer(object)) }
 
 func objectOfKind[T any](value goja.Value, kind unsafe.Pointer) *T {
@@ -124,12 +130,11 @@ func (h *Handle) Bind(vm *goja.Runtime, self Implementation) *goja.Object {
 	return (*goja.Object)(unsafe.Pointer(h))
 }
 
-// Embedder returns the T that starts with an object's Handle, if that is its implementation. It is quicker
-// than a type assertion, and gives nil for an object that has been taken over. T must be the one type
-// that embeds a Handle directly.
+// Embedder returns the T that an object's implementation starts with, or nil if that does not start
+// with a Handle. It is quicker than a type assertion. T must be the one type that does so directly.
 func Embedder[T any](object *goja.Object) *T {
-	if implementationWords(object).data == unsafe.Pointer(object) {
-		return (*T)(unsafe.Pointer(object))
+	if self := (*words)(unsafe.Pointer(object)); (*words)(self.data).kind == self.kind {
+		return (*T)(self.data)
 	}
 	return nil
 }
@@ -272,4 +277,12 @@ func DescriptorOf(entry goja.Value) *Descriptor {
 		return (*Descriptor)(w.data)
 	}
 	return nil
+}
+
+// DataOf returns the value of an entry, or nil if it is an accessor.
+func DataOf(entry goja.Value) goja.Value {
+	if w := (*words)(unsafe.Pointer(&entry)); w.kind == kinds.descriptor {
+		return (*Descriptor)(w.data).Value
+	}
+	return entry
 }

@@ -25,6 +25,7 @@ type Machine struct {
 	requests    atomic.Uint32
 	numbers     *numberSlab
 	freeNumbers uint
+	scopes      scopePool
 }
 
 func fieldOf[T any](vm *goja.Runtime, offset uintptr) *T {

@@ -93,10 +93,14 @@ func (entered layoutCheck) enter(mirror, actual reflect.Type) bool {
 }
 
 func (entered layoutCheck) fieldsMatch(mirror, actual reflect.Type) bool {
-	if mirror.NumField() != actual.NumField() {
+	mirrored := mirror.NumField()
+	if mirrored > 0 && mirror.Field(mirrored-1).Tag.Get("abi") == "padding" { // The sizes are known to be equal.
+		mirrored--
+	}
+	if mirrored != actual.NumField() {
 		return false
 	}
-	for i := range mirror.NumField() {
+	for i := range mirrored {
 		ours, theirs := mirror.Field(i), actual.Field(i)
 		named := strings.EqualFold(ours.Name, theirs.Name) || ours.Anonymous && theirs.Anonymous
 		if !named || ours.Offset != theirs.Offset || !entered.matches(ours.Type, theirs.Type) {

@@ -16,45 +16,13 @@ type Scope struct {
 	obj      *goja.Object //nolint:unused // That of a with statement.
 	Outer    *Scope
 	funcType uint8
+
+	// isCaptured says that something may outlive the code whose scope this is. It is in goja's padding.
+	isCaptured bool `abi:"padding"`
 }
 
 // Names is the variables of a scope by name. Only those that eval or `with` can reach have any.
 type Names map[unistring.String]uint32
-
-// NewScope makes a scope of so many variables, in one allocation if they are few.
-func NewScope(outer *Scope, size int) (scope *Scope) {
-	switch {
-	case size <= 1:
-		block := new(inlineScope[[1]goja.Value])
-		scope, block.Values = &block.Scope, block.storage[:size]
-	case size <= 3:
-		block := new(inlineScope[[3]goja.Value])
-		scope, block.Values = &block.Scope, block.storage[:size]
-	case size <= 5:
-		block := new(inlineScope[[5]goja.Value])
-		scope, block.Values = &block.Scope, block.storage[:size]
-	case size <= 9:
-		block := new(inlineScope[[9]goja.Value])
-		scope, block.Values = &block.Scope, block.storage[:size]
-	default:
-		scope = &Scope{Values: make([]goja.Value, size)}
-	}
-	scope.Outer = outer
-	return scope
-}
-
-type inlineScope[Storage any] struct {
-	Scope
-	storage Storage
-}
-
-// Copy makes the scope of the next turn of a loop.
-func (s *Scope) Copy() *Scope {
-	next := NewScope(s.Outer, len(s.Values))
-	copy(next.Values, s.Values)
-	next.names = s.names
-	return next
-}
 
 // Name lets eval and `with` find the variables of a new scope.
 func (s *Scope) Name(layout *ScopeLayout) {

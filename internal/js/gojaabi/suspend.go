@@ -21,11 +21,21 @@ type openStatements struct {
 	references []reference
 }
 
+// spareSlots is for a later await that has more operands under it.
+const spareSlots = 2
+
 // Suspend is Leave for a frame that will go on. The barrier is from before it began or last resumed.
 func (m *Machine) Suspend(into *SuspendedFrame, barrier Barrier) {
 	into.code, into.scope, into.private, into.newTarget, into.result = m.Running(), m.stash, m.privEnv, m.newTarget, m.result
 	into.pc, into.arguments = m.pc, m.args
-	into.slots = append(into.slots[:0], m.stack[m.sb-1:m.sp]...)
+	slots := m.stack[m.sb-1 : m.sp]
+	if len(slots) > cap(into.slots) {
+		into.slots = make([]goja.Value, len(slots), len(slots)+spareSlots)
+	}
+	into.slots = into.slots[:len(slots)]
+	for i, value := range slots { // A frame is too short for copy to repay its call.
+		into.slots[i] = value
+	}
 	if m.Barrier() != barrier {
 		if into.open == nil {
 			into.open = new(openStatements)
@@ -60,9 +70,10 @@ func (s *openStatements) shift(iterations, references, slots, depth int) {
 }
 
 func moveTail[T any](to []T, from *[]T, start int) []T {
-	tail := (*from)[start:]
-	to = append(to, tail...)
-	clear(tail)
+	var none T
+	for i := start; i < len(*from); i++ {
+		to, (*from)[i] = append(to, (*from)[i]), none
+	}
 	*from = (*from)[:start]
 	return to
 }
@@ -70,13 +81,14 @@ func moveTail[T any](to []T, from *[]T, start int) []T {
 // Resume is Enter for a suspended frame, which then keeps nothing alive.
 func (m *Machine) Resume(frame *SuspendedFrame) {
 	callee := m.Reserve(len(frame.slots))
-	copy(m.stack[callee:], frame.slots)
+	for i, value := range frame.slots {
+		m.stack[callee+i], frame.slots[i] = value, nil
+	}
 	m.Enter(frame.code, callee, frame.scope, frame.private, frame.newTarget)
 	m.pc, m.args, m.result = frame.pc, frame.arguments, frame.result
 	if frame.open != nil {
 		frame.open.restore(m)
 	}
-	clear(frame.slots)
 	frame.scope, frame.result = nil, nil
 }
 

@@ -1,7 +1,6 @@
 package gojaabi
 
 import (
-	"reflect"
 	"unsafe"
 
 	"github.com/dop251/goja"
@@ -92,44 +91,19 @@ func TypedLength(v goja.Value) (int, bool) {
 	return array.length, true
 }
 
-// An ElementKind identifies the type of a typed array's elements. The zero one is that of no array.
-type ElementKind struct{ table unsafe.Pointer }
-
-// ElementKindOf returns the kind of a typed array's elements and the name of its class,
-// such as "Int32Array". The name is empty for any other value.
-func ElementKindOf(v goja.Value) (ElementKind, string) {
-	array := objectOfKind[typedArrayObject](v, objectKinds.typedArray)
-	if array == nil {
-		return ElementKind{}, ""
+// BareTypedArray returns the prototype and length of a typed array that has no named
+// properties and is not detached. For any other value the prototype is nil.
+func BareTypedArray(v goja.Value) (prototype *goja.Object, length int) {
+	if array := objectOfKind[typedArrayObject](v, objectKinds.typedArray); array != nil && len(array.propNames) == 0 && !array.viewedArrayBuf.detached {
+		return array.prototype, array.length
 	}
-	elements := *(*Instruction)(unsafe.Pointer(&array.typedArray)) // Any interface serves to find the type.
-	name := reflect.TypeOf(elements).Elem().Name()
-	return ElementKind{array.typedArray.kind}, string(name[0]-'a'+'A') + name[1:]
+	return nil, 0
 }
 
 // SameElements reports whether two values are typed arrays of one kind.
 func SameElements(a, b goja.Value) bool {
 	first, second := objectOfKind[typedArrayObject](a, objectKinds.typedArray), objectOfKind[typedArrayObject](b, objectKinds.typedArray)
 	return first != nil && second != nil && first.typedArray.kind == second.typedArray.kind
-}
-
-// Element is the Go types of the elements of typed arrays.
-type Element interface {
-	int8 | uint8 | int16 | uint16 | int32 | uint32 | float32 | float64
-}
-
-// ElementAt returns the place of an element. It is nil unless v is a typed array of that
-// kind, with elements of T's size, that has the index.
-func ElementAt[T Element](v goja.Value, kind ElementKind, index int64) *T {
-	array := objectOfKind[typedArrayObject](v, objectKinds.typedArray)
-	if array == nil || array.typedArray.kind != kind.table || uint64(index) >= uint64(array.length) {
-		return nil
-	}
-	size, memory := int(unsafe.Sizeof(T(0))), array.viewedArrayBuf.data
-	if start := (array.offset + int(index)) * size; start+size <= len(memory) { // A detached buffer has none.
-		return (*T)(unsafe.Pointer(&memory[start]))
-	}
-	return nil
 }
 
 // NamedKeys returns the names of the properties of a typed array that are not its

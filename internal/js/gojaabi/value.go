@@ -174,10 +174,14 @@ type numberSlab [16]uint64
 
 // Integer is the package's Integer, at a fraction of the cost.
 func (m *Machine) Integer(integer int64) goja.Value {
-	if index := uint64(integer - lowestSmallInteger); index < smallIntegerCount {
-		return valueOf(kinds.integer, unsafe.Pointer(&smallIntegers[index]))
+	return valueOf(kinds.integer, m.placeOf(integer))
+}
+
+func (m *Machine) placeOf(integer int64) unsafe.Pointer {
+	if uint64(integer-lowestSmallInteger) < smallIntegerCount {
+		return unsafe.Pointer(&smallIntegers[integer-lowestSmallInteger])
 	}
-	return m.box(kinds.integer, uint64(integer))
+	return m.box(uint64(integer))
 }
 
 // Number is the package's Number, at a fraction of the cost.
@@ -188,15 +192,15 @@ func (m *Machine) Number(number float64) goja.Value {
 	if math.IsNaN(number) {
 		return goja.NaN()
 	}
-	return m.box(kinds.float, math.Float64bits(number))
+	return valueOf(kinds.float, m.box(math.Float64bits(number)))
 }
 
-func (m *Machine) box(kind unsafe.Pointer, bits uint64) goja.Value {
+func (m *Machine) box(bits uint64) unsafe.Pointer {
 	if m.freeNumbers == 0 {
 		m.numbers, m.freeNumbers = new(numberSlab), uint(len(numberSlab{}))
 	}
 	m.freeNumbers--
 	place := &m.numbers[m.freeNumbers%uint(len(numberSlab{}))]
 	*place = bits
-	return valueOf(kind, unsafe.Pointer(place))
+	return unsafe.Pointer(place)
 }

@@ -124,12 +124,11 @@ func (b *builder) addProperties(object *goja.Object) {
 	for index, entry := range gojaabi.HeldElements(object) {
 		b.addElement(index, entry)
 	}
-	ours, isOurs := gojaabi.ImplementationOf(object).(interface{ Ordinary() *objects.Object })
-	if !isOurs {
+	held := objects.Of(object)
+	if held == nil {
 		return
 	}
 
-	held := ours.Ordinary()
 	for key, entry := range held.HeldProperties() {
 		b.addProperty(key.String(), entry)
 	}

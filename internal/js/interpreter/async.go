@@ -24,8 +24,12 @@ func (r *Realm) asyncFunctionPrototype() *goja.Object {
 }
 
 func (r *Realm) callAsync(closure *Closure, base int) Value {
-	call := &asyncCall{result: r.Promises.New()}
-	call.run(r, func() Value { return call.start(closure, base) })
+	call, outer := &asyncCall{result: r.Promises.New()}, r.running
+	r.running = call
+	var outcome Value
+	thrown := r.Machine.Try(func() { outcome = call.start(closure, base) })
+	r.running = outer
+	call.settle(outcome, thrown)
 	r.Machine.Truncate(base)
 	return call.result.Value()
 }
@@ -36,22 +40,21 @@ func (a *asyncCall) React(result Value, rejected bool) {
 	if !r.isCurrent() {
 		defer r.takeTurn().resume()
 	}
-	r.resumed = a
-	a.run(r, func() Value { return a.resume(result, rejected) })
+	outer := r.running
+	r.running, r.resumed = a, a
+	var outcome Value
+	thrown := r.Machine.Try(func() { outcome = a.resume(result, rejected) })
+	r.running = outer
+	a.settle(outcome, thrown)
 	r.resumed = nil
 }
 
-func (a *asyncCall) run(r *Realm, advance func() Value) {
-	outer := r.running
-	r.running = a
-	var outcome Value
-	exception := r.VM.Try(func() { outcome = advance() })
-	r.running = outer
-
+// settle follows each run of the frame.
+func (a *asyncCall) settle(outcome, thrown Value) {
 	switch {
-	case exception != nil:
+	case thrown != nil:
 		a.finish()
-		a.result.Reject(exception.Value())
+		a.result.Reject(thrown)
 	case !gojaabi.Identical(outcome, suspended):
 		a.result.Resolve(outcome)
 	}
@@ -60,6 +63,13 @@ func (a *asyncCall) run(r *Realm, advance func() Value) {
 func (r *Realm) await(value Value) {
 	r.Promises.Await(value, r.running)
 	r.suspend(suspension{})
+}
+
+// Await runs that instruction for optimised code, which has the operand. It gives the frame's outcome.
+func (r *Realm) Await(value Value) Value {
+	r.Promises.Await(value, r.running)
+	r.Machine.Advance()
+	return suspended
 }
 
 // AppendAwaiting adds to a stack the async functions that wait for the running one, innermost first.
@@ -144,12 +154,12 @@ func (r *Realm) fromSync(step func() Value, toClose *objects.Iterator) Value {
 	done := true
 	fail := func(reason Value) {
 		if toClose != nil && !done {
-			_ = r.VM.Try(toClose.Close) // The rejection came first.
+			_ = r.Machine.Try(toClose.Close) // The rejection came first.
 		}
 		outcome.Reject(reason)
 	}
 
-	if exception := r.VM.Try(func() {
+	if thrown := r.Machine.Try(func() {
 		stepped := step()
 		if stepped == nil {
 			outcome.Fulfil(r.IteratorResult(gojaabi.Undefined, true))
@@ -165,8 +175,8 @@ func (r *Realm) fromSync(step func() Value, toClose *objects.Iterator) Value {
 				outcome.Resolve(r.IteratorResult(value, done))
 			}
 		}))
-	}); exception != nil {
-		fail(exception.Value())
+	}); thrown != nil {
+		fail(thrown)
 	}
 	return outcome.Value()
 }

@@ -162,7 +162,7 @@ func (r *Realm) NewArguments(o *gojaabi.Operation, scope *gojaabi.Scope) Value {
 	m := r.Machine
 	if o.Is(gojaabi.Mapped) && min(o.N, m.ArgumentCount()) > 0 || runningCode(m).start == 0 {
 		current := m.Scope()
-		m.SetScope(scope)
+		m.SetScope(scope.Capture())
 		defer m.SetScope(current)
 		return o.Evaluate(m)
 	}

@@ -72,7 +72,7 @@ func (r *Realm) newClass(definition *classDefinition) {
 		private.Name(c.brand, definition.PrivateFields, definition.PrivateMethods)
 		m.SetPrivateScope(private)
 	}
-	c.scope, c.private, c.Closure.owner = m.Scope(), m.PrivateScope(), &c.owner
+	c.scope, c.private, c.Closure.owner = m.Scope().Capture(), m.PrivateScope(), &c.owner
 	if definition.constructor != nil {
 		c.code = runningCode(m).codeFor(definition.constructor, c.scope)
 	}
@@ -203,7 +203,7 @@ func (c *Class) construct(m *Machine, base int, newTarget *goja.Object) *goja.Ob
 		m.Truncate(base)
 	} else {
 		m.SetAt(base+1, result)
-		if returned, isObject := c.run(m, base, newTarget).(*goja.Object); isObject {
+		if returned, isObject := c.Closure.CallOnStack(m, base, newTarget).(*goja.Object); isObject {
 			return returned
 		}
 	}
@@ -219,7 +219,7 @@ func (c *Class) constructDerived(m *Machine, base int, newTarget *goja.Object) *
 	}
 
 	m.SetAt(base+1, nil)
-	result := c.run(m, base, newTarget)
+	result := c.Closure.CallOnStack(m, base, newTarget)
 	if returned, isObject := result.(*goja.Object); isObject {
 		return returned
 	}
@@ -274,7 +274,7 @@ func (c *Class) OwnProperties() []Value {
 func (c *Class) Source() string { return c.definition.Source }
 
 // CallOnStack throws.
-func (c *Class) CallOnStack(*Machine, int) Value {
+func (c *Class) CallOnStack(*Machine, int, Value) Value {
 	name := objects.Property(c.Value(), "name")
 	if !gojaabi.IsString(name) || !name.ToBoolean() {
 		panic(c.realm.NewError(objects.TypeError, "Class constructors cannot be invoked without 'new'"))

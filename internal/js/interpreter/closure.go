@@ -73,7 +73,7 @@ func (c *Code) NewClosure(child *Child, home *goja.Object) *goja.Object {
 		}{owner: owner{home: home}}
 		closure, method.Closure.owner = &method.Closure, &method.owner
 	}
-	closure.code, closure.scope, closure.private = c.codeFor(child, m.Scope()), m.Scope(), m.PrivateScope()
+	closure.code, closure.scope, closure.private = c.codeFor(child, m.Scope()), m.Scope().Capture(), m.PrivateScope()
 
 	if child.kind&gojaabi.Arrow != 0 {
 		closure.newTarget = m.NewTarget()
@@ -120,9 +120,10 @@ func (c *Closure) Call(call goja.FunctionCall) Value {
 }
 
 // CallOnStack implements [objects.StackCallable].
-func (c *Closure) CallOnStack(m *Machine, base int) Value { return c.run(m, base, c.newTarget) }
-
-func (c *Closure) run(m *Machine, base int, newTarget Value) Value {
+func (c *Closure) CallOnStack(m *Machine, base int, newTarget Value) Value {
+	if newTarget == nil {
+		newTarget = c.newTarget
+	}
 	code := c.code
 	if code.runtime != m.Runtime() || m.Depth() > MaxDepth {
 		return c.runIndirectly(m, base, newTarget)
@@ -174,7 +175,7 @@ func (c *Closure) runIndirectly(m *Machine, base int, newTarget Value) Value {
 // runAbroad is for a call from another realm.
 func (c *Closure) runAbroad(m *Machine, base int, newTarget Value) Value {
 	defer c.code.realm.takeTurn().resume()
-	return c.run(m, base, newTarget)
+	return c.CallOnStack(m, base, newTarget)
 }
 
 // enter starts a frame as the interpreter needs it, and returns the function's scope or nil.
@@ -202,7 +203,7 @@ func (c *Closure) constructFromGo(args []Value, newTarget *goja.Object) *goja.Ob
 func (c *Closure) construct(m *Machine, base int, newTarget *goja.Object) *goja.Object {
 	instance, room := c.code.realm.newInstance(newTarget)
 	m.SetAt(base+1, instance.Value())
-	if result, isObject := c.run(m, base, newTarget).(*goja.Object); isObject {
+	if result, isObject := c.CallOnStack(m, base, newTarget).(*goja.Object); isObject {
 		return result
 	}
 	*room = max(*room, instance.Room())

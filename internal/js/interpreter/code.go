@@ -16,7 +16,7 @@ type Code struct {
 	script *scriptState
 
 	// direct is set once there is optimised code that needs nothing around it.
-	direct    Optimized
+	direct    Body
 	runtime   *goja.Runtime // That of the realm, once direct is set.
 	frameSize int
 	program   *gojaabi.Program // Nil until it first runs.
@@ -102,6 +102,7 @@ func (c *Code) warm() {
 func (c *Code) optimize() {
 	c.optimized = c.realm.Optimizer.Compile(c)
 	if c.optimized != nil && !c.hasTry && !c.isCoroutine() {
-		c.direct, c.runtime, c.frameSize = c.optimized, c.realm.VM, c.optimized.FrameSize()
+		c.direct, c.frameSize = c.optimized.Body()
+		c.runtime = c.realm.VM
 	}
 }

@@ -212,8 +212,8 @@ func (g *Generator) unwind(barrier gojaabi.Barrier) bool {
 	for {
 		outside, inTry := m.NextFinally(barrier)
 		for m.Iterations() > outside {
-			if exception := r.VM.Try(r.takeIteration().Close); exception != nil {
-				m.Throw(exception)
+			if thrown := r.Machine.Try(r.takeIteration().Close); thrown != nil {
+				m.Throw(thrown)
 				return true
 			}
 		}
@@ -231,7 +231,7 @@ func (g *Generator) unwind(barrier gojaabi.Barrier) bool {
 func (g *Generator) forward(kind request, value Value) (reply answer, next request) {
 	r := g.realm
 	r.delegations++
-	exception := r.VM.Try(func() {
+	thrown := r.Machine.Try(func() {
 		if r.delegations > MaxDepth {
 			panic(r.StackOverflow())
 		}
@@ -240,8 +240,8 @@ func (g *Generator) forward(kind request, value Value) (reply answer, next reque
 	r.delegations--
 
 	switch {
-	case exception != nil:
-		return answer{value: exception.Value(), done: true}, throwRequest
+	case thrown != nil:
+		return answer{value: thrown, done: true}, throwRequest
 	case kind == returnRequest:
 		return reply, returnRequest
 	}

@@ -111,7 +111,7 @@ func (p *prologue) bind(m *Machine, count, frameSize int) (scope *gojaabi.Scope)
 
 func (p *prologue) newScope(m *Machine, given []Value) (scope *gojaabi.Scope) {
 	if p.keepsArguments {
-		scope = gojaabi.NewScope(m.Scope(), p.Variables+len(given))
+		scope = m.OpenScope(p.Variables + len(given))
 		kept := scope.Values[p.Variables:]
 		copy(kept, given)
 		scope.Values, scope.ExtraArgs = scope.Values[:p.Variables], kept[min(p.Parameters, len(given)):]
@@ -119,7 +119,7 @@ func (p *prologue) newScope(m *Machine, given []Value) (scope *gojaabi.Scope) {
 			scope.ExtraArgs = slices.Clone(scope.ExtraArgs) // eval may add variables over them.
 		}
 	} else {
-		scope = gojaabi.NewScope(m.Scope(), p.Variables)
+		scope = m.OpenScope(p.Variables)
 	}
 	if p.ParametersInScope {
 		for i := range p.Parameters {
@@ -132,16 +132,18 @@ func (p *prologue) newScope(m *Machine, given []Value) (scope *gojaabi.Scope) {
 	if p.IsNamed() {
 		scope.Name(&p.ScopeLayout)
 	}
-	m.SetScope(scope)
 	return scope
 }
 
 // release follows the end of a call. It leaves in the scope only what a closure can use.
-func (p *prologue) release(scope *gojaabi.Scope) {
-	for _, parameter := range p.unused {
+func (c *Code) release(scope *gojaabi.Scope) {
+	if c.optimized != nil && c.realm.Machine.Recycle(scope) {
+		return
+	}
+	for _, parameter := range c.unused {
 		scope.Values[parameter] = nil
 	}
-	if p.keepsArguments && !p.IsNamed() {
+	if c.keepsArguments && !c.IsNamed() {
 		clear(scope.Values[len(scope.Values):cap(scope.Values)])
 	}
 }

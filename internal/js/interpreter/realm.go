@@ -40,13 +40,14 @@ type Optimizer struct {
 // wherever it can start: at the top of the function, of a loop, of a catch or finally block,
 // and after an instruction that it leaves to [Realm.Step] because that may halt.
 type Optimized interface {
-	// FrameSize is how many slots the frame must have when Run is called.
-	FrameSize() int
-	// Run runs the current frame from its top, and returns its result.
-	Run(*Machine) Value
-	// Resume runs it from the machine's position, or gives nil if it cannot start there.
+	// Body returns the way in at the top, and how many slots the frame must have for that.
+	Body() (body Body, frameSize int)
+	// Resume runs the current frame from the machine's position, or gives nil if it cannot start there.
 	Resume(*Machine) Value
 }
+
+// A Body runs the current frame from its top, and returns its result.
+type Body interface{ Run(*Machine) Value }
 
 // A Realm is the interpreter of one runtime.
 type Realm struct {

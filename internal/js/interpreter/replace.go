@@ -186,11 +186,10 @@ func (e *EnterBlock) Exec(m *Machine) {
 
 // OpenScope starts the scope of a block.
 func OpenScope(m *Machine, layout *gojaabi.ScopeLayout) *gojaabi.Scope {
-	scope := gojaabi.NewScope(m.Scope(), layout.Variables)
+	scope := m.OpenScope(layout.Variables)
 	if layout.IsNamed() {
 		scope.Name(layout)
 	}
-	m.SetScope(scope)
 	return scope
 }
 

@@ -47,19 +47,14 @@ func (r *Realm) Init(realm *objects.Realm) {
 	buffers := r.Adopt(r.Prototype("ArrayBuffer"))
 	buffers.Wrap("transfer", r.limitTransfer)
 	buffers.Wrap("transferToFixedLength", r.limitTransfer)
-	for _, view := range views {
-		r.Global.Amend(objects.StringKey(view.class), func(class goja.Value) { r.limitBufferLength(class.(*goja.Object), view.elementSize) })
+	r.limitBuffers("ArrayBuffer", 1)
+	for t := range gojaabi.ElementTypes {
+		r.limitBuffers(t.Class(), t.Size())
 	}
 }
 
-var views = [...]struct {
-	class       string
-	elementSize float64
-}{
-	{"ArrayBuffer", 1}, {"Uint8Array", 1}, {"Int8Array", 1}, {"Uint8ClampedArray", 1},
-	{"Uint16Array", 2}, {"Int16Array", 2}, {"Float16Array", 2},
-	{"Uint32Array", 4}, {"Int32Array", 4}, {"Float32Array", 4},
-	{"Float64Array", 8}, {"BigInt64Array", 8}, {"BigUint64Array", 8},
+func (r *Realm) limitBuffers(name string, elementSize int) {
+	r.Global.Amend(objects.StringKey(name), func(class goja.Value) { r.limitBufferLength(class.(*goja.Object), float64(elementSize)) })
 }
 
 // limitNesting guards a built-in that can reach itself without passing through

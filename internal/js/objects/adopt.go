@@ -49,7 +49,7 @@ func (r *Realm) adoptParts(object *goja.Object) *Object {
 		o.takeProperties(&parts)
 	}
 	for brand, members := range parts.Private {
-		o.rareParts().private = append(o.rareParts().private, privateMembers{brand, members})
+		o.rareParts().private = &privateMembers{brand, *members, o.rareParts().private}
 	}
 	if !parts.Extensible {
 		o.PreventExtensions(true)

@@ -376,7 +376,7 @@ func ArgumentValues(value Value) []Value {
 		return nil
 	}
 	elements := o.rare.elements.dense
-	if length, ok := gojaabi.AsInteger(dataOf(o.slots[0])); !ok || int(length) != len(elements) || slices.Contains(elements, nil) {
+	if length, ok := gojaabi.AsInteger(gojaabi.DataOf(o.slots[0])); !ok || int(length) != len(elements) || slices.Contains(elements, nil) {
 		return nil
 	}
 	return elements

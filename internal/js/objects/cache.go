@@ -58,10 +58,10 @@ func (c *ReadCache) Own(o *Object) Value {
 	return nil
 }
 
-// Inherited is as quick, for a method. It gives nil unless o is like the last object that inherited the property. o may be nil.
-func (c *ReadCache) Inherited(o *Object) Value {
-	if o != nil && c.first.holds(o.shape, o.prototype, *c.version) && c.first.holder != nil {
-		return dataOf(c.first.holder.slots[c.first.index])
+// Method is as quick. It gives nil unless o is like the last object that inherited a function. o may be nil.
+func (c *ReadCache) Method(o *Object) *goja.Object {
+	if o != nil && c.first.holds(o.shape, o.prototype, *c.version) {
+		return c.first.method
 	}
 	return nil
 }
@@ -109,7 +109,7 @@ func (c *ReadCache) Data(o *Object) Value {
 		}
 		c.first = *found
 	}
-	return dataOf(gojaabi.OrUndefined(found.entry(o)))
+	return gojaabi.DataOf(gojaabi.OrUndefined(found.entry(o)))
 }
 
 // Has is the `in` operator.
@@ -151,23 +151,35 @@ func (c *ReadCache) getForeign(object *goja.Object) Value {
 	return gojaabi.OrUndefined(c.key.Get(object, nil))
 }
 
-// ForeignGetter returns the getter that an object of goja's inherits, if it is like the last one read, and else nil.
-func (c *ReadCache) ForeignGetter(object *goja.Object) *goja.Object {
-	prototype := gojaabi.BarePrototype(object, c.foreign)
-	if prototype == nil {
-		return nil
-	}
-	if o := Of(prototype); o != nil && c.first.holds(o.shape, o.prototype, *c.version) {
-		if d := gojaabi.DescriptorOf(c.first.entry(o)); d != nil {
-			return d.GetterFunc
-		}
-	}
-	return nil
-}
-
 // isWord rules out the names that a typed array takes for numbers, such as "Infinity".
 func (c *ReadCache) isWord() bool {
 	return c.key.symbol != nil || c.key.name != "" && c.key.name[0] > 'Z'
+}
+
+// A GetterCache remembers a prototype that has or inherits one getter.
+type GetterCache struct {
+	prototype *goja.Object
+	version   uint32
+	current   *uint32
+}
+
+// Holds reports whether prototype, which may be nil, is the one remembered and still has the getter.
+func (c *GetterCache) Holds(prototype *goja.Object) bool {
+	return prototype != nil && prototype == c.prototype && *c.current == c.version
+}
+
+// Learn remembers a prototype, if it has that getter for key.
+func (c *GetterCache) Learn(r *Realm, prototype *goja.Object, key Key, getter *goja.Object) {
+	o := r.Adopt(prototype)
+	if o == nil {
+		return
+	}
+	o.watch()
+	if found := r.lookUp(o, key, key.hash()); found != nil {
+		if d := gojaabi.DescriptorOf(found.entry(o)); d != nil && d.Accessor && d.GetterFunc == getter && getter != nil {
+			*c = GetterCache{prototype, found.version, &r.versions[key.group()]}
+		}
+	}
 }
 
 // A WriteCache is the inline cache for an assignment to a named property.
@@ -211,8 +223,8 @@ func (c *WriteCache) Set(o *Object, value Value) {
 	d := gojaabi.DescriptorOf(entry)
 	switch isOwn := found.holder == nil && entry != nil; {
 	case isOwn && d == nil:
-		o.slots[found.index] = value
-		if o.shape.family == gojaabi.PlainFamily && c.learns() {
+		o.replace(c.key, &o.slots[found.index], value)
+		if o.shape.family == gojaabi.PlainFamily && !o.shape.watched && c.learns() {
 			c.shape, c.index = o.shape, int(found.index)
 		}
 	case d != nil && d.SetterFunc != nil:

@@ -64,11 +64,11 @@ func describeObject(object *goja.Object) string {
 		return "[object Array]"
 	}
 	for link := object; link != nil && !IsProxy(link); link = link.Prototype() {
-		class, ok := dataOf(NameKey("constructor").Own(link)).(*goja.Object)
+		class, ok := gojaabi.DataOf(NameKey("constructor").Own(link)).(*goja.Object)
 		if !ok || IsProxy(class) {
 			continue
 		}
-		if name := dataOf(NameKey("name").Own(class)); gojaabi.IsString(name) && name.ToBoolean() {
+		if name := gojaabi.DataOf(NameKey("name").Own(class)); gojaabi.IsString(name) && name.ToBoolean() {
 			return "#<" + name.String() + ">"
 		}
 		break

@@ -62,7 +62,7 @@ func (f *Fields) additionFor(o *Object) addition {
 		}
 	}
 
-	isData := func(entry Value) bool { return dataOf(entry) != nil }
+	isData := func(entry Value) bool { return gojaabi.DataOf(entry) != nil }
 	if len(added.entries) > 0 && o.canBorrowSlots() && !slices.ContainsFunc(added.entries, isData) {
 		added.lent = slices.Clip(slices.Concat(o.slots, added.entries))
 		added.after = added.after.derive()

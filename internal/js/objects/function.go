@@ -60,7 +60,7 @@ func (f *Function) IsPristine() bool { return f.slots == nil }
 func (f *Function) PrototypeProperty() Value {
 	const usualPlace = 2
 	if len(f.slots) > usualPlace && f.shape.table.keys[usualPlace].name == "prototype" {
-		return dataOf(f.entry(usualPlace))
+		return gojaabi.DataOf(f.entry(usualPlace))
 	}
 	return f.OwnData(prototypeKey)
 }
@@ -243,13 +243,17 @@ func Invoke(function *goja.Object, this Value, args ...Value) Value {
 	for i, argument := range args {
 		frame[i+2] = gojaabi.OrUndefined(argument)
 	}
+	if self, ok := gojaabi.ImplementationOf(function).(StackCallable); ok {
+		return self.CallOnStack(m, base, nil)
+	}
 	return CallOnStack(m, function, base)
 }
 
 // A StackCallable is a function that takes its operands where they are.
 type StackCallable interface {
-	// CallOnStack is the package's function of that name.
-	CallOnStack(m *gojaabi.Machine, base int) Value
+	// CallOnStack is the package's function of that name. newTarget is nil, except where a
+	// script's constructor runs its own code.
+	CallOnStack(m *gojaabi.Machine, base int, newTarget Value) Value
 }
 
 // CallOnStack calls the function that is at a height of the stack, under its receiver and
@@ -260,13 +264,28 @@ func CallOnStack(m *gojaabi.Machine, function *goja.Object, base int) Value {
 	case *Native:
 		call = self.Behaviour.Call
 	case StackCallable:
-		return self.CallOnStack(m, base)
+		return self.CallOnStack(m, base, nil)
 	default:
 		call = CallableOf(function)
 	}
 	if call == nil {
 		return nil
 	}
+	return CallNative(m, call, base)
+}
+
+// NativeCall returns what a function does, or nil unless it is a Native.
+func NativeCall(function Value) gojaabi.Native {
+	if object, ok := function.(*goja.Object); ok {
+		if native, ok := gojaabi.ImplementationOf(object).(*Native); ok {
+			return native.Behaviour.Call
+		}
+	}
+	return nil
+}
+
+// CallNative is CallOnStack for what a native function does.
+func CallNative(m *gojaabi.Machine, call gojaabi.Native, base int) Value {
 	result := call(Call{This: m.At(base + 1), Arguments: m.Above(base + 2)})
 	m.Truncate(base)
 	m.Poll() // So that a sample charges the time to the caller.

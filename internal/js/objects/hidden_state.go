@@ -29,17 +29,34 @@ func NewHiddenState(owner *goja.Object) (hidden *HiddenState, carried bool) {
 
 func (h *HiddenState) init(owner *goja.Object) { h.Owner, h.States = owner, h.inline[:0] }
 
-// NewCarrier makes a plain object and its empty hidden state, in one allocation.
-func (r *Realm) NewCarrier(prototype *goja.Object) *goja.Object {
-	block := new(struct {
-		Object
-		rare   rareParts
-		hidden HiddenState
-	})
-	object := block.Init(r, &block.Object, prototype)
-	block.hidden.init(object)
-	block.rare.hidden, block.Object.rare = &block.hidden, &block.rare
+// A Carrier is the memory of a plain object that has hidden state. One allocation can hold it and that state.
+type Carrier struct {
+	object Object
+	rare   rareParts
+	hidden HiddenState
+}
+
+// Init makes the object, whose hidden state is empty.
+func (c *Carrier) Init(r *Realm, prototype *goja.Object) *goja.Object {
+	object := c.object.Init(r, &c.object, prototype)
+	c.hidden.init(object)
+	c.rare.hidden, c.object.rare = &c.hidden, &c.rare
 	return object
+}
+
+// NewCarrier makes a plain object and its empty hidden state.
+func (r *Realm) NewCarrier(prototype *goja.Object) *goja.Object {
+	return new(Carrier).Init(r, prototype)
+}
+
+// CarriedBy returns the hidden state that a value has in itself, or nil.
+func CarriedBy(value Value) *HiddenState {
+	if object, ok := value.(*goja.Object); ok && object != nil {
+		if o := Of(object); o != nil && o.rare != nil {
+			return o.rare.hidden
+		}
+	}
+	return nil
 }
 
 // HiddenStateOf returns the hidden state that an object carries or nil, and whether it could carry it.

@@ -65,19 +65,14 @@ func (o *Object) Amend(key Key, change func(Value)) {
 	slot := &o.slots[o.shape.find(key)]
 	lazy, isLazy := (*slot).(*lazyEntry)
 	if !isLazy {
-		change(dataOf(*slot))
+		change(gojaabi.DataOf(*slot))
 		return
 	}
 	*slot = &lazyEntry{enumerable: lazy.enumerable, isReplaceable: lazy.isReplaceable, make: func(vm *goja.Runtime) Value {
 		made := lazy.make(vm)
-		change(dataOf(made))
+		change(gojaabi.DataOf(made))
 		return made
 	}}
-}
-
-var typedArrayClasses = [...]string{
-	"Int8Array", "Uint8Array", "Uint8ClampedArray", "Int16Array", "Uint16Array", "Int32Array", "Uint32Array",
-	"Float16Array", "Float32Array", "Float64Array", "BigInt64Array", "BigUint64Array",
 }
 
 // AmendTypedArrays calls change with the prototype that all typed arrays share, now or when the
@@ -90,8 +85,8 @@ func (r *Realm) AmendTypedArrays(change func(prototype *Object)) {
 			change(r.Adopt(Member(class.(*goja.Object), "prototype").Prototype()))
 		}
 	}
-	for _, name := range typedArrayClasses {
-		r.Global.Amend(StringKey(name), changeOnce)
+	for t := range gojaabi.ElementTypes {
+		r.Global.Amend(StringKey(t.Class()), changeOnce)
 	}
 }
 
@@ -120,8 +115,8 @@ func (o *Object) entry(index int) Value {
 
 func (o *Object) makeEntry(key Key, lazy *lazyEntry) Value {
 	made := lazy.make(o.shape.realm.VM)
-	if r := o.shape.realm; o == r.Global && dataOf(made) != nil {
-		r.originals[key.name] = dataOf(made)
+	if r := o.shape.realm; o == r.Global && gojaabi.DataOf(made) != nil {
+		r.originals[key.name] = gojaabi.DataOf(made)
 	}
 	index := o.shape.find(key) // Making it may have run anything.
 	if index < 0 {

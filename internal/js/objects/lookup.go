@@ -8,13 +8,14 @@ import (
 
 // A lookup is where objects of one shape and prototype find a named key.
 //
-// The shape vouches for the object itself. Its prototypes are watched: a change to the keys of
-// any one raises the version of that key's group, and so ends every lookup that it could affect.
+// The shape vouches for the object itself. Its prototypes are watched: a change to the keys or
+// methods of any one raises the version of that key's group, and so ends every lookup that it could affect.
 type lookup struct {
 	shape     *Shape
 	prototype *goja.Object
-	holder    *Object // Nil if the property is the object's own.
-	index     int32   // Of the slot, or -1 if there is no such property.
+	method    *goja.Object // The property, if that is an inherited function.
+	holder    *Object      // Nil if the property is the object's own.
+	index     int32        // Of the slot, or -1 if there is no such property.
 	version   uint32
 }
 
@@ -102,6 +103,9 @@ func (r *Realm) search(o *Object, key Key) (found lookup, ok bool) {
 	found = lookup{shape: o.shape, prototype: o.prototype, index: int32(index), version: r.versions[key.group()]}
 	if index >= 0 && holder != o {
 		found.holder = holder
+		if data := gojaabi.DataOf(holder.slots[index]); IsCallable(data) {
+			found.method = data.(*goja.Object)
+		}
 	}
 	return found, true
 }

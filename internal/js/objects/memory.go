@@ -87,7 +87,7 @@ func (o *Object) HeldPrivate() iter.Seq2[*gojaabi.PrivateBrand, []Value] {
 		if o.rare == nil {
 			return
 		}
-		for _, members := range o.rare.private {
+		for members := o.rare.private; members != nil; members = members.next {
 			if !yield(members.brand, members.elements.Fields) {
 				return
 			}

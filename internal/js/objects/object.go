@@ -22,7 +22,7 @@ type Object struct {
 type rareParts struct {
 	elements *elements // Unless the object is an Array, which has them in itself.
 	hidden   *HiddenState
-	private  []privateMembers
+	private  *privateMembers
 	weak     *weakEntries
 }
 
@@ -32,9 +32,6 @@ func (o *Object) rareParts() *rareParts {
 	}
 	return o.rare
 }
-
-// Ordinary returns the part that every kind of ours has.
-func (o *Object) Ordinary() *Object { return o }
 
 // Realm returns the realm that the object belongs to.
 func (o *Object) Realm() *Realm { return o.shape.realm }
@@ -61,24 +58,7 @@ func As[T any, P interface {
 }
 
 // Of returns the ordinary part of any object of ours, and nil for one of goja's.
-func Of(object *goja.Object) *Object {
-	if o := gojaabi.Embedder[Object](object); o != nil {
-		return o
-	}
-	return adopted(object)
-}
-
-func adopted(object *goja.Object) *Object {
-	switch self := gojaabi.ImplementationOf(object).(type) {
-	case *Object:
-		return self
-	case *Array:
-		return &self.Object
-	case interface{ Ordinary() *Object }:
-		return self.Ordinary()
-	}
-	return nil
-}
+func Of(object *goja.Object) *Object { return gojaabi.Embedder[Object](object) }
 
 type withSlots[Storage any] struct {
 	Object
@@ -146,14 +126,6 @@ func (o *Object) Init(r *Realm, self gojaabi.Implementation, prototype *goja.Obj
 // Room is how many slots an object like this one is likely to need.
 func (o *Object) Room() int { return min(o.shape.room(), maxSharedKeys) }
 
-// dataOf returns the value of an entry, or nil if it is an accessor.
-func dataOf(entry Value) Value {
-	if d := gojaabi.DescriptorOf(entry); d != nil {
-		return d.Value
-	}
-	return entry
-}
-
 // ValueOf returns the value of an entry, which for an accessor is what its getter gives.
 func ValueOf(entry, receiver Value) Value {
 	d := gojaabi.DescriptorOf(entry)
@@ -192,7 +164,7 @@ func (o *Object) Own(key Key) Value {
 }
 
 // OwnData returns the value of an own data property, or nil. It runs no script.
-func (o *Object) OwnData(key Key) Value { return dataOf(o.Own(key)) }
+func (o *Object) OwnData(key Key) Value { return gojaabi.DataOf(o.Own(key)) }
 
 // HasOwn makes no lazy property.
 func (o *Object) HasOwn(key Key) bool {
@@ -278,7 +250,7 @@ func (o *Object) Set(key Key, value Value, throw bool) bool {
 			o.forgoLazy(key)
 		}
 		if !gojaabi.IsDescriptor(o.entry(index)) {
-			o.slots[index] = value
+			o.replace(key, &o.slots[index], value)
 			return true
 		}
 	}
@@ -304,7 +276,7 @@ func (o *Object) Set(key Key, value Value, throw bool) bool {
 		return array.setLength(value, throw)
 	}
 	if d := gojaabi.DescriptorOf(entry); d != nil {
-		d.Value = value
+		o.replace(key, &d.Value, value)
 	} else {
 		o.store(key, value)
 	}

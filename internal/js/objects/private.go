@@ -1,18 +1,24 @@
 package objects
 
-import "github.com/gonode/gonode/internal/js/gojaabi"
+import (
+	"slices"
 
+	"github.com/gonode/gonode/internal/js/gojaabi"
+)
+
+// privateMembers is a list of what an object has from each class.
 type privateMembers struct {
 	brand    *gojaabi.PrivateBrand
-	elements *gojaabi.PrivateElements
+	elements gojaabi.PrivateElements
+	next     *privateMembers
 }
 
 // Private returns the members that the object has from a class, or nil.
 func (o *Object) Private(brand *gojaabi.PrivateBrand) *gojaabi.PrivateElements {
 	if o.rare != nil {
-		for _, members := range o.rare.private {
+		for members := o.rare.private; members != nil; members = members.next {
 			if members.brand == brand {
-				return members.elements
+				return &members.elements
 			}
 		}
 	}
@@ -30,17 +36,14 @@ func (o *Object) GetPrivateEnv(brand *gojaabi.PrivateBrand, create bool) *gojaab
 	}
 
 	block := new(struct {
-		rare     rareParts
-		first    [1]privateMembers
-		elements gojaabi.PrivateElements
+		privateMembers
+		rare   rareParts
+		fields [2]Value
 	})
 	if o.rare == nil {
 		o.rare = &block.rare
 	}
-	if o.rare.private == nil {
-		o.rare.private = block.first[:0]
-	}
-	block.elements.Fields = make([]Value, brand.NumFields)
-	o.rare.private = append(o.rare.private, privateMembers{brand, &block.elements})
+	block.brand, block.next, o.rare.private = brand, o.rare.private, &block.privateMembers
+	block.elements.Fields = slices.Grow(block.fields[:0], int(brand.NumFields))[:brand.NumFields]
 	return &block.elements
 }

@@ -125,7 +125,7 @@ func (r *Realm) OriginalGlobal(name string) Value {
 // Counterpart takes the prototype of a global class of another realm, and returns r's. It gives nil for any other object.
 func (r *Realm) Counterpart(prototype *goja.Object) *goja.Object {
 	for name, original := range RealmOf(prototype).originals {
-		if class, ok := original.(*goja.Object); ok && gojaabi.Identical(dataOf(prototypeKey.Own(class)), prototype) {
+		if class, ok := original.(*goja.Object); ok && gojaabi.Identical(gojaabi.DataOf(prototypeKey.Own(class)), prototype) {
 			return r.Prototype(name.String())
 		}
 	}

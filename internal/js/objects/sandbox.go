@@ -67,7 +67,7 @@ func (g *sandboxedGlobal) set(key Key, value Value, throw bool) bool {
 	if !key.Set(g.sandbox, value, throw && key.In(g.sandbox)) {
 		return !key.In(g.sandbox) && g.real.Set(key, value, throw) // The sandbox takes no new keys.
 	}
-	if dataOf(builtIn) != nil {
+	if gojaabi.DataOf(builtIn) != nil {
 		g.real.Set(key, value, false)
 	}
 	return true

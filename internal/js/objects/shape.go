@@ -350,7 +350,15 @@ func (o *Object) compact() {
 	o.changedEverything()
 }
 
-// changed follows any change to a property but that of a value.
+// replace stores a new value in a property's slot or descriptor.
+func (o *Object) replace(key Key, place *Value, value Value) {
+	if o.shape.watched && IsCallable(*place) {
+		o.changed(key)
+	}
+	*place = value
+}
+
+// changed follows any change to a property but that of a value which is no method.
 func (o *Object) changed(key Key) {
 	o.shape.allHidden = false
 	if o.shape.watched {

@@ -1,5 +1,7 @@
 package optimize
 
+import "github.com/gonode/gonode/internal/js/interpreter"
+
 // A function is compiled code.
 type function struct {
 	first     *block
@@ -9,7 +11,7 @@ type function struct {
 
 // A block is statements that run in order, and then a way on: a test, a jump, an exit or a result.
 type block struct {
-	effects []expression
+	effects []statement
 
 	test        condition
 	next, other *block // other follows a test that is false.
@@ -20,14 +22,31 @@ type block struct {
 	pc, height int
 }
 
+// A statement is an expression. If that is an assignment to a slot, as most are, the block does the storing.
+type statement struct {
+	node  expression
+	slot  int
+	check *fallback // As in assignSlot.
+}
+
+const noSlot = -1
+
+func statementOf(effect expression) statement {
+	switch store := effect.(type) {
+	case *storeSlot:
+		return statement{store.value.node, store.slot, nil}
+	case *assignSlot:
+		return statement{store.value.node, store.slot, store.check}
+	}
+	return statement{effect, noSlot, nil}
+}
+
 // An exit chooses the next block as it runs. If there is none, it gives the frame's outcome.
 type exit interface {
 	leave(*machine) (*block, value)
 }
 
-func (f *function) FrameSize() int { return f.frameSize }
-
-func (f *function) Run(m *machine) value { return f.first.run(m) }
+func (f *function) Body() (interpreter.Body, int) { return f.first, f.frameSize }
 
 func (f *function) Resume(m *machine) value {
 	// The interpreter's frame is shorter when a return has just been through a finally block.
@@ -36,17 +55,25 @@ func (f *function) Resume(m *machine) value {
 		return nil
 	}
 	m.SetFrameSize(f.frameSize)
-	return from.run(m)
+	return from.Run(m)
 }
 
-func (b *block) run(m *machine) value {
+func (b *block) Run(m *machine) value {
 	for {
 		if b.isLoop {
 			m.SetPC(b.pc)
 			m.Poll()
 		}
-		for _, effect := range b.effects {
-			effect.eval(m)
+		for i := range b.effects {
+			s := &b.effects[i]
+			result := s.node.eval(m)
+			if s.slot == noSlot {
+				continue
+			}
+			if s.check != nil && m.Slot(s.slot) == nil {
+				s.check.evaluate(m, result)
+			}
+			m.SetSlot(s.slot, result)
 		}
 
 		switch {
@@ -88,6 +115,19 @@ func (s *step) leave(m *machine) (*block, value) {
 	}
 	m.SetFrameSize(s.function.frameSize)
 	return s.function.blocks[m.PC()], nil
+}
+
+type await struct {
+	realm      *realm
+	value      operand
+	pc, height int
+}
+
+func (a *await) leave(m *machine) (*block, value) {
+	awaited := a.value.get(m)
+	m.SetFrameSize(a.height)
+	m.SetPC(a.pc)
+	return nil, a.realm.Await(awaited)
 }
 
 // destination passes over blocks that only jump.

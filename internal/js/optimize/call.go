@@ -109,7 +109,10 @@ func (n *call) eval(m *machine) value {
 
 	base := n.push(m, function, this)
 	if closure := interpreter.PlainClosure(function); closure != nil {
-		return closure.CallOnStack(m, base)
+		return closure.CallOnStack(m, base, nil)
+	}
+	if native := objects.NativeCall(function); native != nil {
+		return objects.CallNative(m, native, base)
 	}
 	return n.callOther(function, base)
 }
@@ -142,17 +145,20 @@ func (n *methodCall) eval(m *machine) value {
 		receiver = n.receiver.node.eval(m)
 	}
 	o := objects.Plain(receiver)
-	function := n.method.cache.Inherited(o)
-	if function == nil {
-		function = n.method.cache.Own(o)
-		if function == nil {
-			function = n.method.read(m, receiver)
-		}
+	var function value
+	if method := n.method.cache.Method(o); method != nil {
+		function = method
+	} else if own := n.method.cache.Own(o); own != nil {
+		function = own
+	} else {
+		function = n.method.read(m, receiver)
 	}
-
 	base := n.push(m, function, receiver)
 	if closure := interpreter.PlainClosure(function); closure != nil {
-		return closure.CallOnStack(m, base)
+		return closure.CallOnStack(m, base, nil)
+	}
+	if native := objects.NativeCall(function); native != nil {
+		return objects.CallNative(m, native, base)
 	}
 	return n.callOther(function, base)
 }

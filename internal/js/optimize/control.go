@@ -50,8 +50,8 @@ func (c *compiler) fill(b *block) {
 	} else {
 		c.finish(b, s, &c.flow.Operations[pc])
 	}
-	for _, statement := range s.statements {
-		b.effects = c.appendEffects(b.effects, statement)
+	for _, effect := range c.effectsOf(s.statements) {
+		b.effects = append(b.effects, statementOf(effect))
 	}
 }
 
@@ -70,6 +70,11 @@ func (c *compiler) finish(b *block, s *stack, o *operation) {
 		result := s.pop()
 		s.discard()
 		b.result = c.operand(result)
+	case o.Opcode == gojaabi.Await:
+		awaited := s.pop()
+		s.settle()
+		b.exit = &await{c.realm, c.operand(awaited), o.PC, c.flow.Height(o.PC) - 1}
+		c.noteSuccessors(o)
 	case o.Opcode == gojaabi.ThrowConstant || o.Opcode == gojaabi.Throw && !c.code.HasTry():
 		thrown := s.take(o)
 		s.discard()

@@ -62,6 +62,9 @@ func (n *getElement) eval(m *machine) value {
 			return element
 		}
 	}
+	if integer, ok := n.typed.Integer(holder, index); ok {
+		return m.Integer(integer)
+	}
 	integer, other := n.readIndexed(m, holder, index)
 	return box(m, integer, other)
 }
@@ -71,7 +74,11 @@ func (n *getElement) compute(m *machine) (int64, value) {
 	if holder == nil {
 		holder = n.holder.node.eval(m)
 	}
-	index, key := n.key.fetch(m)
+	var key value
+	index, isInteger := gojaabi.AsInteger(n.key.peek(m))
+	if !isInteger {
+		index, key = n.key.fetch(m)
+	}
 	if key != nil {
 		return unbox(n.readKeyed(m, holder, key))
 	}
@@ -79,6 +86,9 @@ func (n *getElement) compute(m *machine) (int64, value) {
 		if element := array.At(index); element != nil {
 			return unbox(element)
 		}
+	}
+	if integer, ok := n.typed.Integer(holder, index); ok {
+		return integer, nil
 	}
 	return n.readIndexed(m, holder, index)
 }
@@ -91,8 +101,10 @@ type elementReader struct {
 }
 
 func (r *elementReader) readIndexed(m *machine, holder value, index int64) (int64, value) {
-	if integer, other, ok := r.typed.load(m, holder, index); ok {
-		return integer, other
+	if r.typed.Type.IsFloat() {
+		if number, ok := r.typed.Float(holder, index); ok {
+			return unboxFloat(m, number)
+		}
 	}
 	if text, ok := gojaabi.AsASCII(holder); ok && uint64(index) < uint64(len(text)) {
 		return 0, gojaabi.Character(uint16(text[index]))
@@ -121,19 +133,28 @@ func (c *compiler) setElement(t *tree) expression {
 	if name, ok := constantName(t.operands[1]); ok {
 		return c.setProperty(t, name)
 	}
-	return &setElement{
-		target: c.operand(t.operands[0]), key: c.numberOperand(t.operands[1]), value: c.operand(t.operands[2]),
-		realm: c.realm, strict: t.op.Is(gojaabi.Strict), pc: t.op.PC,
+	target, key := t.operands[0], t.operands[1]
+	node := &setElement{value: c.numberOperand(t.operands[2]), realm: c.realm, pc: t.op.PC}
+	node.strict, node.isDiscarded = t.op.Is(gojaabi.Strict), t.op.Is(gojaabi.Discard)
+	if target.kind == tee && key.kind == tee && key.slot == target.slot+1 && key.operands[0].kind == elementKey {
+		node.update = &elementUpdate{target.slot, key.operands[0].op.PC}
+		target, key = target.operands[0], key.operands[0].operands[0]
 	}
+	node.target, node.key = c.operand(target), c.numberOperand(key)
+	return node
 }
 
+// An elementUpdate is for `a[i] += b`, whose read finds the target in a slot and the key in the next.
+type elementUpdate struct{ slot, pc int }
+
 type setElement struct {
-	target, value operand
-	key           numberOperand
-	typed         typedAccess
-	realm         *realm
-	strict        bool
-	pc            int
+	target              operand
+	key, value          numberOperand
+	update              *elementUpdate // Nil for a plain assignment.
+	typed               typedAccess
+	realm               *realm
+	strict, isDiscarded bool
+	pc                  int
 }
 
 func (n *setElement) eval(m *machine) value {
@@ -141,12 +162,38 @@ func (n *setElement) eval(m *machine) value {
 	if target == nil {
 		target = n.target.node.eval(m)
 	}
-	index, key := n.key.fetch(m)
-	stored := n.value.peek(m)
-	if stored == nil {
-		stored = n.value.node.eval(m)
+	var key value
+	index, isInteger := gojaabi.AsInteger(n.key.peek(m))
+	if !isInteger {
+		index, key = n.key.fetch(m)
+	}
+	if n.update != nil {
+		if key != nil {
+			m.SetPC(n.update.pc)
+			key = interpreter.KeyFor(target, key)
+		}
+		m.SetSlot(n.update.slot, target)
+		m.SetSlot(n.update.slot+1, box(m, index, key))
+	}
+	if key != nil || n.typed.Type == 0 {
+		stored := n.value.peek(m)
+		if stored == nil {
+			stored = n.value.node.eval(m)
+		}
+		return n.store(m, target, index, key, stored)
 	}
 
+	integer, other := n.value.fetch(m)
+	if !n.typed.store(target, index, integer, other) {
+		return n.store(m, target, index, nil, box(m, integer, other))
+	}
+	if n.isDiscarded {
+		return nil
+	}
+	return box(m, integer, other)
+}
+
+func (n *setElement) store(m *machine, target value, index int64, key, stored value) value {
 	m.SetPC(n.pc)
 	if o := objects.Plain(target); o != nil && key != nil {
 		o.SetComputed(objects.KeyOf(key), stored, n.strict)
@@ -154,106 +201,34 @@ func (n *setElement) eval(m *machine) value {
 		n.realm.SetElement(target, key, stored, n.strict)
 	} else if array := objects.ArrayOf(target); array != nil {
 		array.SetOwnIdx(index, stored, n.strict)
-	} else if !n.typed.store(target, index, stored) {
+	} else {
 		n.typed.learn(n.realm, target)
 		n.realm.SetProperty(target, objects.IndexKey(index), stored, n.strict)
 	}
 	return stored
 }
 
-// A typedAccess is the kind of typed array that a place in the code has last met.
+// A typedAccess is for the type of typed array that a place in the code has last met.
 type typedAccess struct {
-	kind   gojaabi.ElementKind
-	class  elementClass
+	gojaabi.Elements
 	misses uint8
-}
-
-type elementClass uint8
-
-const (
-	notTyped elementClass = iota
-	int8s
-	uint8s
-	int16s
-	uint16s
-	int32s
-	uint32s
-	float32s
-	float64s
-)
-
-var elementClasses = map[string]elementClass{
-	"Int8Array": int8s, "Uint8Array": uint8s, "Int16Array": int16s, "Uint16Array": uint16s,
-	"Int32Array": int32s, "Uint32Array": uint32s, "Float32Array": float32s, "Float64Array": float64s,
 }
 
 // learn also adopts an array of goja's, for the next time.
 func (a *typedAccess) learn(r *realm, holder value) {
 	const maxMisses = 50
-
 	object, ok := holder.(*goja.Object)
 	if ok && r.Adopt(object) == nil && a.misses < maxMisses {
-		kind, name := gojaabi.ElementKindOf(holder)
-		a.kind, a.class, a.misses = kind, elementClasses[name], a.misses+1
+		a.Elements = gojaabi.ElementsOf(holder)
+		a.misses++
 	}
 }
 
-// load gives the results of compute, if holder is of the kind and has the element.
-func (a *typedAccess) load(m *machine, holder value, index int64) (integer int64, other value, ok bool) {
-	var number float64
-	switch a.class {
-	case int8s:
-		integer, ok = loadAs[int8, int64](a.kind, holder, index)
-	case uint8s:
-		integer, ok = loadAs[uint8, int64](a.kind, holder, index)
-	case int16s:
-		integer, ok = loadAs[int16, int64](a.kind, holder, index)
-	case uint16s:
-		integer, ok = loadAs[uint16, int64](a.kind, holder, index)
-	case int32s:
-		integer, ok = loadAs[int32, int64](a.kind, holder, index)
-	case uint32s:
-		integer, ok = loadAs[uint32, int64](a.kind, holder, index)
-	case float32s:
-		number, ok = loadAs[float32, float64](a.kind, holder, index)
-		integer, other = unbox(m.Number(number))
-	case float64s:
-		number, ok = loadAs[float64, float64](a.kind, holder, index)
-		integer, other = unbox(m.Number(number))
+// store takes the results of compute. It reports whether holder has such an element, and the value needs no conversion.
+func (a *typedAccess) store(holder value, index, integer int64, other value) bool {
+	if other == nil {
+		return a.SetInteger(holder, index, integer)
 	}
-	return integer, other, ok
-}
-
-func loadAs[T gojaabi.Element, Wide int64 | float64](kind gojaabi.ElementKind, holder value, index int64) (Wide, bool) {
-	if place := gojaabi.ElementAt[T](holder, kind, index); place != nil {
-		return Wide(*place), true
-	}
-	return 0, false
-}
-
-// store reports whether holder is of the kind and has the element, and the value needs no conversion.
-func (a *typedAccess) store(holder value, index int64, stored value) bool {
-	if a.class >= float32s {
-		number, ok := gojaabi.AsNumber(stored)
-		return ok && (a.class == float32s && storeAs(a.kind, holder, index, float32(number)) || a.class == float64s && storeAs(a.kind, holder, index, number))
-	}
-
-	integer, ok := gojaabi.AsInteger(stored)
-	switch a.class {
-	case int8s, uint8s:
-		return ok && storeAs(a.kind, holder, index, uint8(integer))
-	case int16s, uint16s:
-		return ok && storeAs(a.kind, holder, index, uint16(integer))
-	case int32s, uint32s:
-		return ok && storeAs(a.kind, holder, index, uint32(integer))
-	}
-	return false
-}
-
-func storeAs[T gojaabi.Element](kind gojaabi.ElementKind, holder value, index int64, element T) bool {
-	place := gojaabi.ElementAt[T](holder, kind, index)
-	if place != nil {
-		*place = element
-	}
-	return place != nil
+	number, ok := gojaabi.AsNumber(other)
+	return ok && a.SetFloat(holder, index, number)
 }

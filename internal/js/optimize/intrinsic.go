@@ -27,10 +27,6 @@ func (i *intrinsics) init(r *objects.Realm) {
 	})
 }
 
-func (i *intrinsics) isTypedLength(getter *goja.Object) bool {
-	return getter == i.typedLength && getter != nil
-}
-
 // intrinsic returns nil unless a call looks like that of one.
 func (c *compiler) intrinsic(plain *methodCall, arguments []*tree) expression {
 	switch name := plain.method.cache.Key().Name(); {

@@ -65,7 +65,7 @@ func (c *compiler) getProperty(holder *tree, name unistring.String, pc int) expr
 	if name != "length" {
 		return &getProperty{c.operand(holder), c.reader(name, pc)}
 	}
-	length := &getLength{c.operand(holder), c.reader(name, pc)}
+	length := &getLength{holder: c.operand(holder), reader: c.reader(name, pc)}
 	if c.arguments.isVariable(holder) {
 		return c.arguments.length(length)
 	}
@@ -88,7 +88,11 @@ func (n *getProperty) eval(m *machine) value {
 	return n.read(m, holder)
 }
 
-type getLength getProperty
+type getLength struct {
+	holder operand
+	typed  objects.GetterCache
+	reader
+}
 
 func (n *getLength) eval(m *machine) value {
 	length, other := n.compute(m)
@@ -103,14 +107,21 @@ func (n *getLength) compute(m *machine) (int64, value) {
 	if array := objects.ArrayOf(holder); array != nil {
 		return int64(array.Len()), nil
 	}
+	prototype, length := gojaabi.BareTypedArray(holder)
+	if n.typed.Holds(prototype) {
+		return int64(length), nil
+	}
 	if length, isString := gojaabi.LengthOf(holder); isString {
 		return int64(length), nil
 	}
 	if found := n.cache.Own(objects.Plain(holder)); found != nil {
 		return unbox(found)
 	}
-	if length, isTyped := gojaabi.TypedLength(holder); isTyped && n.realm.isTypedLength(n.cache.ForeignGetter(holder.(*goja.Object))) {
-		return int64(length), nil
+	if prototype != nil {
+		n.typed.Learn(n.realm.Objects(), prototype, n.cache.Key(), n.realm.typedLength)
+		if n.typed.Holds(prototype) {
+			return int64(length), nil
+		}
 	}
 	return unbox(n.read(m, holder))
 }

@@ -328,7 +328,7 @@ func (n *loadGlobal) findLexical() {
 func (c *compiler) block(t *tree) expression {
 	if t.is(gojaabi.CopyScope) {
 		return expressionFunc(func(m *machine) value {
-			m.SetScope(m.Scope().Copy())
+			m.RenewScope()
 			return nil
 		})
 	}
@@ -398,6 +398,8 @@ func (n *enterBlock) eval(m *machine) value {
 type leaveScope struct{}
 
 func (leaveScope) eval(m *machine) value {
-	m.SetScope(m.Scope().Outer)
+	left := m.Scope()
+	m.SetScope(left.Outer)
+	m.Recycle(left)
 	return nil
 }

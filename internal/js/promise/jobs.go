@@ -48,24 +48,27 @@ func (r *Realm) RunJobs() {
 	}
 }
 
-func (q *jobQueue) add(added job) {
+func (q *jobQueue) add(waiter subscription, result Value, rejected bool) {
 	if q.agent.running != nil {
-		if queued, ok := added.reaction.(*queuedReaction); ok {
+		if queued, ok := waiter.reaction.(*queuedReaction); ok {
 			q = queued.queue
 		}
 	}
-	q.waiting.Push(added)
+	added := q.waiting.Extend()
+	added.reaction, added.context, added.result, added.rejected = waiter.reaction, waiter.context, result, rejected
 	*q.places = append(*q.places, q.runNext)
 }
 
 func (q *jobQueue) addUntracked(reaction Reaction, value Value) {
-	q.add(job{subscription{reaction, untracked{}}, value, false})
+	q.add(subscription{reaction, untracked{}}, value, false)
 }
 
 func (q *jobQueue) run() {
-	next := q.waiting.Pop()
-	if _, isUntracked := next.context.(untracked); q.agent.Contexts != nil && !isUntracked {
-		q.agent.Contexts.Resumed(next.context)
+	next := q.waiting.Front()
+	reaction, context, result, rejected := next.reaction, next.context, next.result, next.rejected
+	q.waiting.Drop()
+	if _, isUntracked := context.(untracked); q.agent.Contexts != nil && !isUntracked {
+		q.agent.Contexts.Resumed(context)
 	}
-	next.reaction.React(next.result, next.rejected)
+	reaction.React(result, rejected)
 }

@@ -165,11 +165,11 @@ func (p *Promise) settle(state goja.PromiseState, result Value) {
 	}
 
 	if p.first.reaction != nil {
-		p.realm.jobs.add(job{p.first, result, rejected})
+		p.realm.jobs.add(p.first, result, rejected)
 	}
 	if p.others != nil {
 		for _, other := range *p.others {
-			p.realm.jobs.add(job{other, result, rejected})
+			p.realm.jobs.add(other, result, rejected)
 		}
 	}
 	p.first, p.others = subscription{}, nil
@@ -190,7 +190,7 @@ func (p *Promise) Subscribe(reaction Reaction) {
 		if rejected && !p.handled {
 			p.realm.noteRejection(p.Value(), goja.PromiseRejectionHandle)
 		}
-		p.realm.jobs.add(job{added, p.result, rejected})
+		p.realm.jobs.add(added, p.result, rejected)
 	case p.first.reaction == nil:
 		p.first = added
 	case p.others == nil:
@@ -213,7 +213,7 @@ func (r *Realm) Await(value Value, reaction Reaction) {
 	if objects.IsObject(value) || r.Hooks != nil {
 		r.Resolved(value).Subscribe(reaction)
 	} else {
-		r.jobs.add(job{r.subscriptionOf(reaction), value, false})
+		r.jobs.add(r.subscriptionOf(reaction), value, false)
 	}
 }
 
@@ -270,12 +270,7 @@ func (r *Realm) thenOf(object *goja.Object) (then, thrown Value) {
 }
 
 // try returns what f throws, or nil.
-func (r *Realm) try(f func()) Value {
-	if exception := r.objects.VM.Try(f); exception != nil {
-		return exception.Value()
-	}
-	return nil
-}
+func (r *Realm) try(f func()) Value { return r.objects.Machine.Try(f) }
 
 // following is the job that lets a thenable settle a promise.
 type following struct {
@@ -306,22 +301,4 @@ func (p *Promise) finish(result Value, rejected bool) {
 	} else {
 		p.Resolve(result)
 	}
-}
-
-// unresolved has a promise until one of its resolving functions is called.
-type unresolved struct{ *Promise }
-
-// resolvingFunctions returns the two that a script gets, of which only the first call counts.
-func (p *Promise) resolvingFunctions() (resolve, reject *goja.Object) {
-	pending, realm := &unresolved{p}, p.Realm()
-	settler := func(rejects bool) *goja.Object {
-		return realm.NewHolder(1, pending, func(call goja.FunctionCall) Value {
-			if target := pending.Promise; target != nil {
-				pending.Promise = nil
-				target.finish(call.Argument(0), rejects)
-			}
-			return gojaabi.Undefined
-		})
-	}
-	return settler(false), settler(true)
 }

@@ -14,12 +14,16 @@ const large = 1 << 14
 func (q *Queue[T]) Len() int { return q.size }
 
 // Push adds an item at the back.
-func (q *Queue[T]) Push(item T) {
+func (q *Queue[T]) Push(item T) { *q.Extend() = item }
+
+// Extend adds a zero item at the back, for the caller to fill in at once. With Front and Drop, it
+// spares a large item the copies that Push and Pop make.
+func (q *Queue[T]) Extend() *T {
 	if q.size == len(q.items) {
 		q.grow()
 	}
-	q.items[(q.head+q.size)&(len(q.items)-1)] = item
 	q.size++
+	return &q.items[(q.head+q.size-1)&(len(q.items)-1)]
 }
 
 // PushFront adds an item at the front.
@@ -48,15 +52,20 @@ func (q *Queue[T]) Front() *T { return &q.items[q.head] }
 
 // Pop removes the item at the front, of which there must be one.
 func (q *Queue[T]) Pop() T {
+	item := *q.Front()
+	q.Drop()
+	return item
+}
+
+// Drop is Pop for an item that is no longer wanted.
+func (q *Queue[T]) Drop() {
 	var none T
-	item := q.items[q.head]
 	q.items[q.head] = none
 	q.head = (q.head + 1) & (len(q.items) - 1)
 	q.size--
 	if q.size == 0 && len(q.items) > large {
 		*q = Queue[T]{}
 	}
-	return item
 }
 
 // Items lends the items, in order, until the queue next changes.

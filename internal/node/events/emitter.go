@@ -123,9 +123,11 @@ func (e *Emitter) Lookup(name string) jsbind.Value { return e.Realm.Lookup(e.Obj
 // Count returns the number of listeners for an event.
 func (e *Emitter) Count(name string) int { return len(e.load(key{name: name})) }
 
-// Overrides reports whether the object has another method in place of a built-in one.
-// Go may skip a method that Node would call only while this is false.
-func (e *Emitter) Overrides(name string, builtin jsbind.Value) bool { return e.Lookup(name) != builtin }
+// ReachesOnly reports whether emitting an event would do nothing but run one listener of Go's.
+func (e *Emitter) ReachesOnly(l *Listener) bool {
+	found := e.find(l.event)
+	return found != nil && len(found.listeners) == 1 && found.listeners[0] == l && !e.EmitOverridden()
+}
 
 // EmitOverridden reports whether a script has replaced emit, and so sees every event.
 func (e *Emitter) EmitOverridden() bool { return e.Replaced(&e.module.emit) }

@@ -11,7 +11,10 @@ type Handler func(args []jsbind.Value)
 
 // Arg returns one of a Handler's arguments, or undefined.
 func Arg(args []jsbind.Value, i int) jsbind.Value {
-	return jsbind.Call{Arguments: args}.Argument(i)
+	if i < len(args) {
+		return args[i]
+	}
+	return jsbind.Undefined
 }
 
 // A Listener is one registration of a script's function or a Go Handler. Either

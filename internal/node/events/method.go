@@ -19,10 +19,11 @@ type cacheTable struct {
 }
 
 func (t *cacheTable) indexFor(object *jsbind.Object) uint8 {
-	if objects.IsProxy(object) { // A proxy must not be asked for its prototype.
+	ordinary := objects.Of(object)
+	if ordinary == nil { // A proxy must not be asked for its prototype.
 		return 0
 	}
-	prototype := gojaabi.Address(object.Prototype())
+	prototype := gojaabi.Address(ordinary.Proto())
 	index := slices.Index(t.prototypes[:], prototype)
 	if index < 0 {
 		index, t.next = t.next, (t.next+1)%methodCaches
@@ -41,6 +42,11 @@ type Method struct {
 	caches [methodCaches]*objects.ReadCache
 }
 
+// MethodOf is for a method that a prototype has been given.
+func MethodOf(prototype *jsbind.Object, name string) Method {
+	return Method{Name: name, Builtin: objects.Member(prototype, name)}
+}
+
 // Is reports whether v is the built-in function.
 func (m *Method) Is(v jsbind.Value) bool {
 	function, ok := v.(*jsbind.Object)
@@ -49,25 +55,21 @@ func (m *Method) Is(v jsbind.Value) bool {
 
 // Find is [Emitter.Lookup] for a Method. It gives undefined if there is none.
 func (e *Emitter) Find(m *Method) jsbind.Value {
-	object, cache := objects.Of(e.Object), m.caches[e.cacheIndex]
-	if object == nil || cache == nil {
-		return e.findUncached(m)
+	if cache := m.caches[e.cacheIndex%methodCaches]; cache != nil {
+		if found := cache.Method(objects.Of(e.Object)); found != nil {
+			return found
+		}
 	}
-	if found := cache.Inherited(object); found != nil {
-		return found
-	}
-	if found := cache.Data(object); found != nil {
-		return found
-	}
-	return e.findUncached(m)
+	return e.search(m)
 }
 
-func (e *Emitter) findUncached(m *Method) jsbind.Value {
+func (e *Emitter) search(m *Method) jsbind.Value {
 	if m.caches[e.cacheIndex] == nil {
 		m.caches[e.cacheIndex] = new(e.module.realm.Engine.NewReadCache(objects.StringKey(m.Name)))
 	}
-	return jsbind.OrUndefined(e.Lookup(m.Name))
+	return m.caches[e.cacheIndex].Get(e.Object)
 }
 
-// Replaced is [Emitter.Overrides] for a Method.
+// Replaced reports whether the object has another method in place of a built-in one.
+// Go may skip a method that Node would call only while this is false.
 func (e *Emitter) Replaced(m *Method) bool { return !m.Is(e.Find(m)) }

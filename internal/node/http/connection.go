@@ -42,7 +42,7 @@ func (s *server) serve(w wire) {
 	c.resume = c.resumeReading
 	s.connections[c] = struct{}{}
 	jsbind.Set(w.object, "server", s.Object)
-	if timeout := s.setting("timeout"); timeout > 0 {
+	if timeout := s.setting(s.settings.timeout); timeout > 0 {
 		w.setTimeout(timeout)
 	}
 	jsbind.Attach(w.object, c)
@@ -118,7 +118,7 @@ func (c *connection) noteActivity() {
 	}
 	if c.keptAlive {
 		c.keptAlive = false
-		c.wire.setTimeout(c.server.setting("timeout"))
+		c.wire.setTimeout(c.server.setting(c.server.settings.timeout))
 	}
 }
 
@@ -157,7 +157,7 @@ func (c *connection) resumeReading() {
 
 func (c *connection) startRequest(rest []byte) {
 	s := c.server
-	in := s.module.newIncoming(s.incomingClass, c.wire, &c.parser.Head, maxFields(s.Emitter))
+	in := s.module.newIncoming(s.incomingClass, c.wire, &c.parser.Head, maxFields(s.settings.maxHeadersCount.Get(s.Object)))
 	in.wantsData, in.joinDuplicates = c.resume, s.joinDuplicates
 	c.reading = in
 	in.head.Upgrade = in.head.Upgrade && s.takesUpgrade(in)
@@ -177,7 +177,7 @@ func (c *connection) startRequest(rest []byte) {
 	if s.draining && (len(rest) == 0 || c.parser.ExpectsBody()) { // or else another request follows
 		res.framing.makeFinal()
 	}
-	if timeout := s.setting("keepAliveTimeout"); timeout > 0 {
+	if timeout := s.setting(s.settings.keepAliveTimeout); timeout > 0 {
 		res.framing.keepAliveSeconds = timeout / 1000
 	}
 	c.responses = append(c.responses, res)
@@ -228,7 +228,7 @@ func (c *connection) dispatch(in *incoming, res *response) {
 		return
 	}
 	c.requests++
-	limit := s.setting("maxRequestsPerSocket")
+	limit := s.setting(s.settings.maxRequestsPerSocket)
 	res.framing.maxRequests, res.framing.atMaxRequests = limit, limit > 0 && c.requests >= limit
 	_, hasHost := in.field("host")
 	expectation, expects := in.field("expect")
@@ -312,7 +312,7 @@ func (c *connection) responseSent(res *response) {
 func (c *connection) dumpRequest(res *response) {
 	in := res.incoming
 	// Another response, or closing the socket, would run scripts meanwhile.
-	quiet := len(c.responses) == 0 && !res.framing.last && !in.Overrides("_dump", res.module.builtin.dump)
+	quiet := len(c.responses) == 0 && !res.framing.last && !in.Replaced(&res.module.builtin.dump)
 	if quiet && in.Readable.CloseIfUnobserved(&res.Emitter) {
 		in.dumped = true
 	} else {
@@ -326,10 +326,10 @@ func (t *closeTask) RunTask() { (*outgoing)(t).emitClose() }
 
 func (c *connection) awaitNextRequest() {
 	s := c.server
-	if timeout := s.setting("keepAliveTimeout"); timeout > 0 && !c.handedOver {
+	if timeout := s.setting(s.settings.keepAliveTimeout); timeout > 0 && !c.handedOver {
 		// Waiting longer than announced spares a client that is just in time.
 		c.keptAlive = true
-		c.wire.setTimeout(timeout + s.setting("keepAliveTimeoutBuffer"))
+		c.wire.setTimeout(timeout + s.setting(s.settings.keepAliveTimeoutBuffer))
 	}
 }
 

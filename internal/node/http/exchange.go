@@ -156,7 +156,7 @@ func (req *clientRequest) startResponse(rest []byte) {
 	if req.method == "HEAD" {
 		req.parser.SkipBody()
 	}
-	in := m.newIncoming(m.incoming.Constructor, req.wire, head, maxFields(&req.Emitter))
+	in := m.newIncoming(m.incoming.Constructor, req.wire, head, maxFields(req.Lookup("maxHeadersCount")))
 	in.wantsData, in.joinDuplicates = req.wire.resume, req.joinDuplicates
 	if head.Upgrade || req.method == "CONNECT" {
 		req.upgrade(in, rest)
@@ -207,7 +207,7 @@ func (req *clientRequest) upgrade(in *incoming, rest []byte) {
 	}
 	events.Emit(r, w.object, "agentRemove")
 	req.lifeListeners.Remove()
-	jsbind.Set(w.object, "_httpMessage", jsbind.Null)
+	req.module.currentMessage.Set(w.object, jsbind.Null)
 	w.handOver()
 	req.Emit(event, in.Object, w.object, buffer.New(r, bytes.Clone(rest)))
 	req.emitClose()

@@ -12,7 +12,7 @@ import (
 
 // incoming is an IncomingMessage: a request on a server, or a response on a client.
 type incoming struct {
-	*stream.Stream
+	stream.Input
 	wire   wire
 	socket jsbind.Value // as the script sees it
 	head   httpparser.Head
@@ -26,12 +26,12 @@ type incoming struct {
 	consuming, dumped bool
 }
 
-func (m *module) initIncoming(object *jsbind.Object, w wire) *incoming {
-	r, in := m.realm, &incoming{wire: w}
+func (m *module) initIncoming(object *jsbind.Object, in *incoming, w wire) {
+	in.wire = w
 	if w.present() {
 		in.socket = w.object
 	}
-	in.Stream = stream.NewReadable(r, object, nil, in)
+	in.Input.Init(m.realm, object, in)
 	in.AddOwnFields()
 	m.incoming.AddOwnFields(object)
 	if w.socket != nil {
@@ -41,18 +41,19 @@ func (m *module) initIncoming(object *jsbind.Object, w wire) *incoming {
 	}
 	// Until somebody reads, a message must not look consumed.
 	in.Readable.SuspendReadAhead(true)
-	return in
 }
 
 // newIncoming makes a message of the given class, which may be a script's subclass.
 func (m *module) newIncoming(class *jsbind.Object, w wire, head *httpparser.Head, maxFields int) *incoming {
 	var in *incoming
 	if class == m.incoming.Constructor {
-		in = m.initIncoming(m.incoming.Blank(), w)
+		var object *jsbind.Object
+		object, in = m.incoming.BlankWithState()
+		m.initIncoming(object, in, w)
 	} else {
 		in = m.incoming.Self(m.realm.Construct(class, w.value()))
 	}
-	in.head, in.headers = *head, fieldViews{fields: head.Fields}
+	in.head, in.headers.fields = *head, head.Fields
 	if maxFields > 0 && len(head.Fields) > maxFields {
 		in.headers.fields = head.Fields[:maxFields]
 	}
@@ -159,7 +160,9 @@ func (m *module) defineIncoming() {
 	r := m.realm
 	class := jsbind.NewClass[incoming](r, jsbind.ClassSpec{
 		Name: "IncomingMessage", Length: 1, Style: jsbind.Mixin, Parent: stream.Class(r, "Readable"),
-		Init: func(this *jsbind.Object, c jsbind.Call) { m.initIncoming(this, wireOf(r, c.Argument(0))) },
+		Init: func(this *jsbind.Object, c jsbind.Call) {
+			m.initIncoming(this, new(incoming), wireOf(r, c.Argument(0)))
+		},
 	})
 	m.incoming = class
 	stream.Implement[*incoming](r, class.Prototype)
@@ -187,7 +190,7 @@ func (m *module) defineIncoming() {
 		return c.This
 	})
 	class.Getter("signal", (*incoming).signal)
-	m.builtin.dump = action(class, "_dump", 0, func(in *incoming, _ jsbind.Call) { in.discard() })
+	action(class, "_dump", 0, func(in *incoming, _ jsbind.Call) { in.discard() })
 	class.OwnFields("socket", "httpVersionMajor", "httpVersionMinor", "httpVersion", "complete", "rawHeaders", "rawTrailers",
 		"joinDuplicateHeaders", "aborted", "upgrade", "url", "method", "statusCode", "statusMessage", "client", "_consuming", "_dumped")
 }

@@ -20,7 +20,8 @@ type module struct {
 	response *jsbind.Class[response]
 	request  *jsbind.Class[clientRequest]
 
-	builtin builtins
+	builtin        builtins
+	currentMessage *jsbind.Property // of a socket
 
 	connectionListener  jsbind.Func
 	connectionReactions []events.Reaction
@@ -32,9 +33,19 @@ type module struct {
 // builtins are the methods that messages call on themselves, to tell when a script
 // has replaced one.
 type builtins struct {
-	write, send, writeRaw, flush, finish            jsbind.Value
-	writeHead, setHeader, implicitHeader, storeHead jsbind.Value
-	assignSocket, detachSocket, dump                jsbind.Value
+	write, send, writeRaw, flush, finish            events.Method
+	writeHead, setHeader, implicitHeader, storeHead events.Method
+	assignSocket, detachSocket, dump, statusCode    events.Method
+}
+
+func (m *module) findBuiltins() builtins {
+	method := func(name string) events.Method { return events.MethodOf(m.response.Prototype, name) }
+	return builtins{
+		write: method("write"), send: method("_send"), writeRaw: method("_writeRaw"), flush: method("_flush"), finish: method("_finish"),
+		writeHead: method("writeHead"), setHeader: method("setHeader"), implicitHeader: method("_implicitHeader"),
+		storeHead: method("_storeHeader"), assignSocket: method("assignSocket"), detachSocket: method("detachSocket"),
+		dump: events.MethodOf(m.incoming.Prototype, "_dump"), statusCode: events.Method{Name: "statusCode"},
+	}
 }
 
 func moduleOf(r *jsbind.Realm) *module { return jsbind.Shared(r, (*module).setup) }
@@ -56,6 +67,7 @@ func (m *module) setup(r *jsbind.Realm) {
 	m.defineOutgoing()
 	m.defineResponse()
 	m.defineRequest()
+	m.builtin, m.currentMessage = m.findBuiltins(), r.NewProperty("_httpMessage")
 	server := m.defineServer()
 
 	exports := m.exports

@@ -72,7 +72,7 @@ func (o *outgoing) ensureHead() {
 	if o.head != nil {
 		return
 	}
-	if o.kind != nil && !o.Overrides("_implicitHeader", o.module.builtin.implicitHeader) {
+	if o.kind != nil && !o.Replaced(&o.module.builtin.implicitHeader) {
 		o.kind.fixHead()
 	} else {
 		o.Realm.Invoke(o.Object, "_implicitHeader")
@@ -81,7 +81,7 @@ func (o *outgoing) ensureHead() {
 
 // send calls _send, and reports whether there is room for more.
 func (o *outgoing) send(data []byte, callback stream.Callback) bool {
-	if o.Overrides("_send", o.module.builtin.send) {
+	if o.Replaced(&o.module.builtin.send) {
 		return o.sendByScript("_send", data, callback)
 	}
 	return o.sendWithHead(data, callback)
@@ -89,7 +89,7 @@ func (o *outgoing) send(data []byte, callback stream.Callback) bool {
 
 // sendRaw is send for _writeRaw.
 func (o *outgoing) sendRaw(data []byte, callback stream.Callback) bool {
-	if o.Overrides("_writeRaw", o.module.builtin.writeRaw) {
+	if o.Replaced(&o.module.builtin.writeRaw) {
 		return o.sendByScript("_writeRaw", data, callback)
 	}
 	return o.transmit(data, callback)
@@ -102,7 +102,7 @@ func (o *outgoing) sendByScript(method string, data []byte, callback stream.Call
 
 func (o *outgoing) overridesWriting() bool {
 	builtin := &o.module.builtin
-	return o.Overrides("write", builtin.write) || o.Overrides("_send", builtin.send) || o.Overrides("_writeRaw", builtin.writeRaw)
+	return o.Replaced(&builtin.write) || o.Replaced(&builtin.send) || o.Replaced(&builtin.writeRaw)
 }
 
 // sendWithHead is the built-in _send. The head goes first, if it has yet to go.
@@ -148,7 +148,7 @@ func (o *outgoing) sendBacklog() {
 // attach gives the message its turn on a wire.
 func (o *outgoing) attach(w wire) {
 	o.wire = w
-	jsbind.Set(w.object, "_httpMessage", o.Object)
+	o.module.currentMessage.Set(w.object, o.Object)
 	for range o.corked {
 		w.cork()
 	}
@@ -156,7 +156,7 @@ func (o *outgoing) attach(w wire) {
 
 // flush calls _flush.
 func (o *outgoing) flush() {
-	if o.Overrides("_flush", o.module.builtin.flush) {
+	if o.Replaced(&o.module.builtin.flush) {
 		o.Realm.Invoke(o.Object, "_flush")
 	} else {
 		o.catchUp()
@@ -165,7 +165,7 @@ func (o *outgoing) flush() {
 
 // prefinish calls _finish.
 func (o *outgoing) prefinish() {
-	if o.Overrides("_finish", o.module.builtin.finish) {
+	if o.Replaced(&o.module.builtin.finish) {
 		o.Realm.Invoke(o.Object, "_finish")
 	} else {
 		o.Emit("prefinish")

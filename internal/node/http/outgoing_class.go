@@ -15,8 +15,8 @@ func chained[T any](class *jsbind.Class[T], name string, length int, body func(*
 }
 
 // action adds a method that returns nothing.
-func action[T any](class *jsbind.Class[T], name string, length int, body func(*T, jsbind.Call)) jsbind.Value {
-	return class.Method(name, length, func(self *T, c jsbind.Call) jsbind.Value {
+func action[T any](class *jsbind.Class[T], name string, length int, body func(*T, jsbind.Call)) {
+	class.Method(name, length, func(self *T, c jsbind.Call) jsbind.Value {
 		body(self, c)
 		return nil
 	})
@@ -42,7 +42,7 @@ func (m *module) defineOutgoing() {
 	m.addOutgoingFields()
 	m.addOutgoingProperties()
 
-	m.builtin.write = class.Method("write", 3, func(o *outgoing, c jsbind.Call) jsbind.Value { return r.Bool(o.write(stream.WriteArguments(c))) })
+	class.Method("write", 3, func(o *outgoing, c jsbind.Call) jsbind.Value { return r.Bool(o.write(stream.WriteArguments(c))) })
 	chained(class, "end", 3, func(o *outgoing, c jsbind.Call) { o.end(stream.EndArguments(c)) })
 	chained(class, "destroy", 1, func(o *outgoing, c jsbind.Call) { o.destroy(stream.AsError(c.Argument(0))) })
 	action(class, "flushHeaders", 0, func(o *outgoing, _ jsbind.Call) {
@@ -76,23 +76,23 @@ func (m *module) defineOutgoing() {
 // addOutgoingInternals adds the undocumented methods that packages call and wrap.
 func (m *module) addOutgoingInternals() {
 	r, class := m.realm, m.outgoing
-	m.builtin.implicitHeader = action(class, "_implicitHeader", 0, func(o *outgoing, _ jsbind.Call) {
+	action(class, "_implicitHeader", 0, func(o *outgoing, _ jsbind.Call) {
 		if o.kind == nil {
 			panic(r.Error("ERR_METHOD_NOT_IMPLEMENTED", "The _implicitHeader() method is not implemented"))
 		}
 		o.kind.fixHead()
 	})
-	sender := func(name string, send func(*outgoing, []byte, stream.Callback) bool) jsbind.Value {
-		return class.Method(name, 3, func(o *outgoing, c jsbind.Call) jsbind.Value {
+	sender := func(name string, send func(*outgoing, []byte, stream.Callback) bool) {
+		class.Method(name, 3, func(o *outgoing, c jsbind.Call) jsbind.Value {
 			value, encodingName, callback := stream.WriteArguments(c)
 			return r.Bool(send(o, o.bodyBytes(value, encodingName), callback))
 		})
 	}
-	m.builtin.send = sender("_send", (*outgoing).sendWithHead)
-	m.builtin.writeRaw = sender("_writeRaw", (*outgoing).transmit)
-	m.builtin.storeHead = action(class, "_storeHeader", 2, func(o *outgoing, c jsbind.Call) { o.storeHead(c.Argument(0), c.Argument(1)) })
-	m.builtin.flush = action(class, "_flush", 0, func(o *outgoing, _ jsbind.Call) { o.catchUp() })
-	m.builtin.finish = action(class, "_finish", 0, func(o *outgoing, _ jsbind.Call) { o.Emit("prefinish") })
+	sender("_send", (*outgoing).sendWithHead)
+	sender("_writeRaw", (*outgoing).transmit)
+	action(class, "_storeHeader", 2, func(o *outgoing, c jsbind.Call) { o.storeHead(c.Argument(0), c.Argument(1)) })
+	action(class, "_flush", 0, func(o *outgoing, _ jsbind.Call) { o.catchUp() })
+	action(class, "_finish", 0, func(o *outgoing, _ jsbind.Call) { o.Emit("prefinish") })
 }
 
 func (m *module) addOutgoingProperties() {

@@ -125,7 +125,7 @@ func (o *outgoing) setHeader(name, value jsbind.Value) {
 
 // callSetHeader goes through setHeader, which scripts wrap.
 func (o *outgoing) callSetHeader(name, value jsbind.Value) {
-	if !o.Overrides("setHeader", o.module.builtin.setHeader) {
+	if !o.Replaced(&o.module.builtin.setHeader) {
 		o.setHeader(name, value)
 	} else {
 		o.Realm.Invoke(o.Object, "setHeader", name, value)
@@ -213,7 +213,7 @@ func (o *outgoing) setTrailers(fields jsbind.Value) {
 
 func (m *module) addOutgoingFields() {
 	r, class := m.realm, m.outgoing
-	m.builtin.setHeader = chained(class, "setHeader", 2, func(o *outgoing, c jsbind.Call) { o.setHeader(c.Argument(0), c.Argument(1)) })
+	chained(class, "setHeader", 2, func(o *outgoing, c jsbind.Call) { o.setHeader(c.Argument(0), c.Argument(1)) })
 	chained(class, "appendHeader", 2, func(o *outgoing, c jsbind.Call) { o.appendHeader(c.Argument(0), c.Argument(1)) })
 	chained(class, "setHeaders", 1, func(o *outgoing, c jsbind.Call) { o.setHeaders(c.Argument(0)) })
 	action(class, "removeHeader", 1, func(o *outgoing, c jsbind.Call) { o.removeHeader(r.CheckString(c.Argument(0), "name")) })

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/internal/lib/httpparser"
@@ -141,7 +140,7 @@ func eachField(r *jsbind.Realm, fields jsbind.Value, visit func(name, value jsbi
 // as for addFields.
 func (h *headWriter) store(given jsbind.Value) {
 	o := h.message
-	if !o.Overrides("_storeHeader", o.module.builtin.storeHead) {
+	if !o.Replaced(&o.module.builtin.storeHead) {
 		h.fix(given)
 		return
 	}
@@ -166,7 +165,7 @@ func (h *headWriter) fix(given jsbind.Value) {
 	o, f := h.message, &h.message.framing
 	h.addFields(given)
 	if f.sendDate && !h.date {
-		h.line("Date", o.module.date.Now())
+		h.line("Date", o.module.date.Now(o.Realm))
 	}
 	if res, ok := o.kind.(*response); ok && f.chunked && res.statusForbidsBody() {
 		// A proxy might wait for the last chunk of a body that there cannot be.
@@ -221,18 +220,4 @@ func (h *headWriter) settleLength() {
 	default:
 		f.last = true // Only closing can mark the end.
 	}
-}
-
-// A DateCache formats the Date field once a second.
-type DateCache struct {
-	second int64
-	text   string
-}
-
-// Now returns the present time.
-func (d *DateCache) Now() string {
-	if now := time.Now(); now.Unix() != d.second {
-		d.second, d.text = now.Unix(), now.UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT")
-	}
-	return d.text
 }

@@ -25,13 +25,12 @@ type response struct {
 	expectsContinue, invited bool
 }
 
-func (m *module) initResponse(object *jsbind.Object, request jsbind.Value) *response {
-	res := &response{request: request}
+func (m *module) initResponse(object *jsbind.Object, res *response, request jsbind.Value) {
+	res.request = request
 	res.init(m, object, res)
 	res.framing.sendDate = true
 	jsbind.Attach(object, &res.Emitter, &res.outgoing, res)
 	m.response.AddOwnFields(object)
-	return res
 }
 
 // suit adapts the response to what the request allows.
@@ -47,7 +46,8 @@ func (m *module) newResponse(class *jsbind.Object, in *incoming) *response {
 	if class != m.response.Constructor {
 		return m.response.Self(m.realm.Construct(class, in.Object))
 	}
-	res := m.initResponse(m.response.Blank(), in.Object)
+	object, res := m.response.BlankWithState()
+	m.initResponse(object, res, in.Object)
 	codings := ""
 	if in.head.Minor < 1 {
 		codings, _ = in.field("te")
@@ -57,8 +57,8 @@ func (m *module) newResponse(class *jsbind.Object, in *incoming) *response {
 }
 
 func (res *response) fixHead() {
-	status := res.Lookup("statusCode")
-	if !res.Overrides("writeHead", res.module.builtin.writeHead) {
+	status := res.Find(&res.module.builtin.statusCode)
+	if !res.Replaced(&res.module.builtin.writeHead) {
 		res.writeHead(status, nil, nil)
 	} else {
 		res.Realm.Invoke(res.Object, "writeHead", status)
@@ -185,7 +185,7 @@ func (res *response) writeEarlyHints(hints *jsbind.Object, callback jsbind.Value
 
 // takeTurn calls assignSocket.
 func (res *response) takeTurn(w wire) {
-	if res.Overrides("assignSocket", res.module.builtin.assignSocket) {
+	if res.Replaced(&res.module.builtin.assignSocket) {
 		res.Realm.Invoke(res.Object, "assignSocket", w.object)
 	} else {
 		res.assign(w)
@@ -196,7 +196,7 @@ func (res *response) takeTurn(w wire) {
 // has run, it has no listener to tell and nothing to flush.
 func (res *response) takeFirstTurn(w wire) {
 	m := res.module
-	if res.Object.Prototype() != m.response.Prototype || res.Overrides("assignSocket", m.builtin.assignSocket) {
+	if res.Object.Prototype() != m.response.Prototype || res.Replaced(&m.builtin.assignSocket) {
 		res.takeTurn(w)
 	} else {
 		res.attach(w)
@@ -205,7 +205,7 @@ func (res *response) takeFirstTurn(w wire) {
 
 // endTurn calls detachSocket.
 func (res *response) endTurn(w wire) {
-	if res.Overrides("detachSocket", res.module.builtin.detachSocket) {
+	if res.Replaced(&res.module.builtin.detachSocket) {
 		res.Realm.Invoke(res.Object, "detachSocket", w.object)
 	} else {
 		res.detach()
@@ -221,7 +221,7 @@ func (res *response) assign(w wire) {
 func (res *response) detach() {
 	res.onClose.Remove()
 	if res.wire.present() {
-		jsbind.Set(res.wire.object, "_httpMessage", jsbind.Null)
+		res.module.currentMessage.Set(res.wire.object, jsbind.Null)
 	}
 	res.wire = wire{}
 }
@@ -239,7 +239,8 @@ func (m *module) defineResponse() {
 				return 1
 			}
 			major, minor := version("httpVersionMajor"), version("httpVersionMinor")
-			res := m.initResponse(this, request)
+			res := new(response)
+			m.initResponse(this, res, request)
 			res.suit(jsbind.Get(request, "method").String(), major, minor,
 				minor < 1 && hasToken(jsbind.Get(jsbind.Get(request, "headers"), "te").String(), "chunked"))
 		},
@@ -256,16 +257,16 @@ func (m *module) defineResponse() {
 		return res.status
 	}, func(res *response, v jsbind.Value) { res.status = v })
 
-	m.builtin.writeHead = chained(class, "writeHead", 3, func(res *response, c jsbind.Call) {
+	writeHead := chained(class, "writeHead", 3, func(res *response, c jsbind.Call) {
 		res.writeHead(c.Argument(0), c.Argument(1), c.Argument(2))
 	})
-	class.Value("writeHeader", m.builtin.writeHead)
+	class.Value("writeHeader", writeHead)
 	action(class, "writeContinue", 1, func(res *response, c jsbind.Call) { res.inform(100, nil, c.Argument(0)) })
 	action(class, "writeProcessing", 1, func(res *response, c jsbind.Call) { res.inform(102, nil, c.Argument(0)) })
 	action(class, "writeEarlyHints", 2, func(res *response, c jsbind.Call) {
 		res.writeEarlyHints(r.CheckObject(c.Argument(0), "hints"), c.Argument(1))
 	})
-	m.builtin.assignSocket = action(class, "assignSocket", 1, func(res *response, c jsbind.Call) {
+	action(class, "assignSocket", 1, func(res *response, c jsbind.Call) {
 		w := wireOf(r, c.Argument(0).ToObject(r.VM))
 		if w.flag("_httpMessage") {
 			panic(r.Error("ERR_HTTP_SOCKET_ASSIGNED", "ServerResponse has an already assigned socket"))
@@ -273,7 +274,7 @@ func (m *module) defineResponse() {
 		res.onClose = w.on("close", func([]jsbind.Value) { res.emitClose() })
 		res.assign(w)
 	})
-	m.builtin.detachSocket = action(class, "detachSocket", 1, func(res *response, _ jsbind.Call) { res.detach() })
+	action(class, "detachSocket", 1, func(res *response, _ jsbind.Call) { res.detach() })
 	class.OwnFields("req")
 	class.Enumerate("statusCode", "statusMessage")
 }

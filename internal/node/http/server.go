@@ -27,6 +27,20 @@ type server struct {
 	uniqueHeaders                []string
 	joinDuplicates, rejectBodies bool
 	optimizeEmpty                bool
+	settings                     requestSettings
+}
+
+// requestSettings are those that every request reads.
+type requestSettings struct {
+	timeout, keepAliveTimeout, keepAliveTimeoutBuffer *jsbind.Property
+	maxRequestsPerSocket, maxHeadersCount             *jsbind.Property
+}
+
+func newRequestSettings(r *jsbind.Realm) requestSettings {
+	return requestSettings{
+		r.NewProperty("timeout"), r.NewProperty("keepAliveTimeout"), r.NewProperty("keepAliveTimeoutBuffer"),
+		r.NewProperty("maxRequestsPerSocket"), r.NewProperty("maxHeadersCount"),
+	}
 }
 
 // ConfigureServer makes a net.Server speak HTTP on the sockets of the named event.
@@ -58,7 +72,7 @@ func (m *module) serverOf(object *jsbind.Object) *server {
 	if s == nil {
 		s = &server{
 			Emitter: events.Of(m.realm, object), module: m, connections: map[*connection]struct{}{},
-			incomingClass: m.incoming.Constructor, responseClass: m.response.Constructor,
+			incomingClass: m.incoming.Constructor, responseClass: m.response.Constructor, settings: newRequestSettings(m.realm),
 		}
 		jsbind.Attach(object, s)
 	}
@@ -104,7 +118,7 @@ func (s *server) configure(options jsbind.Value) {
 	}
 }
 
-func (s *server) setting(name string) int64 { return jsbind.OrUndefined(s.Lookup(name)).ToInteger() }
+func (s *server) setting(property *jsbind.Property) int64 { return property.Get(s.Object).ToInteger() }
 
 func (s *server) takesUpgrade(in *incoming) bool {
 	if in.head.Method == "CONNECT" {
@@ -125,14 +139,14 @@ func (s *server) scheduleSweep() {
 		s.sweeper = timers.New(s.Realm, s.sweep)
 		s.sweeper.SetRef(false)
 	}
-	s.sweeper.Start(s.setting("connectionsCheckingInterval"))
+	s.sweeper.Start(jsbind.Get(s.Object, "connectionsCheckingInterval").ToInteger())
 }
 
 func (s *server) sweep() {
 	s.scheduleSweep()
 	r := s.Realm
 	over := func(c *connection, setting string) bool {
-		limit := time.Duration(s.setting(setting)) * time.Millisecond
+		limit := time.Duration(jsbind.Get(s.Object, setting).ToInteger()) * time.Millisecond
 		return limit > 0 && r.Loop.Now()-c.began > limit
 	}
 	for _, c := range s.snapshot() {
@@ -251,9 +265,9 @@ func (m *module) parserSettings(owner *jsbind.Object) (maxHeadSize int, lenient 
 	return maxHeadSize, lenient
 }
 
-// maxFields is the number of headers that a message shows. Zero is all.
-func maxFields(owner *events.Emitter) int {
-	if limit := owner.Lookup("maxHeadersCount"); goja.IsNumber(limit) {
+// maxFields takes a maxHeadersCount, and gives the number of headers that a message shows. Zero is all.
+func maxFields(limit jsbind.Value) int {
+	if goja.IsNumber(limit) {
 		return int(limit.ToInteger())
 	}
 	return 2000

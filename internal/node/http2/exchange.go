@@ -17,9 +17,9 @@ type exchange struct {
 type compatShared struct {
 	onError, onClose, onEnd, onData, onDrain events.Reaction
 	// The methods that a response calls on itself, to tell when a script has replaced one.
-	write, writeHead jsbind.Value
+	write, writeHead events.Method
 	// Those that it calls on its stream.
-	respond, streamWrite jsbind.Value
+	respond, streamWrite events.Method
 
 	warnedOfStatusMessage, warnedOfConnection bool
 }
@@ -39,7 +39,7 @@ func (m *module) defineCompatibility() {
 	shared.onEnd = on("end", func(x *exchange, _ jsbind.Value) { x.request.Readable.PushEnd() })
 	shared.onData = on("data", func(x *exchange, chunk jsbind.Value) { x.request.receive(chunk) })
 	shared.onDrain = on("drain", func(x *exchange, _ jsbind.Value) { x.response.Emit("drain") })
-	shared.respond, shared.streamWrite = m.serverStream.Prototype.Get("respond"), m.serverStream.Prototype.Get("write")
+	shared.respond, shared.streamWrite = events.MethodOf(m.serverStream.Prototype, "respond"), events.MethodOf(m.serverStream.Prototype, "write")
 	m.defineRequest()
 	m.defineResponse()
 }

@@ -83,7 +83,7 @@ func (res *serverResponse) sendHead() {
 	list := headerList{items: slices.Grow(res.headers.items, 2), sensitive: res.headers.sensitive}
 	list.items = append(list.items, header{":status", r.Int(res.status)})
 	options := responseOptions{endStream: res.ending && !st.compat.hasTrailers(), waitForTrailers: true, sendDate: res.sendDate}
-	if !st.Overrides("respond", res.module.compat.respond) {
+	if !st.Replaced(&res.module.compat.respond) {
 		st.respond(list, options)
 		return
 	}
@@ -98,7 +98,7 @@ func (res *serverResponse) sendHead() {
 func (res *serverResponse) flushHead() {
 	switch st := res.sink; {
 	case st.headersSent || st.closed:
-	case res.Overrides("writeHead", res.module.compat.writeHead):
+	case res.Replaced(&res.module.compat.writeHead):
 		res.Realm.Invoke(res.Object, "writeHead", res.Realm.Int(res.status))
 	default:
 		res.sendHead()
@@ -126,7 +126,7 @@ func (res *serverResponse) write(chunk, encoding jsbind.Value, callback stream.C
 		return true
 	}
 	var room bool
-	if st.Overrides("write", res.module.compat.streamWrite) {
+	if st.Replaced(&res.module.compat.streamWrite) {
 		room = r.Invoke(st.Object, "write", chunk, jsbind.OrUndefined(encoding), callback.Value(r)).ToBoolean()
 	} else {
 		room = st.Writable.Write(chunk, encoding, callback)
@@ -149,7 +149,7 @@ func (res *serverResponse) endMethod(c jsbind.Call) jsbind.Value {
 	}
 	switch {
 	case jsbind.IsNullish(chunk):
-	case res.Overrides("write", res.module.compat.write):
+	case res.Replaced(&res.module.compat.write):
 		r.Invoke(res.Object, "write", chunk, jsbind.OrUndefined(encoding))
 	default:
 		res.write(chunk, encoding, stream.Callback{})

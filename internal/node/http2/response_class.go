@@ -57,8 +57,9 @@ func (m *module) addResponseProperties() {
 
 func (m *module) addResponseMethods() {
 	r, class := m.realm, m.response
-	m.compat.writeHead = class.Method("writeHead", 3, (*serverResponse).writeHeadMethod)
-	m.compat.write = class.Method("write", 3, func(res *serverResponse, c jsbind.Call) jsbind.Value {
+	m.compat.writeHead.Name, m.compat.write.Name = "writeHead", "write"
+	m.compat.writeHead.Builtin = class.Method("writeHead", 3, (*serverResponse).writeHeadMethod)
+	m.compat.write.Builtin = class.Method("write", 3, func(res *serverResponse, c jsbind.Call) jsbind.Value {
 		return r.Bool(res.write(stream.WriteArguments(c)))
 	})
 	class.Method("end", 3, (*serverResponse).endMethod)

@@ -79,7 +79,7 @@ func (st *httpStream) respond(list headerList, options responseOptions) {
 		panic(invalidStatus(r, status))
 	}
 	if options.sendDate && !list.has("date") {
-		list.set("date", m.recentDate.of(r, m.date.Now()))
+		list.set("date", m.recentDate.of(r, m.date.Now(r)))
 	}
 	fields := m.fields[:0]
 	m.fields = nil // Converting a value can run a script.

@@ -81,7 +81,7 @@ func (s *Socket) connect(options *jsbind.Object, callback jsbind.Func) {
 		panic(r.TypeError("ERR_MISSING_ARGS", `The "options" or "port" or "path" argument must be specified`))
 	}
 	// Node undoes its own replacement of write here, and with it any script's.
-	if write := s.module.socket.Prototype.Get("write"); s.Overrides("write", write) {
+	if write := s.module.socket.Prototype.Get("write"); s.Lookup("write") != write {
 		jsbind.Set(s.Object, "write", write)
 	}
 	if s.Destroyed() {

@@ -14,7 +14,7 @@ type module struct {
 	server *jsbind.Class[Server]
 
 	// Built-in methods of a socket, to tell when a script has replaced one.
-	write, setTimeout *jsbind.Object
+	write, setTimeout events.Method
 
 	noteFIN          events.Reaction
 	autoSelectFamily bool

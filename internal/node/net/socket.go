@@ -358,7 +358,7 @@ func (s *Socket) destroySoon() {
 
 // SetTimeout calls the socket's setTimeout method.
 func (s *Socket) SetTimeout(milliseconds int64) {
-	if s.Overrides("setTimeout", s.module.setTimeout) {
+	if s.Replaced(&s.module.setTimeout) {
 		s.Realm.Invoke(s.Object, "setTimeout", s.Realm.Int(int(milliseconds)))
 	} else {
 		s.setTimeout(milliseconds)

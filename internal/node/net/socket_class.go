@@ -84,7 +84,8 @@ func (m *module) addSocketMethods() {
 		s.connect(normalizeArguments(r, c.Arguments))
 		return c.This
 	})
-	m.write = class.Method("write", 3, func(s *Socket, c jsbind.Call) jsbind.Value {
+	m.write.Name, m.setTimeout.Name = "write", "setTimeout"
+	m.write.Builtin = class.Method("write", 3, func(s *Socket, c jsbind.Call) jsbind.Value {
 		value, encoding, callback := stream.WriteArguments(c)
 		if !s.sawFIN || !s.Writable.Ending() || jsbind.Truthy(s.Lookup("allowHalfOpen")) {
 			return r.Bool(s.Writable.Write(value, encoding, callback))
@@ -136,7 +137,7 @@ func (m *module) addSocketMethods() {
 }
 
 // WritesNatively reports whether the socket's write method is still its own.
-func (s *Socket) WritesNatively() bool { return !s.Overrides("write", s.module.write) }
+func (s *Socket) WritesNatively() bool { return !s.Replaced(&s.module.write) }
 
 // CheckTimeout reads a duration in milliseconds, cut down to what a timer can hold.
 func CheckTimeout(r *jsbind.Realm, value jsbind.Value, name string) float64 {
@@ -160,7 +161,7 @@ func (m *module) addSocketControls() {
 			return c.This
 		})
 	}
-	m.setTimeout = control("setTimeout", 2, func(s *Socket, c jsbind.Call) {
+	m.setTimeout.Builtin = control("setTimeout", 2, func(s *Socket, c jsbind.Call) {
 		if s.Destroyed() {
 			return
 		}

@@ -3,6 +3,8 @@ package stream
 import (
 	"github.com/dop251/goja"
 
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/objects"
 	"github.com/gonode/gonode/jsbind"
 )
 
@@ -40,8 +42,15 @@ func (f *feeder) guard(work func()) {
 
 // pull goes on until the stream is full, or there is something to wait for.
 func (f *feeder) pull() {
+	r := f.stream.Realm
 	for {
-		step := f.stream.Realm.Invoke(f.iterator, "next")
+		if generator, ok := gojaabi.ImplementationOf(f.iterator).(objects.Stepper); ok && generator.StepsWith(r.Lookup(f.iterator, "next")) && !f.isAsync {
+			if !f.accept(generator.Step()) {
+				return
+			}
+			continue
+		}
+		step := r.Invoke(f.iterator, "next")
 		if f.isAsync {
 			f.await(step)
 			return
@@ -79,10 +88,15 @@ func (f *feeder) take(step jsbind.Value) bool {
 	r := f.stream.Realm
 	result := step.ToObject(r.VM)
 	done, value := jsbind.Truthy(r.Lookup(result, "done")), jsbind.OrUndefined(r.Lookup(result, "value"))
+	return f.accept(value, done)
+}
+
+// accept is take for what the result says.
+func (f *feeder) accept(value jsbind.Value, done bool) bool {
 	switch {
 	case done:
 		f.stream.Readable.PushEnd()
-	case !f.isAsync && isThenable(r, value):
+	case !f.isAsync && isThenable(f.stream.Realm, value):
 		f.await(value)
 	default:
 		return f.push(value)

@@ -32,7 +32,7 @@ func DoneFrom(v jsbind.Value) Done {
 // Function wraps d as an error-first callback for a script.
 func (d Done) Function(r *jsbind.Realm) jsbind.Value {
 	return r.NewFunc(func(c jsbind.Call) jsbind.Value {
-		d(AsError(c.Argument(0)))
+		d(AsError(events.Arg(c.Arguments, 0)))
 		return jsbind.Undefined
 	}).Object
 }

@@ -63,7 +63,8 @@ func (i *iterators) setup(r *jsbind.Realm) {
 	for _, method := range []string{"next", "return", "throw"} {
 		i.class.Method(method, 1, func(it *iterator, c jsbind.Call) jsbind.Value {
 			result := r.NewPromise()
-			it.requests.Push(request{method, c.Argument(0), result})
+			added := it.requests.Extend()
+			added.method, added.value, added.result = method, events.Arg(c.Arguments, 0), result
 			it.serve()
 			return result.Value()
 		})
@@ -74,15 +75,16 @@ func (i *iterators) setup(r *jsbind.Realm) {
 func (it *iterator) serve() {
 	for !it.busy && it.requests.Len() > 0 {
 		it.busy = true
-		switch next := *it.requests.Front(); {
+		switch next := it.requests.Front(); {
 		case next.method == "throw":
-			it.close(next.value)
-			it.requests.Pop().result.Reject(next.value)
+			reason := next.value
+			it.close(reason)
+			it.requests.Pop().result.Reject(reason)
 			it.busy = false
 		case next.method == "return":
 			it.realm.QueueMicrotask(func() {
 				it.close(nil)
-				it.answer(next.value, true)
+				it.answer(it.requests.Front().value, true)
 			})
 		case it.closed:
 			it.requests.Pop().result.Resolve(it.realm.IteratorResult(jsbind.Undefined, true))
@@ -94,7 +96,9 @@ func (it *iterator) serve() {
 }
 
 func (it *iterator) answer(value jsbind.Value, done bool) {
-	it.requests.Pop().result.Resolve(it.realm.IteratorResult(value, done))
+	result := it.requests.Front().result
+	it.requests.Drop()
+	result.Resolve(it.realm.IteratorResult(value, done))
 	it.busy = false
 	it.serve()
 }

@@ -27,6 +27,7 @@ var (
 )
 
 type module struct {
+	spareBatch         *writeBatch // may be nil
 	realm              *jsbind.Realm
 	classes            map[string]*jsbind.Object
 	bridges            bridges

@@ -17,7 +17,7 @@ type pipe struct {
 
 	listeners         events.Group
 	onEnd, onDrain    *events.Listener
-	onError           *events.Listener
+	onData, onError   *events.Listener
 	onClose, onFinish *events.Listener
 
 	blocked  bool // waiting for the destination's drain
@@ -40,9 +40,9 @@ func (r *Readable) pipe(destination *jsbind.Object, end bool) {
 	} else {
 		p.onEnd = events.Once(realm, s.Object, "end", ended)
 	}
-	p.listeners.Add(
-		events.On(realm, destination, "unpipe", p.unpiped),
-		events.On(realm, s.Object, "data", p.forward))
+	p.listeners.Add(events.On(realm, destination, "unpipe", p.unpiped))
+	p.onData = events.On(realm, s.Object, "data", func(args []jsbind.Value) { p.forward(events.Arg(args, 0)) })
+	p.listeners.Add(p.onData)
 	p.onError = events.Prepend(realm, destination, "error", p.destinationFailed)
 	p.onClose = events.Once(realm, destination, "close", func([]jsbind.Value) {
 		p.onFinish.Remove()
@@ -61,10 +61,16 @@ func (r *Readable) pipe(destination *jsbind.Object, end bool) {
 	}
 }
 
-func (p *pipe) forward(args []jsbind.Value) {
+func (p *pipe) forward(chunk jsbind.Value) {
 	realm := p.source.stream.Realm
 	if thrown := realm.Try(func() {
-		if !p.write(events.Arg(args, 0)) {
+		var room bool
+		if s := p.stream; s != nil && s.Writable != nil && !s.Replaced(&s.module.methods.write) {
+			room, _ = s.Writable.writeValue(chunk, nil, Callback{})
+		} else {
+			room = !jsbind.IsFalse(realm.Invoke(p.destination, "write", chunk))
+		}
+		if !room {
 			p.block()
 		}
 	}); thrown != nil {
@@ -72,12 +78,12 @@ func (p *pipe) forward(args []jsbind.Value) {
 	}
 }
 
-// write calls the destination's write method, and reports whether that has room for more.
-func (p *pipe) write(chunk jsbind.Value) bool {
-	if s := p.stream; s != nil && s.Writable != nil && !s.Replaced(&s.module.methods.write) {
-		return s.Writable.Write(chunk, nil, Callback{})
+// solePipe returns nil unless emitting data would only feed one pipe, which can then be fed directly.
+func (r *Readable) solePipe() *pipe {
+	if len(r.pipes) == 1 && r.pipes[0].onData != nil && r.stream.ReachesOnly(r.pipes[0].onData) {
+		return r.pipes[0]
 	}
-	return !jsbind.IsFalse(p.source.stream.Realm.Invoke(p.destination, "write", chunk))
+	return nil
 }
 
 // block pauses the source until the destination drains.

@@ -19,12 +19,12 @@ type readItem struct {
 
 func textItem(text goja.String) readItem { return readItem{value: text, size: text.Length()} }
 
-func (item readItem) scriptValue(r *jsbind.Realm) jsbind.Value {
+func (item *readItem) scriptValue(r *jsbind.Realm) jsbind.Value {
 	if item.value == nil {
 		return buffer.New(r, item.data)
 	}
 	if item.skip > 0 {
-		return item.split(item.size).value
+		return item.value.(goja.String).Substring(item.skip, item.skip+item.size)
 	}
 	return item.value
 }
@@ -45,13 +45,14 @@ type readBuffer struct {
 	length int
 }
 
-func (b *readBuffer) add(item readItem, front bool) {
+func (b *readBuffer) add(item *readItem, front bool) {
 	b.length += item.size
 	if front {
-		b.PushFront(item)
-	} else {
-		b.Push(item)
+		b.PushFront(*item)
+		return
 	}
+	added := b.Extend()
+	added.value, added.data, added.size, added.skip = item.value, item.data, item.size, item.skip
 }
 
 // takeUpTo removes at most n units from the first item.
@@ -68,8 +69,14 @@ func (b *readBuffer) takeUpTo(n int) (item readItem) {
 // take removes exactly amount units as one value.
 func (b *readBuffer) take(owner *Readable, amount int) jsbind.Value {
 	r := owner.stream.Realm
-	if amount <= b.Front().size {
-		return b.takeUpTo(amount).scriptValue(r)
+	switch first := b.Front(); {
+	case amount == first.size:
+		value := first.scriptValue(r)
+		b.Drop()
+		b.length -= amount
+		return value
+	case amount < first.size:
+		return new(b.takeUpTo(amount)).scriptValue(r)
 	}
 	if owner.decoder != nil {
 		var text goja.StringBuilder

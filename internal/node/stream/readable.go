@@ -44,13 +44,16 @@ type Readable struct {
 func (s *Stream) addReadable(r *Readable, options jsbind.Value, duplex bool) {
 	r.stream, r.inRead, r.defaultEncoding = s, true, encoding.UTF8
 	r.objectMode, r.HighWaterMark = s.module.sideOptions(options, "readable", duplex)
+	s.Readable, s.Watcher = r, r
+	if options == nil {
+		return
+	}
 	if name := jsbind.Get(options, "defaultEncoding"); !jsbind.IsNullish(name) {
 		r.defaultEncoding = CheckEncoding(s.Realm, name)
 	}
 	if name := jsbind.Get(options, "encoding"); name.ToBoolean() {
 		r.setEncoding(CheckEncoding(s.Realm, name))
 	}
-	s.Readable, s.Watcher = r, r
 }
 
 // disable makes this side one that has already ended.
@@ -82,7 +85,7 @@ func (r *Readable) setEncoding(chosen encoding.Encoding) {
 	}
 	r.buffer.length = 0
 	if item := textItem(text.String()); item.size > 0 {
-		r.buffer.add(item, false)
+		r.buffer.add(&item, false)
 	}
 }
 
@@ -108,7 +111,7 @@ func (r *Readable) PushBytes(data []byte) bool {
 	if r.objectMode || r.pushOverridden() {
 		return r.Push(buffer.New(r.stream.Realm, data))
 	}
-	return r.pushItem(readItem{data: data, size: len(data)}, true)
+	return r.pushItem(&readItem{data: data, size: len(data)}, true)
 }
 
 // PushEnd is Push for null.
@@ -124,7 +127,7 @@ func (r *Readable) endInput() {
 			if r.objectMode {
 				rest.size = 1
 			}
-			r.buffer.add(rest, false)
+			r.buffer.add(&rest, false)
 		}
 	}
 	r.ended = true
@@ -142,6 +145,9 @@ func (r *Readable) push(chunk, encodingName jsbind.Value) bool {
 		r.endInput()
 		return false
 	}
+	if r.objectMode && r.decoder == nil {
+		return r.pushItem(&readItem{value: chunk, size: 1}, false)
+	}
 	item, ok := r.itemFrom(chunk, encodingName, false)
 	if !ok {
 		return false
@@ -152,7 +158,7 @@ func (r *Readable) push(chunk, encodingName jsbind.Value) bool {
 			item.value = r.decode(item).value
 		}
 	}
-	return r.pushItem(item, !r.objectMode)
+	return r.pushItem(&item, !r.objectMode)
 }
 
 // unshift puts a chunk back at the front.
@@ -172,7 +178,7 @@ func (r *Readable) unshift(chunk, encodingName jsbind.Value) bool {
 	case s.destroyed || s.errored != nil:
 		return false
 	default:
-		r.deliver(item, true)
+		r.deliver(&item, true)
 	}
 	return r.wantsMore()
 }
@@ -207,7 +213,7 @@ func (r *Readable) itemFrom(chunk, encodingName jsbind.Value, front bool) (readI
 	return readItem{value: value, data: data, size: len(data)}, ok
 }
 
-func (r *Readable) pushItem(item readItem, decodable bool) bool {
+func (r *Readable) pushItem(item *readItem, decodable bool) bool {
 	s := r.stream
 	if item.size > 0 {
 		if r.ended {
@@ -218,7 +224,7 @@ func (r *Readable) pushItem(item readItem, decodable bool) bool {
 			return false
 		}
 		if decodable && r.decoder != nil {
-			item = r.decode(item)
+			*item = r.decode(*item)
 		}
 	}
 	r.reading = false
@@ -235,7 +241,7 @@ func (r *Readable) wantsMore() bool {
 }
 
 // deliver hands an item to the data listeners if they are waiting, and else buffers it.
-func (r *Readable) deliver(item readItem, front bool) {
+func (r *Readable) deliver(item *readItem, front bool) {
 	if r.deliversAtOnce() && r.stream.Count("data") > 0 {
 		r.emitData(item.scriptValue(r.stream.Realm))
 	} else {
@@ -254,7 +260,11 @@ func (r *Readable) deliversAtOnce() bool {
 func (r *Readable) emitData(chunk jsbind.Value) {
 	r.forgetBlockedPipes()
 	r.dataEmitted = true
-	r.stream.Emit("data", chunk)
+	if p := r.solePipe(); p != nil {
+		p.forward(chunk)
+	} else {
+		r.stream.Emit("data", chunk)
+	}
 }
 
 // TakeBuffered removes all that is buffered, without emitting it. It gives nil if

@@ -59,6 +59,19 @@ func NewReadable(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, i
 	return s
 }
 
+// An Input is a Readable that is part of its implementation, for a class with very many instances.
+type Input struct {
+	Stream
+	side Readable
+}
+
+// Init is NewReadable with no options.
+func (s *Input) Init(r *jsbind.Realm, object *jsbind.Object, impl any) {
+	s.attach(r, object, impl)
+	s.addReadable(&s.side, nil, false)
+	s.configure(nil)
+}
+
 // NewWritable is NewReadable for a Writable.
 func NewWritable(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, impl any) *Stream {
 	s := attach(r, object, impl)
@@ -88,16 +101,20 @@ func NewDuplex(r *jsbind.Realm, object *jsbind.Object, options jsbind.Value, imp
 }
 
 func attach(r *jsbind.Realm, object *jsbind.Object, impl any) *Stream {
-	emitter := jsbind.OwnStateOf[events.Emitter](object)
-	if emitter != nil {
-		// A script may run both Readable.call(this) and Writable.call(this).
-		if s := jsbind.OwnStateOf[Stream](object); s != nil && impl == nil {
-			return s
-		}
+	// A script may run both Readable.call(this) and Writable.call(this).
+	s := jsbind.OwnStateOf[Stream](object)
+	if s == nil || impl != nil {
+		s = new(Stream)
+		s.attach(r, object, impl)
 	}
-	s := &Stream{Emitter: emitter, lifeCycle: lifeCycle{AutoDestroy: true, EmitClose: true}, module: moduleOf(r), impl: impl}
+	return s
+}
+
+func (s *Stream) attach(r *jsbind.Realm, object *jsbind.Object, impl any) {
+	s.Emitter, s.module, s.impl = jsbind.OwnStateOf[events.Emitter](object), moduleOf(r), impl
+	s.AutoDestroy, s.EmitClose = true, true
 	states := append(make([]any, 0, 3), s)
-	if emitter == nil {
+	if s.Emitter == nil {
 		s.emitter.Init(r, object)
 		s.Emitter = &s.emitter
 		states = append(states, s.Emitter)
@@ -106,7 +123,6 @@ func attach(r *jsbind.Realm, object *jsbind.Object, impl any) *Stream {
 		states = append(states, impl)
 	}
 	jsbind.Attach(object, states...)
-	return s
 }
 
 // configure applies the options that both sides share, and the named methods.

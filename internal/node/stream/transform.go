@@ -1,6 +1,9 @@
 package stream
 
-import "github.com/gonode/gonode/jsbind"
+import (
+	"github.com/gonode/gonode/internal/node/events"
+	"github.com/gonode/gonode/jsbind"
+)
 
 // transform joins the two sides of a Transform: a write is done only once its
 // output has room.
@@ -56,7 +59,7 @@ func (t *transform) write(chunk *Chunk, done Done) {
 // withOutput makes the (error, output) callback of _transform or _flush.
 func withOutput(r *jsbind.Realm, done func(err, output jsbind.Value)) jsbind.Value {
 	return r.NewFunc(func(c jsbind.Call) jsbind.Value {
-		done(AsError(c.Argument(0)), c.Argument(1))
+		done(AsError(events.Arg(c.Arguments, 0)), events.Arg(c.Arguments, 1))
 		return jsbind.Undefined
 	}).Object
 }

@@ -145,7 +145,8 @@ func (w *Writable) writeValue(value, encodingName jsbind.Value, callback Callbac
 		panic(NullValueError(r))
 	}
 	if w.objectMode {
-		chunk := Chunk{Value: value, encoding: jsbind.OrUndefined(encodingName), size: 1, callback: callback}
+		var chunk Chunk
+		chunk.Value, chunk.encoding, chunk.size, chunk.callback = value, jsbind.OrUndefined(encodingName), 1, callback
 		if w.stream.impl != nil { // Only Go reads the bytes.
 			chunk.data, _ = r.Bytes(value)
 		}
@@ -212,7 +213,8 @@ func (w *Writable) refuse(callback Callback, err jsbind.Value) {
 }
 
 func (w *Writable) startOne(chunk *Chunk) {
-	w.current[0] = *chunk
+	current := &w.current[0] // Copying a struct that has just been filled in stalls the processor.
+	current.Value, current.data, current.encoding, current.size = chunk.Value, chunk.data, chunk.encoding, chunk.size
 	w.start(&w.stream.module.bridges.write, w.current[:], chunk.size, chunk.callback)
 }
 
@@ -351,9 +353,20 @@ type writeBatch struct {
 	count    int
 }
 
+func (m *module) takeBatch() *writeBatch {
+	batch := m.spareBatch
+	if batch == nil {
+		return new(writeBatch)
+	}
+	m.spareBatch = nil
+	return batch
+}
+
 func (b *writeBatch) RunTask() {
-	b.writable.report = nil
-	b.writable.reportWritten(b.callback, b.count)
+	w, callback := b.writable, b.callback
+	b.callback, w.report, w.stream.module.spareBatch = Callback{}, nil, b
+	b.writable = nil
+	w.reportWritten(callback, b.count)
 }
 
 func (w *Writable) reportLater(callback Callback) {
@@ -365,7 +378,8 @@ func (w *Writable) reportLater(callback Callback) {
 	case waiting != nil && callback.Func.Valid() && callback.Func.Object == waiting.callback.Func.Object:
 		waiting.count++
 	default:
-		w.report = &writeBatch{w, callback, 1}
+		w.report = w.stream.module.takeBatch()
+		w.report.writable, w.report.callback, w.report.count = w, callback, 1
 		w.stream.Realm.NextTickTask(w.report)
 	}
 }
