@@ -27,6 +27,7 @@ const (
 	Array
 	ArrayBuffer
 	AsyncFunction
+	AsyncGeneratorFunction
 	BigInt
 	Boolean
 	Class
@@ -53,7 +54,7 @@ const (
 
 // Callable reports whether k is a kind of function.
 func (k Kind) Callable() bool {
-	return k == Function || k == AsyncFunction || k == GeneratorFunction || k == Class
+	return k == Function || k == AsyncFunction || k == GeneratorFunction || k == AsyncGeneratorFunction || k == Class
 }
 
 // Boxed reports whether k wraps a primitive value.
@@ -99,7 +100,7 @@ func Of(v goja.Value) Kind {
 		return Proxy
 	case *promise.Promise:
 		return Promise
-	case *interpreter.Generator:
+	case *interpreter.Generator, *interpreter.AsyncGenerator:
 		return Generator
 	case *interpreter.Class:
 		return Class
@@ -158,11 +159,13 @@ func Of(v goja.Value) Kind {
 }
 
 func kindOfClosure(closure *interpreter.Closure) Kind {
-	switch {
-	case closure.Kind()&gojaabi.Async != 0:
+	switch closure.Kind() & (gojaabi.Async | gojaabi.Generator) {
+	case gojaabi.Async:
 		return AsyncFunction
-	case closure.Kind()&gojaabi.Generator != 0:
+	case gojaabi.Generator:
 		return GeneratorFunction
+	case gojaabi.Async | gojaabi.Generator:
+		return AsyncGeneratorFunction
 	}
 	return Function
 }

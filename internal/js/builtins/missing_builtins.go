@@ -19,20 +19,14 @@ var (
 	disposalProgram = embedded("disposable_stack", &disposalSource)
 )
 
-// The well-known symbols that goja lacks. Every runtime shares them, as it does goja's.
-var (
-	symDispose      = goja.NewSymbol("Symbol.dispose")
-	symAsyncDispose = goja.NewSymbol("Symbol.asyncDispose")
-)
-
 // addMissingBuiltins adds the members that V8 has on goja's own classes.
 func (r *Realm) addMissingBuiltins() {
 	r.Global.Delete(objects.NameKey("GoError"), true)
 
 	r.Global.Amend(objects.NameKey("Symbol"), func(class goja.Value) {
 		symbol := r.Adopt(class.(*goja.Object))
-		symbol.AddProp("dispose", symDispose, false, false, false)
-		symbol.AddProp("asyncDispose", symAsyncDispose, false, false, false)
+		symbol.AddProp("dispose", objects.SymDispose, false, false, false)
+		symbol.AddProp("asyncDispose", objects.SymAsyncDispose, false, false, false)
 	})
 
 	var fromAsync *goja.Object
@@ -56,7 +50,7 @@ func (r *Realm) addMissingBuiltins() {
 		}
 		return goja.Undefined()
 	})
-	r.Adopt(r.Prototype("Iterator")).PutHidden(objects.SymbolKey(symDispose), dispose)
+	r.Adopt(r.Prototype("Iterator")).PutHidden(objects.SymbolKey(objects.SymDispose), dispose)
 }
 
 // DisposalClass builds DisposableStack, AsyncDisposableStack or SuppressedError.

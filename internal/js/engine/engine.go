@@ -29,7 +29,7 @@ type Realm struct {
 
 	mode    optimize.Mode
 	limits  limits.Realm
-	support supportState
+	hasCall bool // Whether CallName has been declared.
 }
 
 // Check reports whether the program was built with a goja that the engine can run on.

@@ -12,32 +12,17 @@ import (
 	"github.com/gonode/gonode/internal/js/stack"
 )
 
-// SupportName is the global lexical binding through which transformed code reaches the
-// engine's support functions. It is no identifier, so no script can write it.
-const SupportName = "%engine"
-
-// Support is a set of things that a script needs from the engine.
-type Support uint8
-
-const (
-	// AsyncGenerators is the functions of async_generator.js.
-	AsyncGenerators Support = 1 << iota
-
-	// Calls is call(function, this, ...arguments).
-	Calls
-)
+// CallName is a global constant for transformed code: call(function, this, ...arguments). It is
+// no identifier, so no script can write it.
+const CallName = "%call"
 
 // A Script is a compiled program with what it takes to run it. It is immutable,
 // and runtimes may share it.
 type Script struct {
 	Source  *stack.Source
 	Program *interpreter.Template
-	Needs   Support
-}
-
-type supportState struct {
-	installed Support
-	functions *objects.Object
+	// UsesCall says that it mentions CallName.
+	UsesCall bool
 }
 
 // RunScript runs a script and returns its completion value. It throws as a native
@@ -47,7 +32,7 @@ func (r *Realm) RunScript(script *Script) goja.Value { return r.RunScriptAs(scri
 // RunScriptAs is RunScript with a value for Referrer to give.
 func (r *Realm) RunScriptAs(script *Script, referrer *goja.Object) goja.Value {
 	r.Stack.Register(script.Source)
-	r.install(script.Needs)
+	r.declareCallFor(script)
 	return r.RunAs(script.Program, referrer)
 }
 
@@ -56,40 +41,20 @@ func (r *Realm) DeclareGlobal(name string, value goja.Value) {
 	gojaabi.DeclareGlobal(r.VM, unistring.NewFromString(name), value)
 }
 
-func (r *Realm) install(needs Support) {
-	state := &r.support
-	missing := needs &^ state.installed
-	if missing == 0 {
-		return
-	}
-	if state.functions == nil {
-		state.functions = r.NewInstance(nil, 0)
-		r.DeclareGlobal(SupportName, state.functions.Value())
-	}
-
-	if missing&AsyncGenerators != 0 {
-		r.Builtins.AddAsyncGeneratorSupport(state.functions.Value())
-	}
-	if missing&Calls != 0 {
-		state.functions.Method("call", 2, func(call goja.FunctionCall) goja.Value {
+func (r *Realm) declareCallFor(script *Script) {
+	if script.UsesCall && !r.hasCall {
+		r.hasCall = true
+		r.DeclareGlobal(CallName, r.NewFunction("call", 2, func(call goja.FunctionCall) goja.Value {
 			return r.CallMethod(call.Arguments[0], call.Arguments[1], call.Arguments[2:]...)
-		})
+		}))
 	}
-	state.installed |= missing
-}
-
-// Drive runs a generator that yields wherever an async function would await,
-// and returns the promise that the async function would.
-func (r *Realm) Drive(generator *goja.Object) *goja.Object {
-	r.install(AsyncGenerators)
-	return objects.Invoke(objects.Member(r.support.functions.Value(), "drive"), goja.Undefined(), generator).(*goja.Object)
 }
 
 // OnEval has compile make the code of each eval, so that it gets the same repairs as a file.
 func (r *Realm) OnEval(compile func(code string, site gojaabi.EvalSite) *Script) {
 	r.CompileEval = func(code string, site gojaabi.EvalSite) *interpreter.Template {
 		script := compile(code, site)
-		r.install(script.Needs)
+		r.declareCallFor(script)
 		return script.Program
 	}
 }

@@ -83,10 +83,10 @@ func (c *Code) NewClosure(child *Child, home *goja.Object) *goja.Object {
 	}
 
 	prototype := r.FunctionPrototype.Value()
-	if child.kind&gojaabi.Async != 0 {
+	if child.kind&gojaabi.Generator != 0 {
+		prototype = r.generatorsOfKind(child.kind).functions
+	} else if child.kind&gojaabi.Async != 0 {
 		prototype = r.asyncFunctionPrototype()
-	} else if child.kind&gojaabi.Generator != 0 {
-		prototype = r.generatorIntrinsics().functions
 	}
 	return closure.Init(&r.Realm, closure, prototype, child.kind == 0 || child.kind&gojaabi.Generator != 0)
 }
@@ -102,7 +102,7 @@ func (c *Closure) OwnProperties() []Value {
 		prototype = r.NewObject()
 		prototype.PutHidden(constructorKey, c.Value())
 	case t.kind&gojaabi.Generator != 0:
-		prototype = r.NewInstance(r.generatorIntrinsics().prototype, 0)
+		prototype = r.NewInstance(r.generatorsOfKind(t.kind).prototype, 0)
 	default:
 		return entries
 	}
@@ -156,11 +156,13 @@ func (c *Closure) runIndirectly(m *Machine, base int, newTarget Value) Value {
 	}
 	r.checkDepth()
 	code.warm()
-	switch {
-	case code.kind&gojaabi.Async != 0:
+	switch code.kind & (gojaabi.Async | gojaabi.Generator) {
+	case gojaabi.Async:
 		return r.callAsync(c, base)
-	case code.kind&gojaabi.Generator != 0:
+	case gojaabi.Generator:
 		return r.callGenerator(c, base)
+	case gojaabi.Async | gojaabi.Generator:
+		return r.callAsyncGenerator(c, base)
 	}
 
 	scope := c.enter(m, base, newTarget)

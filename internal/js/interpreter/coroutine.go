@@ -14,9 +14,18 @@ type coroutine struct {
 
 // A suspension is why a frame has halted with the outcome suspended.
 type suspension struct {
-	value       Value             // The operand of a yield.
-	delegate    *objects.Iterator // Set for a yield*.
-	wantsResult bool
+	isAwait bool // If so, the rest means nothing.
+
+	wantsResult   bool
+	value         Value             // The operand of a yield.
+	delegate      *objects.Iterator // One of these is set for a yield*.
+	asyncDelegate *asyncIteration
+}
+
+func (r *Realm) takeSuspension() suspension {
+	why := r.suspension
+	r.suspension = suspension{}
+	return why
 }
 
 // suspend halts the machine so that it goes on after the current instruction.

@@ -5,32 +5,17 @@ import (
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/objects"
-	"github.com/gonode/gonode/internal/js/promise"
 )
 
 // A Generator is a generator object.
 type Generator struct {
 	objects.Object
-	coroutine
+	generatorFrame
 	realm *Realm
 
-	// Driver is what makes an async generator of it, or nil.
-	Driver promise.Reaction
-
-	delegate    *objects.Iterator // The operand of the yield* that it is in, or nil.
-	returning   Value             // What it will return, once its finally blocks have run.
-	wantsResult bool
-	isRunning   bool
+	delegate  *objects.Iterator // The operand of the yield* that it is in, or nil.
+	isRunning bool
 }
-
-// A request is the name of the method that resumes a generator.
-type request string
-
-const (
-	nextRequest   request = "next"
-	throwRequest  request = "throw"
-	returnRequest request = "return"
-)
 
 // An answer is what a generator gives for a request.
 type answer struct {
@@ -70,27 +55,17 @@ func (r *Realm) generatorIntrinsics() *generatorIntrinsics {
 	return r.generators
 }
 
-func (r *Realm) callGenerator(closure *Closure, base int) Value {
-	defer r.Machine.PopBarrier(r.Machine.PushBarrier())
-	g := &Generator{realm: r}
-	g.start(closure, base) // It stops once its parameters are bound.
-
-	prototype, ok := closure.PrototypeProperty().(*goja.Object)
-	if !ok {
-		prototype = r.generators.prototype
+// generatorsOfKind takes the flags of a generator function.
+func (r *Realm) generatorsOfKind(kind gojaabi.Flags) *generatorIntrinsics {
+	if kind&gojaabi.Async != 0 {
+		return r.asyncGeneratorIntrinsics()
 	}
-	return g.Init(&r.Realm, g, prototype)
+	return r.generatorIntrinsics()
 }
 
-func (r *Realm) yield(o *gojaabi.Operation) {
-	why := suspension{wantsResult: !o.Is(gojaabi.Discard)}
-	if o.N > 0 {
-		why.value = r.Machine.Pop()
-	}
-	if o.Opcode == gojaabi.YieldDelegate {
-		why.delegate = r.requireIterator(why.value)
-	}
-	r.suspend(why)
+func (r *Realm) callGenerator(closure *Closure, base int) Value {
+	g := &Generator{realm: r}
+	return g.Init(&r.Realm, g, g.begin(closure, base))
 }
 
 // StepsWith implements [objects.Stepper].
@@ -100,28 +75,11 @@ func (g *Generator) StepsWith(next Value) bool {
 
 // Step implements [objects.Stepper].
 func (g *Generator) Step() (value Value, done bool) {
-	return g.serve(nextRequest, gojaabi.Undefined).unwrap()
-}
-
-// Send is the method next or, with throws, throw.
-func (g *Generator) Send(value Value, throws bool) (result Value, done bool) {
-	kind := nextRequest
-	if throws {
-		kind = throwRequest
+	reply := g.serve(nextRequest, gojaabi.Undefined)
+	if reply.result != nil {
+		return objects.Property(reply.result, "value"), false
 	}
-	return g.serve(kind, value).unwrap()
-}
-
-// Return is the method return.
-func (g *Generator) Return(value Value) (result Value, done bool) {
-	return g.serve(returnRequest, value).unwrap()
-}
-
-func (a answer) unwrap() (value Value, done bool) {
-	if a.result != nil {
-		return objects.Property(a.result, "value"), false
-	}
-	return a.value, a.done
+	return reply.value, reply.done
 }
 
 func (g *Generator) serve(kind request, value Value) (reply answer) {
@@ -151,7 +109,7 @@ func (g *Generator) run(kind request, value Value) (reply answer) {
 		g.isRunning = false
 		if reply.done { // By an exception too.
 			g.finish()
-			g.delegate, g.returning = nil, nil
+			g.delegate = nil
 		}
 	}()
 
@@ -168,8 +126,8 @@ func (g *Generator) run(kind request, value Value) (reply answer) {
 		if outcome := g.advance(kind, value); !gojaabi.Identical(outcome, suspended) {
 			return answer{value: outcome, done: true}
 		}
-		why := r.suspension
-		r.suspension, g.wantsResult = suspension{}, why.wantsResult
+		why := r.takeSuspension()
+		g.wantsResult = why.wantsResult
 		if why.delegate == nil {
 			return answer{value: why.value}
 		}
@@ -178,67 +136,9 @@ func (g *Generator) run(kind request, value Value) (reply answer) {
 	}
 }
 
-// advance resumes the frame, and returns its outcome.
-func (g *Generator) advance(kind request, value Value) Value {
-	r, m := g.realm, g.realm.Machine
-	barrier := g.reenter()
-
-	var outcome Value
-	switch {
-	case kind == returnRequest:
-		g.returning, outcome = value, stillReturning
-	case kind == throwRequest:
-		m.Throw(value)
-	case g.wantsResult:
-		m.Push(value)
-	}
-	if outcome == nil {
-		outcome = r.execute(g.code)
-	}
-
-	for gojaabi.Identical(outcome, stillReturning) {
-		if g.unwind(barrier) {
-			outcome = r.execute(g.code)
-		} else {
-			outcome = g.returning
-		}
-	}
-	return g.pause(outcome, barrier)
-}
-
-// unwind closes the loops that a return leaves, as far as the next block that must run. It reports whether there is one.
-func (g *Generator) unwind(barrier gojaabi.Barrier) bool {
-	r, m := g.realm, g.realm.Machine
-	for {
-		outside, inTry := m.NextFinally(barrier)
-		for m.Iterations() > outside {
-			if thrown := r.Machine.Try(r.takeIteration().Close); thrown != nil {
-				m.Throw(thrown)
-				return true
-			}
-		}
-		if !inTry {
-			m.DropReferences(barrier)
-			return false
-		}
-		if m.EnterFinally(g.code.returningPC()) {
-			return true
-		}
-	}
-}
-
 // forward passes a request to the operand of a yield*. If that is then done, it also says how the generator goes on.
 func (g *Generator) forward(kind request, value Value) (reply answer, next request) {
-	r := g.realm
-	r.delegations++
-	thrown := r.Machine.Try(func() {
-		if r.delegations > MaxDepth {
-			panic(r.StackOverflow())
-		}
-		reply = r.ask(g.delegate, kind, value)
-	})
-	r.delegations--
-
+	thrown := g.realm.tryDelegate(func() { reply = g.realm.ask(g.delegate, kind, value) })
 	switch {
 	case thrown != nil:
 		return answer{value: thrown, done: true}, throwRequest
@@ -248,26 +148,49 @@ func (g *Generator) forward(kind request, value Value) (reply answer, next reque
 	return reply, nextRequest
 }
 
+// tryDelegate is Try for a call of the operand of a yield*. Those nest in Go, with no frame on the stack to count.
+func (r *Realm) tryDelegate(call func()) (thrown Value) {
+	if r.delegations == MaxDepth {
+		return r.StackOverflow()
+	}
+	r.delegations++
+	thrown = r.Machine.Try(call)
+	r.delegations--
+	return thrown
+}
+
 func (r *Realm) ask(delegate *objects.Iterator, kind request, value Value) answer {
-	iterator, method := delegate.Open.Iterator, delegate.NextMethod
-	if inner := objects.As[Generator](iterator); inner != nil && kind == nextRequest && inner.StepsWith(method) {
+	if inner := objects.As[Generator](delegate.Open.Iterator); inner != nil && kind == nextRequest && inner.StepsWith(delegate.NextMethod) {
 		return inner.serve(kind, value)
 	}
 
-	if kind != nextRequest {
-		method = objects.Property(iterator, string(kind))
-	}
-	if kind == returnRequest && gojaabi.IsNullish(method) {
+	stepped := r.callIterator(delegate, kind, value)
+	switch {
+	case stepped == nil && kind == returnRequest:
 		return answer{value: value, done: true}
-	}
-	if kind == throwRequest && gojaabi.IsNullish(method) {
+	case stepped == nil:
 		delegate.Close()
-		panic(r.NewError(objects.TypeError, "The iterator does not provide a 'throw' method"))
+		panic(r.noThrowMethod())
 	}
-
-	result := r.RequireIteratorResult(r.CallMethod(method, iterator, value))
+	result := r.RequireIteratorResult(stepped)
 	if gojaabi.Truthy(objects.Property(result, "done")) {
 		return answer{value: objects.Property(result, "value"), done: true}
 	}
 	return answer{result: result}
+}
+
+// callIterator gives nil if the iterator lacks the method, which it may unless that is next.
+func (r *Realm) callIterator(iterator *objects.Iterator, kind request, args ...Value) Value {
+	method := iterator.NextMethod
+	if kind != nextRequest {
+		method = objects.Property(iterator.Open.Iterator, string(kind))
+		if gojaabi.IsNullish(method) {
+			return nil
+		}
+	}
+	return r.CallMethod(method, iterator.Open.Iterator, args...)
+}
+
+func (r *Realm) noThrowMethod() *goja.Object {
+	return r.NewError(objects.TypeError, "The iterator does not provide a 'throw' method")
 }

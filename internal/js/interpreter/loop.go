@@ -24,8 +24,10 @@ func (r *Realm) requireIterator(iterable Value) *objects.Iterator {
 	return iterator
 }
 
+type closer interface{ Close() }
+
 // takeIteration ends the innermost loop, and returns what closes it.
-func (r *Realm) takeIteration() interface{ Close() } {
+func (r *Realm) takeIteration() closer {
 	cursor := r.Machine.Cursor()
 	r.Machine.EndIteration()
 	if iteration, ok := cursor.(objects.Iteration); ok {

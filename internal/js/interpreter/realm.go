@@ -64,14 +64,15 @@ type Realm struct {
 	// outcome is what the instruction that has just halted the machine leaves for its frame's caller.
 	outcome    Value
 	suspension suspension
-	running    *asyncCall // The innermost.
-	resumed    *asyncCall // The one that the present job has resumed.
+	running    promise.Reaction // The innermost async function or generator.
+	resumed    *asyncCall       // The one that the present job has resumed.
 
 	delegations int // The yield* expressions that are waiting for their operands.
 
 	eval            *goja.Object // Nil until the global is first read.
 	asyncFunctions  *goja.Object // Their prototype, found on first use.
 	generators      *generatorIntrinsics
+	asyncGenerators *generatorIntrinsics
 	restrictedEntry Value // That of callee in strict code's arguments, made on first use.
 }
 
@@ -211,6 +212,9 @@ func (r *Realm) OnFunctionClass(visit func(class *goja.Object, keyword string)) 
 	}
 	if r.generators != nil {
 		visit(objects.Member(r.generators.functions, "constructor"), "function*")
+	}
+	if r.asyncGenerators != nil {
+		visit(objects.Member(r.asyncGenerators.functions, "constructor"), "async function*")
 	}
 }
 

@@ -1,6 +1,8 @@
 package interpreter
 
 import (
+	"strings"
+
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
 
@@ -78,7 +80,7 @@ func init() {
 		gojaabi.YieldDelegate:    (*Realm).yield,
 		gojaabi.Await:            func(r *Realm, _ *gojaabi.Operation) { r.await(r.Machine.Pop()) },
 		gojaabi.NextOrJump:       (*Realm).nextOrJump,
-		gojaabi.AwaitNext:        (*Realm).awaitNext,
+		gojaabi.AwaitNext:        func(r *Realm, _ *gojaabi.Operation) { r.await(r.AskForNext()) },
 		gojaabi.AwaitedOrJump:    (*Realm).awaitedOrJump,
 		gojaabi.AwaitCloseOrJump: (*Realm).awaitCloseOrJump,
 	}
@@ -154,6 +156,9 @@ func (t *Template) replaceDefinition(o gojaabi.Operation) gojaabi.Instruction {
 	child := t.addChild(operands.Prg, operands.Name)
 	child.source, child.length, child.kind = operands.Source, operands.Length, o.Flags
 	child.isStrict = operands.Strict
+	if o.Is(gojaabi.Generator) && strings.HasPrefix(child.source, "async") { // goja compiles one only as a plain generator.
+		child.kind |= gojaabi.Async
+	}
 	return &NewFunction{child, o.N}
 }
 

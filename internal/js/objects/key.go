@@ -10,6 +10,12 @@ import (
 	"github.com/gonode/gonode/internal/js/gojaabi"
 )
 
+// The well-known symbols that goja lacks. Every runtime shares them, as it does goja's.
+var (
+	SymDispose      = goja.NewSymbol("Symbol.dispose")
+	SymAsyncDispose = goja.NewSymbol("Symbol.asyncDispose")
+)
+
 // A Key is what a property is found by: a name, a symbol or an array index.
 type Key struct {
 	name   unistring.String

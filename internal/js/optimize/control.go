@@ -2,7 +2,6 @@ package optimize
 
 import (
 	"github.com/gonode/gonode/internal/js/gojaabi"
-	"github.com/gonode/gonode/internal/js/interpreter"
 )
 
 // blockAt returns the block that starts at a position, which may be yet to be filled.
@@ -75,6 +74,14 @@ func (c *compiler) finish(b *block, s *stack, o *operation) {
 		s.settle()
 		b.exit = &await{c.realm, c.operand(awaited), o.PC, c.flow.Height(o.PC) - 1}
 		c.noteSuccessors(o)
+	case o.Opcode == gojaabi.AwaitNext:
+		s.settle()
+		b.exit = &await{c.realm, operand{&nothing, 0, &askForNext{c.realm, o.PC}}, o.PC, c.flow.Height(o.PC)}
+		c.noteSuccessors(o)
+	case o.Opcode == gojaabi.AwaitedOrJump:
+		result := s.pop()
+		s.settle()
+		b.test, b.next, b.other = &beginTurn{c.realm, c.operand(result), o.PC}, c.blockAt(o.PC+1), c.blockAt(o.Target())
 	case o.Opcode == gojaabi.ThrowConstant || o.Opcode == gojaabi.Throw && !c.code.HasTry():
 		thrown := s.take(o)
 		s.discard()
@@ -97,7 +104,7 @@ func (c *compiler) noteSuccessors(o *operation) {
 				c.blockAt(o.PC + int(offset))
 			}
 		}
-	case gojaabi.AwaitedOrJump, gojaabi.AwaitCloseOrJump:
+	case gojaabi.AwaitCloseOrJump:
 		c.blockAt(o.Target())
 	}
 }
@@ -134,11 +141,4 @@ func (n *endsChain) test(m *machine) bool {
 	}
 	m.SetSlot(n.result, gojaabi.Undefined)
 	return true
-}
-
-type nextInLoop struct{ pc int }
-
-func (n *nextInLoop) test(m *machine) bool {
-	m.SetPC(n.pc)
-	return interpreter.NextInLoop(m)
 }

@@ -1,6 +1,9 @@
 package optimize
 
-import "github.com/gonode/gonode/internal/js/gojaabi"
+import (
+	"github.com/gonode/gonode/internal/js/gojaabi"
+	"github.com/gonode/gonode/internal/js/interpreter"
+)
 
 // loop is for the operations of loops and patterns that iterate.
 func (c *compiler) loop(t *tree) expression {
@@ -39,3 +42,33 @@ func (c *compiler) loop(t *tree) expression {
 type loopValue struct{}
 
 func (loopValue) eval(m *machine) value { return m.LoopValue() }
+
+type nextInLoop struct{ pc int }
+
+func (n *nextInLoop) test(m *machine) bool {
+	m.SetPC(n.pc)
+	return interpreter.NextInLoop(m)
+}
+
+// askForNext and beginTurn come before and after the await of a `for await` loop.
+type askForNext struct {
+	realm *realm
+	pc    int
+}
+
+func (n *askForNext) eval(m *machine) value {
+	m.SetPC(n.pc)
+	return n.realm.AskForNext()
+}
+
+type beginTurn struct {
+	realm  *realm
+	result operand
+	pc     int
+}
+
+func (n *beginTurn) test(m *machine) bool {
+	result := n.result.get(m)
+	m.SetPC(n.pc)
+	return n.realm.BeginTurn(result)
+}

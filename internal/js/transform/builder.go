@@ -5,8 +5,6 @@ import (
 	"github.com/dop251/goja/file"
 	gojatoken "github.com/dop251/goja/token"
 	"github.com/dop251/goja/unistring"
-
-	"github.com/gonode/gonode/internal/js/engine"
 )
 
 // A builder makes syntax nodes that claim one position in the source.
@@ -38,21 +36,12 @@ func (b builder) call(callee ast.Expression, args ...ast.Expression) ast.Express
 	return &ast.CallExpression{Callee: callee, ArgumentList: args, LeftParenthesis: b.at, RightParenthesis: b.at}
 }
 
-// support calls one of the engine's support functions.
-func (b builder) support(name string, args ...ast.Expression) ast.Expression {
-	return b.call(b.member(b.name(engine.SupportName), name), args...)
-}
-
 func (b builder) assign(target, value ast.Expression) ast.Expression {
 	return &ast.AssignExpression{Operator: gojatoken.ASSIGN, Left: target, Right: value}
 }
 
 func (b builder) yield(value ast.Expression) ast.Expression {
 	return &ast.YieldExpression{Yield: b.at, Argument: value}
-}
-
-func (b builder) yieldAll(value ast.Expression) ast.Expression {
-	return &ast.YieldExpression{Yield: b.at, Argument: value, Delegate: true}
 }
 
 func (b builder) parameters(names ...string) *ast.ParameterList {

@@ -3,6 +3,7 @@ package transform
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dop251/goja/ast"
 	gojatoken "github.com/dop251/goja/token"
@@ -188,13 +189,12 @@ func (w *walker) module(wrapper *ast.FunctionLiteral, scan *moduleScan) bool {
 
 	w.current = &function{kind: moduleBody, strict: true}
 	directive, body := wrapper.Body.List[:1], wrapper.Body.List[1:]
-	hoisted := markDeclarations(body)
 	w.each(body)
 
-	wrapper.Async, wrapper.Generator = false, true
-	wrapper.Body.List = slices.Concat(directive, hoisted, []ast.Statement{
+	wrapper.Async, wrapper.Generator, wrapper.Source = false, true, strings.TrimPrefix(wrapper.Source, "async")
+	wrapper.Body.List = slices.Concat(directive, []ast.Statement{
 		b.declare(gojatoken.CONST, bindings, b.yield(getters)),
-		b.statement(b.yield(nil)),
+		b.declare(gojatoken.CONST, b.name("evaluation start"), b.yield(nil)),
 	}, body)
 	return w.current.awaits
 }

@@ -163,7 +163,7 @@ func (l *chainLowering) keepReceiver(call *ast.CallExpression, callee ast.Expres
 	if _, isSuper := (*holder).(*ast.SuperExpression); !isSuper {
 		*holder, receiver = l.save(*holder)
 	}
-	l.walker.needs |= engine.Calls
+	l.walker.usesCall = true
 	call.ArgumentList = append([]ast.Expression{call.Callee, receiver}, call.ArgumentList...)
-	call.Callee = l.member(l.name(engine.SupportName), "call")
+	call.Callee = l.name(engine.CallName)
 }

@@ -215,7 +215,7 @@ func (u *unit) compile(tree *ast.Program, w *walker) (*engine.Script, error) {
 		template.CountIn(u.counted.Counts)
 		u.file.Coverage.Add(u.counted)
 	}
-	return &engine.Script{Source: u.source, Program: template, Needs: w.needs}, nil
+	return &engine.Script{Source: u.source, Program: template, UsesCall: w.usesCall}, nil
 }
 
 // explain turns goja's errors into a *SyntaxError.

@@ -4,7 +4,6 @@ import (
 	"github.com/dop251/goja/ast"
 	gojatoken "github.com/dop251/goja/token"
 
-	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/internal/js/stack"
 )
 
@@ -58,7 +57,7 @@ func (w *walker) visit(slot *ast.Expression) {
 	case *ast.ArrayLiteral:
 		w.visitAll(e.Value)
 	case *ast.ObjectLiteral:
-		*slot = w.object(e)
+		w.object(e)
 	case *ast.SpreadElement:
 		w.visit(&e.Expression)
 	case *ast.Optional:
@@ -80,14 +79,9 @@ func (w *walker) visit(slot *ast.Expression) {
 		w.class(e)
 	case *ast.AwaitExpression:
 		w.visit(&e.Argument)
-		if w.lowersAwait() {
-			*slot = w.lowerAwait(e.Await, e.Argument)
-		}
+		w.current.awaits = true
 	case *ast.YieldExpression:
 		w.visit(&e.Argument)
-		if e.Delegate && w.current.kind == asyncGenerator {
-			e.Argument = builder{e.Yield}.support("delegate", e.Argument)
-		}
 	}
 }
 
@@ -156,29 +150,25 @@ func (w *walker) namedValue(name, value ast.Expression) ast.Expression {
 	case *ast.ArrowFunctionLiteral:
 		w.arrow(literal, assignedLabel(name))
 	case *ast.FunctionLiteral:
-		if w.function(literal, assignedLabel(name)) {
-			return markExpression(literal, name)
-		}
+		w.function(literal, assignedLabel(name))
 	default:
 		w.visit(&value)
 	}
 	return value
 }
 
-// function walks a function, and reports whether it was an async generator.
-func (w *walker) function(literal *ast.FunctionLiteral, label stack.Function) bool {
+func (w *walker) function(literal *ast.FunctionLiteral, label stack.Function) {
 	w.label(literal, label)
 	kind := ordinaryFunction
 	if literal.Async && literal.Generator {
+		// goja compiles the awaits of a plain generator. The interpreter knows this one by its text.
 		kind, literal.Async = asyncGenerator, false
-		w.needs |= engine.AsyncGenerators
 	}
 
 	w.restoreSource(&literal.Source)
 	w.shadowing(ownName(literal.Name), func() {
 		w.functionBody(kind, literal.ParameterList, &literal.Body.List, &literal.DeclarationList)
 	})
-	return kind == asyncGenerator
 }
 
 func ownName(name *ast.Identifier) scope {
@@ -202,8 +192,7 @@ func (w *walker) arrow(arrow *ast.ArrowFunctionLiteral, label stack.Function) {
 	}
 }
 
-func (w *walker) object(object *ast.ObjectLiteral) ast.Expression {
-	hasAsyncGenerator := false
+func (w *walker) object(object *ast.ObjectLiteral) {
 	for i, property := range object.Value {
 		switch p := property.(type) {
 		case *ast.PropertyShort:
@@ -215,18 +204,13 @@ func (w *walker) object(object *ast.ObjectLiteral) ast.Expression {
 			w.key(&p.Key, p.Computed)
 			if p.Kind == ast.PropertyKindValue {
 				p.Value = w.namedValue(literalKey(p.Key, p.Computed), p.Value)
-			} else if w.function(p.Value.(*ast.FunctionLiteral), stack.Function{Owner: "Object"}) {
-				hasAsyncGenerator = true
+			} else {
+				w.function(p.Value.(*ast.FunctionLiteral), stack.Function{Owner: "Object"})
 			}
 		case *ast.SpreadElement:
 			w.visit(&p.Expression)
 		}
 	}
-
-	if hasAsyncGenerator {
-		return builder{object.LeftBrace}.support("markMethods", object)
-	}
-	return object
 }
 
 func literalKey(key ast.Expression, computed bool) ast.Expression {
@@ -241,16 +225,13 @@ func (w *walker) class(class *ast.ClassLiteral) {
 	wasStrict := w.current.strict
 	w.current.strict = true
 
-	var asyncGenerators []*ast.MethodDefinition
 	w.shadowing(ownName(class.Name), func() {
 		w.visit(&class.SuperClass)
 		for _, element := range class.Body {
 			switch e := element.(type) {
 			case *ast.MethodDefinition:
 				w.key(&e.Key, e.Computed)
-				if w.function(e.Body, methodLabel(class, e)) {
-					asyncGenerators = append(asyncGenerators, e)
-				}
+				w.function(e.Body, methodLabel(class, e))
 			case *ast.FieldDefinition:
 				w.key(&e.Key, e.Computed)
 				w.field(e)
@@ -260,7 +241,6 @@ func (w *walker) class(class *ast.ClassLiteral) {
 		}
 	})
 
-	markClass(class, asyncGenerators)
 	w.current.strict = wasStrict
 }
 

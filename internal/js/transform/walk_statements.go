@@ -10,16 +10,15 @@ import (
 	gojatoken "github.com/dop251/goja/token"
 	"github.com/dop251/goja/unistring"
 
-	"github.com/gonode/gonode/internal/js/engine"
 	"github.com/gonode/gonode/internal/js/stack"
 )
 
 // A walker makes every repair to a syntax tree in one pass.
 type walker struct {
-	unit    *unit
-	current *function
-	needs   engine.Support
-	failure *SyntaxError
+	unit     *unit
+	current  *function
+	usesCall bool
+	failure  *SyntaxError
 
 	// imported holds a module's imported bindings, each with the number of
 	// enclosing scopes that declare the same name.
@@ -117,9 +116,8 @@ func (w *walker) functionBody(kind functionKind, parameters *ast.ParameterList, 
 	w.inFunction(f, parameters, func() {
 		w.shadowing(all, func() {
 			f.scopes = append(f.scopes, lexical)
-			marks := markDeclarations(statements)
 			w.each(statements)
-			*body = slices.Insert(statements, prologue, slices.Concat(f.setters, marks)...)
+			*body = slices.Insert(statements, prologue, f.setters...)
 			*variables = append(*variables, f.variables...)
 		})
 	})
@@ -135,9 +133,8 @@ func (w *walker) block(block *ast.BlockStatement) {
 	if block == nil {
 		return
 	}
-	marks := markDeclarations(block.List)
 	w.within(blockScope(block.List), func() { w.each(block.List) })
-	block.List = w.hoistFunctions(slices.Insert(block.List, 0, marks...))
+	block.List = w.hoistFunctions(block.List)
 }
 
 func (w *walker) bindings(bindings []*ast.Binding) {
@@ -191,9 +188,7 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 		w.forEach(s.Into, &s.Source, &s.Body)
 	case *ast.ForOfStatement:
 		w.forEach(s.Into, &s.Source, &s.Body)
-		if s.Await && w.lowersAwait() {
-			return w.lowerForAwait(s, nil)
-		}
+		w.current.awaits = w.current.awaits || s.Await
 	case *ast.LabelledStatement:
 		return w.labelled(s)
 	case *ast.BranchStatement:
@@ -233,7 +228,7 @@ func (w *walker) returnStatement(s *ast.ReturnStatement) {
 	if w.current.kind == moduleBody {
 		w.fail(s.Return, "Illegal return statement")
 	} else if w.current.kind == asyncGenerator && s.Argument != nil {
-		s.Argument = w.lowerAwait(s.Return, s.Argument)
+		s.Argument = &ast.AwaitExpression{Await: s.Return, Argument: s.Argument}
 	}
 }
 
@@ -246,9 +241,7 @@ func (w *walker) switchStatement(s *ast.SwitchStatement) {
 	}, func() {
 		for _, clause := range s.Body {
 			w.visit(&clause.Test)
-			marks := markDeclarations(clause.Consequent)
 			w.each(clause.Consequent)
-			clause.Consequent = slices.Insert(clause.Consequent, 0, marks...)
 		}
 	})
 	for _, clause := range s.Body {
@@ -313,14 +306,6 @@ func (w *walker) labelled(outermost *ast.LabelledStatement) ast.Statement {
 		}
 	}
 
-	// `continue` needs the labels to stay on the loop itself.
-	if loop, ok := innermost.Statement.(*ast.ForOfStatement); ok && loop.Await && w.lowersAwait() {
-		w.forEach(loop.Into, &loop.Source, &loop.Body)
-		return w.lowerForAwait(loop, func(lowered ast.Statement) ast.Statement {
-			innermost.Statement = lowered
-			return outermost
-		})
-	}
 	innermost.Statement = w.substatement(innermost.Statement)
 	return outermost
 }

@@ -121,7 +121,7 @@ func (m *record) publish() {
 }
 
 func (l *loader) executeAsync(m *record) {
-	l.Await(cmp.Or(m.context, l.Realm).Engine.Drive(m.generator), func(jsbind.Value) {
+	l.Await(cmp.Or(m.context, l.Realm).Engine.FinishAsync(m.generator), func(jsbind.Value) {
 		m.publish()
 		l.resumeImporters(m)
 	}, m.fail)

@@ -31,12 +31,12 @@ func Types(r *jsbind.Realm) value {
 		add("is"+element+"Array", func(v value) bool { return brand.TypedArrayName(v) == element+"Array" })
 	}
 
-	// Async generators and key objects are known to goja only by their tags.
+	isAsyncGenerator := func(v value) bool { return brand.Of(v) == brand.AsyncGeneratorFunction }
+	// Key objects are known here only by their tags.
 	tagged := func(v value, tag string) bool {
 		o, ok := v.(*object)
 		return ok && brand.Tag(o) == tag
 	}
-	isAsyncGenerator := func(v value) bool { return brand.Of(v).Callable() && tagged(v, "AsyncGeneratorFunction") }
 	add("isAsyncFunction", func(v value) bool { return brand.Of(v) == brand.AsyncFunction || isAsyncGenerator(v) })
 	add("isGeneratorFunction", func(v value) bool { return brand.Of(v) == brand.GeneratorFunction || isAsyncGenerator(v) })
 	add("isKeyObject", func(v value) bool { return tagged(v, "KeyObject") })

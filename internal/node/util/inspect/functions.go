@@ -13,8 +13,8 @@ func (p *printer) functionHead(o *goja.Object, id identity) string {
 	switch engineKind := brand.Of(o); {
 	case engineKind == brand.Class:
 		return p.classHead(o, id)
-	case id.constructor == "AsyncGeneratorFunction":
-		kind = id.constructor
+	case engineKind == brand.AsyncGeneratorFunction:
+		kind = "AsyncGeneratorFunction"
 	case engineKind == brand.AsyncFunction:
 		kind = "AsyncFunction"
 	case engineKind == brand.GeneratorFunction:
