@@ -4,18 +4,14 @@ import (
 	"strings"
 
 	"github.com/dop251/goja"
+
+	"github.com/gonode/gonode/internal/js/gojaabi"
 )
 
 // ToString converts a value as a template literal does: a symbol throws.
 func (r *Realm) ToString(v Value) goja.String {
-	switch primitive := OrUndefined(v).ToString().(type) {
-	case goja.String:
-		return primitive
-	case *goja.Symbol:
-		panic(r.NewError("TypeError", "Cannot convert a Symbol value to a string"))
-	default:
-		return r.String(primitive.String()).(goja.String)
-	}
+	text, _ := gojaabi.AsString(r.Engine.ToString(OrUndefined(v)))
+	return text
 }
 
 // CalledFromPackage reports whether the nearest script on the call stack is in

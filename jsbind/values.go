@@ -3,9 +3,9 @@ package jsbind
 import (
 	"reflect"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dop251/goja"
+	"github.com/segmentio/asm/ascii"
 
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/objects"
@@ -27,16 +27,15 @@ func (r *Realm) String(s string) Value {
 }
 
 // IsASCII reports whether each byte of text is one JavaScript character.
-func IsASCII(text string) bool {
-	var all byte
-	for i := range len(text) {
-		all |= text[i]
-	}
-	return all < utf8.RuneSelf
-}
+func IsASCII(text string) bool { return ascii.ValidString(text) }
 
 // Int converts a Go integer.
-func (r *Realm) Int(n int) Value { return r.Number(float64(n)) }
+func (r *Realm) Int(n int) Value {
+	if n < -MaxSafeInteger || n > MaxSafeInteger {
+		return r.Number(float64(n))
+	}
+	return r.Engine.Machine.Integer(int64(n))
+}
 
 // Number converts a Go float.
 func (r *Realm) Number(n float64) Value { return r.Engine.Machine.Number(n) }
@@ -146,6 +145,9 @@ func TypeOf(v Value) string { return objects.TypeOf(v) }
 func Items(array *Object) []Value {
 	// A sparse array costs a script nothing, but its items would use up the memory.
 	const maxItems = 1 << 26
+	if stored, isDense := objects.Elements(array); isDense {
+		return append([]Value{}, stored...)
+	}
 	length := Get(array, "length").ToInteger()
 	if length > maxItems {
 		panic(gojaabi.RuntimeOf(array).NewTypeError("An array of %d items is too long: the limit here is %d", length, maxItems))
@@ -167,11 +169,8 @@ func Rest(c Call, start int) []Value {
 
 // IsUint8Array reports whether v is a Uint8Array, which every Buffer is.
 func IsUint8Array(v Value) bool {
-	object, ok := v.(*Object)
-	if !ok || object.ExportType() != reflect.TypeFor[[]byte]() {
-		return false
-	}
-	return OrUndefined(object.GetSymbol(goja.SymToStringTag)).String() != "Uint8ClampedArray"
+	_, ok := gojaabi.Uint8s(v)
+	return ok
 }
 
 // Bytes returns the memory behind a Buffer, typed array or DataView without

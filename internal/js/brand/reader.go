@@ -152,7 +152,7 @@ type Entry struct{ Key, Value goja.Value }
 // Entries returns the contents of a Map or Set.
 func (r *Reader) Entries(o *goja.Object) []Entry {
 	var entries []Entry
-	collect := r.realm.VM.ToValue(func(c goja.FunctionCall) goja.Value {
+	collect := r.realm.NewFunction("", 2, func(c goja.FunctionCall) goja.Value {
 		entries = append(entries, Entry{Key: c.Argument(1), Value: c.Argument(0)})
 		return jsbind.Undefined
 	})

@@ -146,6 +146,9 @@ func (e Encoding) Decode(vm *goja.Runtime, b []byte) goja.String {
 	case Hex:
 		return ownedASCII(hex.AppendEncode(nil, b))
 	}
+	if IsASCII(b) {
+		return asString(gojaabi.CopyASCII(gojaabi.BorrowString(b)))
+	}
 	return e.Adopt(vm, bytes.Clone(b))
 }
 
@@ -229,4 +232,9 @@ func appendCleanBase64(dst, text []byte) (out []byte, ok bool) {
 	return dst[:len(dst)+count], err == nil
 }
 
-func ownedASCII(b []byte) goja.String { return gojaabi.ASCII(gojaabi.BorrowString(b)).(goja.String) }
+func ownedASCII(b []byte) goja.String { return asString(gojaabi.ASCII(gojaabi.BorrowString(b))) }
+
+func asString(value goja.Value) goja.String {
+	text, _ := gojaabi.AsString(value)
+	return text
+}

@@ -32,12 +32,14 @@ func CopyUTF8(room []byte, text string) int {
 // utf8Length is the size of UTF-16 text as UTF-8.
 func utf8Length(units []uint16) int {
 	size := len(units)
-	for i := 0; i < len(units); i++ {
-		if unit := units[i]; unit >= utf8.RuneSelf {
-			character, width := decodeUTF16(units[i:])
-			size += utf8.RuneLen(character) - width
-			i += width - 1
+	for len(units) > 0 {
+		if len(units) >= 4 && units[0]|units[1]|units[2]|units[3] < utf8.RuneSelf {
+			units = units[4:]
+			continue
 		}
+		character, width := decodeUTF16(units)
+		size += utf8.RuneLen(character) - width
+		units = units[width:]
 	}
 	return size
 }

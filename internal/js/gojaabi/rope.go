@@ -31,6 +31,12 @@ func Concat(left, right goja.Value) goja.Value {
 
 // Join makes one flat string of parts. separator may be nil.
 func Join(parts []goja.Value, separator goja.Value) goja.Value {
+	if separator == nil {
+		if joined := joinASCII(parts); joined != nil {
+			return joined
+		}
+	}
+
 	between, _ := TextOf(separator)
 	length, wide := 0, false
 	for i, part := range parts {
@@ -50,6 +56,24 @@ func Join(parts []goja.Value, separator goja.Value) goja.Value {
 		}
 	}
 	return buffer.result
+}
+
+// joinASCII gives nil unless every part is in ASCII form.
+func joinASCII(parts []goja.Value) goja.Value {
+	length := 0
+	for _, part := range parts {
+		text, ok := AsASCII(part)
+		if !ok {
+			return nil
+		}
+		length += len(text)
+	}
+	joined, room := newASCII(length)
+	for _, part := range parts {
+		text, _ := AsASCII(part)
+		room = room[copy(room, text):]
+	}
+	return joined
 }
 
 // A textBuffer is the storage of a new string, which is filled from its end.

@@ -1,13 +1,16 @@
 package gojaabi
 
 import (
+	"math"
 	"slices"
 	"strconv"
+	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
+	"github.com/segmentio/asm/ascii"
 )
 
 // goja keeps a string in one of four forms: ASCII; UTF-16 that is not all ASCII, after a
@@ -46,6 +49,14 @@ func IsString(value goja.Value) bool {
 	return kind == kinds.ascii || kind == kinds.rope || kind == kinds.utf16 || kind == kinds.imported
 }
 
+// AsString is a quicker assertion to goja.String.
+func AsString(value goja.Value) (goja.String, bool) {
+	if !IsString(value) {
+		return nil, false
+	}
+	return toString(value), true
+}
+
 // ASCII converts a string that is known to have only ASCII characters.
 func ASCII(text string) goja.Value { return valueOf(kinds.ascii, unsafe.Pointer(&text)) }
 
@@ -69,12 +80,12 @@ func NameValue(name unistring.String) goja.Value {
 
 // NameOf returns the name of the property that a string denotes.
 func NameOf(text goja.Value) unistring.String {
-	if ascii, ok := AsASCII(text); ok {
-		return unistring.String(ascii)
+	if name, ok := AsASCII(text); ok {
+		return unistring.String(name)
 	}
 	flat := Flatten(text)
-	if ascii, ok := AsASCII(flat); ok {
-		return unistring.String(ascii)
+	if name, ok := AsASCII(flat); ok {
+		return unistring.String(name)
 	}
 	return unistring.FromUtf16(*(*[]uint16)(wordsOf(flat).data))
 }
@@ -114,7 +125,7 @@ func TextOf(value goja.Value) (Text, bool) {
 	case kinds.imported:
 		imported := (*importedString)(w.data)
 		if !imported.scanned {
-			imported.u, imported.scanned = unistring.Scan(imported.s), true
+			imported.u, imported.scanned = wideForm(imported.s), true
 		}
 		if imported.u != nil {
 			return Text{Units: imported.u[1:]}, true
@@ -127,6 +138,27 @@ func TextOf(value goja.Value) (Text, bool) {
 		return TextOf(Flatten(value))
 	}
 	return Text{}, false
+}
+
+// wideForm returns UTF-8 text as marked code units, or nil if it is ASCII. It takes half the time of goja's two passes.
+func wideForm(text string) []uint16 {
+	if ascii.ValidString(text) {
+		return nil
+	}
+	units, count := make([]uint16, len(text)+1), 1
+	units[0] = unistring.BOM
+	for _, character := range text {
+		if character > math.MaxUint16 {
+			count = len(utf16.AppendRune(units[:count], character))
+		} else {
+			units[count] = uint16(character)
+			count++
+		}
+	}
+	if count < len(units)*3/4 {
+		return slices.Clone(units[:count])
+	}
+	return units[:count:count]
 }
 
 // UTF16 returns the code units of a string that is not all ASCII, for reading. For any
@@ -192,6 +224,14 @@ func CopyASCII(text string) goja.Value {
 	result, room := newASCII(len(text))
 	copy(room, text)
 	return result
+}
+
+// CopyUTF8 makes a string of a copy of valid UTF-8.
+func CopyUTF8(vm *goja.Runtime, text []byte) goja.Value {
+	if ascii.Valid(text) {
+		return CopyASCII(BorrowString(text))
+	}
+	return vm.ToValue(string(text))
 }
 
 // Decimal returns the string of an integer.

@@ -56,7 +56,7 @@ func (r *Realm) stringify(value, replacer, space goja.Value) goja.Value {
 
 	result := goja.Undefined()
 	if e.encode(holder, objects.NameKey(""), value) {
-		result = r.VM.ToValue(string(e.out))
+		result = gojaabi.CopyUTF8(r.VM, e.out)
 	}
 	if cap(e.out) <= maxIdleBuffer {
 		*e = encoder{realm: r, out: e.out[:0], path: e.path, names: e.names, toJSON: e.toJSON}

@@ -19,6 +19,7 @@ type Fields struct {
 // An addition is what Fields does to the objects of one shape.
 type addition struct {
 	before, after *Shape
+	borrows       bool    // It is for objects that have no slots of their own.
 	entries       []Value // For the keys that such an object lacks.
 	lent          []Value // All the slots, or nil if they cannot be shared.
 }
@@ -34,7 +35,7 @@ func (f *Fields) Include(key Key, entry Value) {
 // AddTo gives an object those of the properties that it lacks.
 func (f *Fields) AddTo(o *Object) {
 	for i := range f.known {
-		if known := &f.known[i]; known.before == o.shape {
+		if known := &f.known[i]; known.before == o.shape && known.borrows == o.canBorrowSlots() {
 			known.apply(o)
 			return
 		}
@@ -55,7 +56,7 @@ func (f *Fields) AddTo(o *Object) {
 }
 
 func (f *Fields) additionFor(o *Object) addition {
-	added := addition{before: o.shape, after: o.shape}
+	added := addition{before: o.shape, after: o.shape, borrows: o.canBorrowSlots()}
 	for i, key := range f.keys {
 		if !o.HasOwn(key) {
 			added.after, added.entries = added.after.child(key), append(added.entries, f.entries[i])
@@ -63,7 +64,7 @@ func (f *Fields) additionFor(o *Object) addition {
 	}
 
 	isData := func(entry Value) bool { return gojaabi.DataOf(entry) != nil }
-	if len(added.entries) > 0 && o.canBorrowSlots() && !slices.ContainsFunc(added.entries, isData) {
+	if len(added.entries) > 0 && added.borrows && !slices.ContainsFunc(added.entries, isData) {
 		added.lent = slices.Clip(slices.Concat(o.slots, added.entries))
 		added.after = added.after.derive()
 		added.after.lent = &added.lent[0]
@@ -72,7 +73,7 @@ func (f *Fields) additionFor(o *Object) addition {
 }
 
 func (a *addition) apply(o *Object) {
-	if a.lent != nil && o.canBorrowSlots() {
+	if a.lent != nil {
 		o.shape, o.slots = a.after, a.lent
 		return
 	}

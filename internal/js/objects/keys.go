@@ -71,6 +71,24 @@ func (o *Object) DataAt(position int, key Key) Value {
 	return o.slots[position]
 }
 
+// PairedData returns the values of two objects' named properties, if they have the same names
+// in the same order, and only plain data under them. The lists are good until any script runs.
+func PairedData(a, b *goja.Object) (first, second []Value, ok bool) {
+	x, y := Of(a), Of(b)
+	if x == nil || y == nil || x.shape != y.shape || !x.holdsOnlyData() || !y.holdsOnlyData() {
+		return nil, nil, false
+	}
+	return x.slots, y.slots, true
+}
+
+// holdsOnlyData disregards the elements of an array.
+func (o *Object) holdsOnlyData() bool {
+	if o.asArray() != nil {
+		return o.shape.count == 0
+	}
+	return Plain(o.Value()) == o && o.hasSimpleOrder(true) && !slices.ContainsFunc(o.slots, gojaabi.IsDescriptor)
+}
+
 // An Entries goes through the enumerable own properties that an object had at first, leaving
 // out any that it has lost by the time that they are reached. It works for any object.
 type Entries struct {

@@ -314,7 +314,8 @@ func (o *Object) growSlots() {
 		parent.outgrown = true
 	}
 	old, isBorrowed := o.slots, o.borrowsSlots()
-	o.slots = slices.Grow(old, max(4, len(old)/2))
+	expected := min(len(o.shape.table.keys)-len(old), 4+len(old)) // Others of this shape have gone on to so many more.
+	o.slots = slices.Grow(old, max(4, len(old)/2, expected))
 	if !isBorrowed {
 		clear(old) // It may be part of the object's own allocation.
 	}

@@ -13,6 +13,9 @@ func (c *compiler) arithmetic(t *tree) expression {
 	if o.Opcode < gojaabi.Add || o.Opcode > gojaabi.ToNumeric || o.Opcode == gojaabi.Power {
 		return nil
 	}
+	if chain := c.textChain(t); chain != nil {
+		return chain
+	}
 	node := &arithmetic{opcode: o.Opcode, left: c.numberOperand(t.operands[0]), realm: c.realm, fallback: c.fallback(o)}
 	node.right = numberOperand{operand: operand{cell: &zero}}
 	if len(t.operands) == 2 {
@@ -198,38 +201,4 @@ func (n *arithmetic) computeBits(m *machine, x, y float64) (int64, value) {
 		}
 	}
 	return n.leaveToInstruction(m, m.Number(x), m.Number(y))
-}
-
-// toString is the conversion of part of a template literal or, with isKey, of a computed key.
-type toString struct {
-	value operand
-	isKey bool
-	*fallback
-}
-
-func (n *toString) eval(m *machine) value {
-	converted := n.value.get(m)
-	if gojaabi.IsString(converted) {
-		return converted
-	}
-	if integer, ok := gojaabi.AsInteger(converted); ok && !n.isKey {
-		return asText(integer, nil)
-	}
-	return n.evaluate(m, converted)
-}
-
-type concatenation struct {
-	realm *realm
-	parts []operand
-	pc    int
-}
-
-func (n *concatenation) eval(m *machine) value {
-	var room [8]value
-	parts := room[:0]
-	for i := range n.parts {
-		parts = append(parts, n.parts[i].get(m))
-	}
-	m.SetPC(n.pc)
-	return n.realm.Concatenate(parts)
 }

@@ -13,6 +13,7 @@ import (
 type feeder struct {
 	stream   *Stream
 	iterator *jsbind.Object
+	next     *jsbind.Property
 	// isAsync says that the iterator's steps are awaited. Otherwise its values are.
 	isAsync bool
 	pulling bool
@@ -22,6 +23,7 @@ type feeder struct {
 func (m *module) newFeeder(c jsbind.Call) jsbind.Value {
 	r := m.realm
 	f := &feeder{stream: Of(c.Argument(0)), iterator: c.Argument(1).ToObject(r.VM), isAsync: c.Argument(2).ToBoolean()}
+	f.next = r.NewProperty("next")
 	read := r.NewFunc(func(jsbind.Call) jsbind.Value {
 		if !f.pulling {
 			f.pulling = true
@@ -43,14 +45,16 @@ func (f *feeder) guard(work func()) {
 // pull goes on until the stream is full, or there is something to wait for.
 func (f *feeder) pull() {
 	r := f.stream.Realm
+	generator, _ := gojaabi.ImplementationOf(f.iterator).(objects.Stepper)
 	for {
-		if generator, ok := gojaabi.ImplementationOf(f.iterator).(objects.Stepper); ok && generator.StepsWith(r.Lookup(f.iterator, "next")) && !f.isAsync {
+		next := f.next.Get(f.iterator)
+		if generator != nil && !f.isAsync && generator.StepsWith(next) {
 			if !f.accept(generator.Step()) {
 				return
 			}
 			continue
 		}
-		step := r.Invoke(f.iterator, "next")
+		step := r.Engine.CallMethod(next, f.iterator)
 		if f.isAsync {
 			f.await(step)
 			return

@@ -14,6 +14,7 @@ type iterator struct {
 	realm           *jsbind.Realm
 	stream          *jsbind.Object
 	destroyOnReturn bool
+	destroyed       *jsbind.Property
 
 	requests   ring.Queue[request]
 	onReadable *events.Listener
@@ -40,7 +41,7 @@ type iterators struct{ class *jsbind.Class[iterator] }
 func (m *module) addIteration(readable *jsbind.Class[Stream]) {
 	r := m.realm
 	start := func(stream, options jsbind.Value) jsbind.Value {
-		it := &iterator{realm: r, stream: stream.ToObject(r.VM)}
+		it := &iterator{realm: r, stream: stream.ToObject(r.VM), destroyed: r.NewProperty("destroyed")}
 		it.deliver = it.answerReady
 		it.destroyOnReturn = !jsbind.IsFalse(jsbind.Get(options, "destroyOnReturn"))
 		object := jsbind.Shared(r, (*iterators).setup).class.Wrap(it)
@@ -143,7 +144,7 @@ func (it *iterator) pull() {
 		if it.unwatch == nil {
 			it.listen()
 		}
-		if !jsbind.Truthy(r.Lookup(it.stream, "destroyed")) {
+		if !it.destroyed.Get(it.stream).ToBoolean() {
 			chunk = it.read()
 		}
 	})

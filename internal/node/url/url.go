@@ -240,8 +240,8 @@ func (u *classes) defineComponents() {
 	})
 	u.accessor("searchParams", func(s *state) jsbind.Value {
 		if s.params == nil {
-			s.params = new(searchParams)
-			s.paramsObject = u.params.Wrap(s.params)
+			s.paramsObject, s.params = u.params.BlankWithState()
+			jsbind.Attach(s.paramsObject, s.params)
 			s.queryChanged()
 		}
 		return s.paramsObject

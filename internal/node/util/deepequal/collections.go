@@ -35,6 +35,12 @@ func (c *comparison) elements(array *goja.Object, length int64) (values []goja.V
 }
 
 func (c *comparison) arrays(a, b *goja.Object) bool {
+	if have, isDense := objects.Elements(a); isDense && c.mode != Partial {
+		if want, isDense := objects.Elements(b); isDense {
+			return len(have) == len(want) && c.lists(have, want)
+		}
+	}
+
 	aLength, bLength := a.Get("length").ToInteger(), b.Get("length").ToInteger()
 	if aLength < bLength || aLength > bLength && c.mode != Partial {
 		return false

@@ -48,7 +48,7 @@ type comparison struct {
 	read  *brand.Reader
 	mode  Mode
 	open  []*goja.Object // the objects being compared, to detect cycles
-	keys  []goja.Value   // a stack of their keys
+	keys  []goja.Value   // a stack of their keys, or of their values
 }
 
 // structured returns v if it is compared by its contents.
@@ -203,8 +203,21 @@ func (c *comparison) pushKeys(kind brand.Kind, o *goja.Object) []goja.Value {
 }
 
 func (c *comparison) properties(kind brand.Kind, a, b *goja.Object) bool {
+	if have, want, ok := objects.PairedData(a, b); ok {
+		return c.lists(have, want)
+	}
 	start := len(c.keys)
 	equal := c.sameProperties(a, b, c.pushKeys(kind, a), c.pushKeys(kind, b))
+	c.keys = c.keys[:start]
+	return equal
+}
+
+// lists compares copies of two lists, since a getter may change them.
+func (c *comparison) lists(have, want []goja.Value) bool {
+	start := len(c.keys)
+	c.keys = append(append(c.keys, have...), want...)
+	both := c.keys[start:]
+	equal := slices.EqualFunc(both[:len(have)], both[len(have):], c.values)
 	c.keys = c.keys[:start]
 	return equal
 }

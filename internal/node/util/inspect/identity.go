@@ -18,7 +18,6 @@ type identity struct {
 }
 
 func (p *printer) identify(o *goja.Object, depth int) identity {
-	// The tag comes first, because reading it corrects an async method's prototype.
 	var tag string
 	p.realm.Try(func() { tag = brand.Tag(o) }) // a getter may throw
 	id := identity{constructor: p.constructorName(o, depth), builtin: "Object"}
