@@ -11,7 +11,7 @@ import (
 const (
 	// leastGarbage may always pile up between collections. With Go's own floor of 4 MB,
 	// a busy server collects hundreds of times a second. More gains little time for its memory.
-	leastGarbage = 22 << 20
+	leastGarbage = 20 << 20
 
 	// goMinimumHeap is the heap size that Go scales by GOGC for its own floor.
 	goMinimumHeap = 4 << 20
@@ -26,11 +26,12 @@ func paceCollector() {
 
 func allowGarbage(live uint64) {
 	debug.SetGCPercent(int(max(100, 100*leastGarbage/max(live, goMinimumHeap))))
-	runtime.AddCleanup(new([32]byte), func(struct{}) {
+	// A cleanup would wait for the end of the sweep, while a growing heap ran on at the old pace.
+	runtime.SetFinalizer(new(*byte), func(**byte) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
 		allowGarbage(sample[0].Value.Uint64())
-	}, struct{}{})
+	})
 }
 
 // exitOutOfMemory is what a shell reports for Node, which aborts.

@@ -191,11 +191,14 @@ func (u *unit) parseWithDynamicImports(prefix, suffix string) (*ast.Program, err
 func (u *unit) parse(prefix, code, suffix string) (*ast.Program, error) {
 	u.source.Prefix, u.source.Code = len(prefix), u.code
 	whole := prefix + u.renamePrivateNames(code) + suffix
-	if body := whole[len(prefix) : len(whole)-len(suffix)]; body == u.source.Text {
-		u.source.Text, u.source.Code = body, body // goja keeps the whole, and one copy is enough.
-	}
 	program, err := goja.Parse(u.source.Name, whole, parser.WithDisableSourceMaps)
-	return program, u.explain(err)
+	if err != nil {
+		return program, u.explain(err)
+	}
+	if body := program.File.Source()[len(prefix) : len(whole)-len(suffix)]; body == u.source.Text {
+		u.source.Text, u.source.Code = body, body // goja keeps a copy of the whole, and one is enough.
+	}
+	return program, nil
 }
 
 func (u *unit) compile(tree *ast.Program, w *walker) (*engine.Script, error) {
