@@ -18,6 +18,8 @@ func (r *Realm) replaceObjectMethods() {
 	class.Shortcut("create", r.create)
 	class.Shortcut("freeze", r.restricter(true))
 	class.Shortcut("seal", r.restricter(false))
+	class.Shortcut("isFrozen", r.restrictionTester(true))
+	class.Shortcut("isSealed", r.restrictionTester(false))
 	class.Replace("fromEntries", r.fromEntries)
 	for _, name := range [...]string{"defineProperties", "getOwnPropertyDescriptors"} {
 		class.Shortcut(name, r.adoptFirstArgument)
@@ -153,6 +155,15 @@ func (r *Realm) restricter(readOnly bool) gojaabi.Native {
 		}
 		objects.Of(object).Restrict(readOnly)
 		return object
+	}
+}
+
+func (r *Realm) restrictionTester(readOnly bool) gojaabi.Native {
+	return func(call Call) Value {
+		if object, ok := call.Argument(0).(*goja.Object); ok && r.Adopt(object) != nil {
+			return gojaabi.Boolean(objects.Of(object).IsRestricted(readOnly))
+		}
+		return nil
 	}
 }
 

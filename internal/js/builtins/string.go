@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -42,7 +43,9 @@ func (r *Realm) replaceStringMethods() {
 	texts.Shortcut("valueOf", r.thisString)
 
 	r.Global.Amend(objects.NameKey("String"), func(class Value) {
-		r.Adopt(class.(*goja.Object)).Shortcut("fromCharCode", fromCharCode)
+		statics := r.Adopt(class.(*goja.Object))
+		statics.Shortcut("fromCharCode", fromCharCode)
+		statics.Shortcut("fromCodePoint", fromCodePoint)
 	})
 }
 
@@ -112,6 +115,14 @@ func normalize(call Call) Value {
 		return nil
 	}
 	return call.This
+}
+
+// fromCodePoint is for one that is a code unit.
+func fromCodePoint(call Call) Value {
+	if code, ok := gojaabi.AsInteger(call.Argument(0)); ok && len(call.Arguments) == 1 && uint64(code) <= math.MaxUint16 {
+		return gojaabi.Character(uint16(code))
+	}
+	return nil
 }
 
 func fromCharCode(call Call) Value {

@@ -45,3 +45,27 @@ func TestMirrorsRefuseAChangedLayout(t *testing.T) {
 		}
 	}
 }
+
+//nolint:unused // As above.
+func TestAMirrorMayUsePaddingOnlyWhileItIsFree(t *testing.T) {
+	type mirror struct {
+		count int
+		kind  uint8
+		ours  bool `abi:"padding"`
+	}
+	type padded struct {
+		count int
+		kind  uint8
+	}
+	type filled struct {
+		count int
+		kind  uint8
+		ours  bool
+	}
+
+	for actual, want := range map[reflect.Type]bool{reflect.TypeFor[padded](): true, reflect.TypeFor[filled](): false} {
+		if got := (layoutCheck{}).matches(reflect.TypeFor[mirror](), actual); got != want {
+			t.Errorf("%s: got %v, want %v", actual, got, want)
+		}
+	}
+}

@@ -110,3 +110,20 @@ func (o *Object) Restrict(readOnly bool) {
 	}
 	o.changedEverything()
 }
+
+// IsRestricted is Object.isSealed or, with readOnly, Object.isFrozen.
+func (o *Object) IsRestricted(readOnly bool) bool {
+	if array := o.asArray(); o.shape.extensible || array != nil && readOnly && !array.fixedLength {
+		return false
+	}
+	isFree := func(entry Value) bool {
+		d := gojaabi.DescriptorOf(entry)
+		return entry != nil && (d == nil || d.Configurable || readOnly && d.Writable && !d.Accessor)
+	}
+	for i := 0; i < o.shape.count; i++ {
+		if isFree(o.entry(i)) {
+			return false
+		}
+	}
+	return len(o.indexed().indexes(isFree)) == 0
+}

@@ -39,3 +39,60 @@ assert.deepStrictEqual([1, , 2].flatMap((n, i) => (i ? [[n]] : n)), [1, [2]]);
 assert.deepStrictEqual(['aéaa'.replace('a', '✓'), 'aéaa'.replaceAll('aa', ''), 'éa'.replace('é', ''), 'ab'.replaceAll('a', '$&$&')], ['✓éaa', 'aé', 'a', 'aab']);
 assert.deepStrictEqual(['abé'.at(-1), 'ab'.at(2), 'ab'.at(-3), 'ab'.normalize('NFKD')], ['é', undefined, undefined, 'ab']);
 assert.throws(() => 'ab'.normalize('other'), RangeError);
+
+// A chain of additions converts each operand in its turn.
+const order = [];
+const noted = (value) => (order.push('evaluated'), value);
+const convertible = { valueOf: () => (order.push('converted'), 1) };
+const add = (a, b) => a + b;
+const outcome = (join) => {
+  order.length = 0;
+  try {
+    return [join(), ...order];
+  } catch (error) {
+    return [error.name, ...order];
+  }
+};
+const operands = ['', 'é', 'long'.repeat(80), 7, -0, 2.5, 3n, null, convertible, symbol];
+for (const a of operands) {
+  for (const b of operands) {
+    assert.deepStrictEqual(outcome(() => noted(a) + '-' + noted(b) + noted(a) + 1), outcome(() => add(add(add(add(noted(a), '-'), noted(b)), noted(a)), 1)));
+    assert.deepStrictEqual(outcome(() => '-' + noted(a) + noted(b)), outcome(() => add(add('-', noted(a)), noted(b))));
+  }
+}
+
+// A hot call finds a method however it has been replaced.
+const replacements = [
+  (Base) => { Base.prototype.name = () => 'new'; },
+  (Base) => { Base.prototype[['name']] = () => 'new'; },
+  (Base) => Object.assign(Base.prototype, { name: () => 'new' }),
+  (Base) => Reflect.set(Base.prototype, 'name', () => 'new'),
+  (Base) => Object.defineProperty(Base.prototype, 'name', { value: () => 'new' }),
+  (Base) => Object.defineProperty(Base.prototype, 'name', { get: () => () => 'new' }),
+  (Base, Derived) => { Derived.prototype.name = () => 'new'; },
+  (Base, Derived) => Object.setPrototypeOf(Derived.prototype, { name: () => 'new' }),
+];
+const callName = (object) => object.name();
+for (let i = 0; i < HOT; i++) {
+  for (const replace of replacements) {
+    const Base = i % 2 ? class { name() { return 'old'; } } : function () {};
+    if (i % 2 === 0) Base.prototype = { name: () => 'old' };
+    class Derived extends Base {}
+    const instance = new Derived();
+    assert.deepStrictEqual([callName(instance), callName(instance)], ['old', 'old']);
+    replace(Base, Derived);
+    assert.strictEqual(callName(instance), 'new', String(replace));
+  }
+}
+
+// isFrozen and isSealed say what they do of a proxy.
+const makers = [() => ({}), () => ({ a: 1 }), () => ({ get a() { return 1; } }), () => ({ 1e6: 1 }), () => [1, , 2], () => ({ [symbol]: 1 }), () => () => {}, () => /a/];
+for (const make of makers) {
+  for (const restrict of [Object, Object.preventExtensions, Object.seal, Object.freeze]) {
+    const object = restrict(make());
+    const answers = (tested) => [Object.isFrozen(tested), Object.isSealed(tested)];
+    assert.deepStrictEqual(answers(object), answers(new Proxy(object, {})), `${restrict.name} ${make}`);
+  }
+}
+assert.deepStrictEqual([0x41, 0xe9, 0xd800, 0x1f600].map((code) => String.fromCodePoint(code)), ['A', 'é', '\ud800', '😀']);
+assert.throws(() => String.fromCodePoint(-1), RangeError);
