@@ -29,7 +29,7 @@ func IsHiddenKey(key *goja.Symbol) bool { return key == stateKey || key == compl
 // stays free to change its prototype and gain properties.
 func Attach(object *Object, states ...any) {
 	hidden := ensureHiddenState(object)
-	for _, state := range states {
+	for _, state := range states { //nolint:staticcheck // They are too few for a copy to repay its call.
 		hidden.States = append(hidden.States, state)
 	}
 }

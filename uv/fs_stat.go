@@ -1,6 +1,10 @@
 package uv
 
-import "golang.org/x/sys/unix"
+import (
+	"io/fs"
+
+	"golang.org/x/sys/unix"
+)
 
 // Timespec is a time in seconds and nanoseconds since the Unix epoch.
 type Timespec struct {
@@ -18,6 +22,25 @@ type Stat struct {
 
 // Type returns the kind of file: unix.S_IFREG, unix.S_IFDIR and so on.
 func (s *Stat) Type() uint32 { return s.Mode & unix.S_IFMT }
+
+// FileType is Type as package io/fs has it.
+func (s *Stat) FileType() fs.FileMode {
+	switch s.Type() {
+	case unix.S_IFDIR:
+		return fs.ModeDir
+	case unix.S_IFLNK:
+		return fs.ModeSymlink
+	case unix.S_IFIFO:
+		return fs.ModeNamedPipe
+	case unix.S_IFSOCK:
+		return fs.ModeSocket
+	case unix.S_IFCHR:
+		return fs.ModeDevice | fs.ModeCharDevice
+	case unix.S_IFBLK:
+		return fs.ModeDevice
+	}
+	return 0
+}
 
 // IsDir reports whether the file is a directory.
 func (s *Stat) IsDir() bool { return s.Type() == unix.S_IFDIR }

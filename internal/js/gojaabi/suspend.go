@@ -33,7 +33,7 @@ func (m *Machine) Suspend(into *SuspendedFrame, barrier Barrier) {
 		into.slots = make([]goja.Value, len(slots), len(slots)+spareSlots)
 	}
 	into.slots = into.slots[:len(slots)]
-	for i, value := range slots { // A frame is too short for copy to repay its call.
+	for i, value := range slots { //nolint:staticcheck // A frame is too short for copy to repay its call.
 		into.slots[i] = value
 	}
 	if m.Barrier() != barrier {

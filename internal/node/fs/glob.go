@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/gonode/gonode/internal/lib/glob"
 	"github.com/gonode/gonode/jsbind"
 	"github.com/gonode/gonode/uv"
@@ -198,7 +196,7 @@ func (g *globber) visit(at found, index int) {
 	case segment.Literal != "":
 		path := filepath.Join(at.path, segment.Literal)
 		if status, err := g.files.Lstat(path); err == nil {
-			if child := (found{path, typeOf(&status)}); !g.excluded(child, false) {
+			if child := (found{path, status.FileType()}); !g.excluded(child, false) {
 				g.visit(child, index+1)
 			}
 		}
@@ -253,24 +251,6 @@ func (g *globber) accept(f found) {
 		g.matched[f.path] = true
 		g.matches = append(g.matches, f)
 	}
-}
-
-func typeOf(status *uv.Stat) iofs.FileMode {
-	switch status.Type() {
-	case unix.S_IFDIR:
-		return iofs.ModeDir
-	case unix.S_IFLNK:
-		return iofs.ModeSymlink
-	case unix.S_IFIFO:
-		return iofs.ModeNamedPipe
-	case unix.S_IFSOCK:
-		return iofs.ModeSocket
-	case unix.S_IFCHR:
-		return iofs.ModeDevice | iofs.ModeCharDevice
-	case unix.S_IFBLK:
-		return iofs.ModeDevice
-	}
-	return 0
 }
 
 // globIterator is the promise form of glob.

@@ -72,25 +72,9 @@ func (p *preopen) OpenFile(path string, given wasmsys.Oflag, _ fs.FileMode) (was
 func (p *preopen) status(status uv.Stat, err error) (sys.Stat_t, wasmsys.Errno) {
 	nanoseconds := func(t uv.Timespec) int64 { return t.Sec*1e9 + t.Nsec }
 	return sys.Stat_t{
-		Dev: status.Dev, Ino: status.Ino, Mode: typeOf(&status) | fs.FileMode(status.Mode).Perm(), Nlink: status.Nlink, Size: status.Size,
+		Dev: status.Dev, Ino: status.Ino, Mode: status.FileType() | fs.FileMode(status.Mode).Perm(), Nlink: status.Nlink, Size: status.Size,
 		Atim: nanoseconds(status.Atime), Mtim: nanoseconds(status.Mtime), Ctim: nanoseconds(status.Ctime),
 	}, p.errno(err)
-}
-
-func typeOf(status *uv.Stat) fs.FileMode {
-	switch status.Type() {
-	case unix.S_IFREG:
-		return 0
-	case unix.S_IFDIR:
-		return fs.ModeDir
-	case unix.S_IFLNK:
-		return fs.ModeSymlink
-	case unix.S_IFCHR:
-		return fs.ModeDevice | fs.ModeCharDevice
-	case unix.S_IFBLK:
-		return fs.ModeDevice
-	}
-	return fs.ModeIrregular
 }
 
 func timespec(nanoseconds int64) uv.Timespec {
