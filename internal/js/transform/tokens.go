@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -40,8 +41,11 @@ type tokenizer struct {
 }
 
 // tokenize splits code into tokens, the last of which is an endToken.
-func tokenize(code string) []token {
-	z := tokenizer{code: code, tokens: make([]token, 0, len(code)/8+1)}
+func tokenize(code string) []token { return tokenizeInto(nil, code) }
+
+// tokenizeInto is tokenize with memory to use again.
+func tokenizeInto(spare []token, code string) []token {
+	z := tokenizer{code: code, tokens: slices.Grow(spare[:0], len(code)/8+1)}
 	for z.next() != endToken {
 	}
 	return z.tokens
