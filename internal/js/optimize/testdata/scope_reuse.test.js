@@ -45,6 +45,7 @@ const keepers = {
     if (keep) return eval('() => value');
   },
   withStatement(value, keep) {
+    // eslint-disable-next-line no-with
     with ({}) if (keep) return () => value;
   },
   generator(value, keep) {
