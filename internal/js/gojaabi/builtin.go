@@ -211,7 +211,7 @@ func (p *Parts) Symbols() iter.Seq2[*goja.Symbol, goja.Value] {
 }
 
 // A Kind identifies the Go type behind an object.
-type Kind struct{ table unsafe.Pointer }
+type Kind struct{ table typeWord }
 
 // KindOf returns the kind of an object.
 func KindOf(object *goja.Object) Kind { return Kind{implementationWords(object).kind} }

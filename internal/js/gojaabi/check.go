@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/dop251/goja"
 )
@@ -67,11 +66,11 @@ func check(version string, layouts func(layoutCheck), instructions func()) (err 
 
 // objectKinds holds the first word of the implementation of some of goja's objects.
 var objectKinds struct {
-	plain, array, failure, arrayBuffer, typedArray unsafe.Pointer
-	native, next                                   unsafe.Pointer
-	lazyObject, lazyArray, lazyFunction            unsafe.Pointer
+	plain, array, failure, arrayBuffer, typedArray typeWord
+	native, next                                   typeWord
+	lazyObject, lazyArray, lazyFunction            typeWord
 
-	uint8s unsafe.Pointer // Of a typed array's elements.
+	uint8s typeWord // Of a typed array's elements.
 }
 
 // runtimeFields holds the offsets of fields of goja.Runtime, which has no mirror.
@@ -93,7 +92,7 @@ func checkLayouts(layouts layoutCheck) {
 	vm := goja.New()
 	checkValues(vm, layouts)
 
-	kindOf := func(mirror reflect.Type, sample goja.Value) unsafe.Pointer {
+	kindOf := func(mirror reflect.Type, sample goja.Value) typeWord {
 		object := sample.(*goja.Object)
 		layouts.require(mirror, reflectObject(object).Type())
 		return implementationWords(object).kind
@@ -141,7 +140,7 @@ func checkValues(vm *goja.Runtime, layouts layoutCheck) {
 	makeConstants(vm)
 }
 
-func kindOfSample[T any](layouts layoutCheck, sample goja.Value) unsafe.Pointer {
+func kindOfSample[T any](layouts layoutCheck, sample goja.Value) typeWord {
 	layouts.require(reflect.TypeFor[T](), reflect.TypeOf(sample))
 	return kindOf(sample)
 }

@@ -56,7 +56,7 @@ func (t ElementType) IsFloat() bool { return t >= Float16 }
 // Elements reads and writes those of the typed arrays of one type. The zero value serves no array.
 type Elements struct {
 	Type  ElementType
-	table unsafe.Pointer
+	table typeWord
 }
 
 // ElementsOf is for any value. It is slow.

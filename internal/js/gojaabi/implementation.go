@@ -105,14 +105,14 @@ func TypeAddress[T any]() uintptr {
 
 func implementationWords(object *goja.Object) words { return *(*words)(unsafe.Pointer(object)) }
 
-func objectOfKind[T any](value goja.Value, kind unsafe.Pointer) *T {
+func objectOfKind[T any](value goja.Value, kind typeWord) *T {
 	if object, ok := value.(*goja.Object); ok && implementationWords(object).kind == kind {
 		return (*T)(implementationWords(object).data)
 	}
 	return nil
 }
 
-func implementationOfKind[T any](kind unsafe.Pointer, self *T) Implementation {
+func implementationOfKind[T any](kind typeWord, self *T) Implementation {
 	return *(*Implementation)(unsafe.Pointer(&words{kind, unsafe.Pointer(self)}))
 }
 

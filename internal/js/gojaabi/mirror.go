@@ -8,7 +8,17 @@ import (
 )
 
 // words is the two halves of an interface value.
-type words struct{ kind, data unsafe.Pointer }
+type words struct {
+	kind typeWord
+	data unsafe.Pointer
+}
+
+// A typeWord is the address of a type or a method table, which are never collected. The compiler
+// takes it for an integer. If it were a pointer here, each conversion would go through memory.
+type typeWord uintptr
+
+// pointers is words, for the few uses that need the first as a pointer.
+type pointers struct{ kind, data unsafe.Pointer }
 
 // An unreadSlice stands for a slice of any type.
 type unreadSlice []struct{}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/unistring"
@@ -189,7 +188,7 @@ func (o *Operation) readYield() {
 var knownTypes [1024]atomic.Pointer[knownType]
 
 type knownType struct {
-	table unsafe.Pointer
+	table typeWord
 	instructionType
 }
 

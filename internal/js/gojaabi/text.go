@@ -18,7 +18,7 @@ import (
 
 func stringWords(text goja.String) words { return *(*words)(unsafe.Pointer(&text)) }
 
-func stringOf(kind, data unsafe.Pointer) goja.String {
+func stringOf(kind typeWord, data unsafe.Pointer) goja.String {
 	return *(*goja.String)(unsafe.Pointer(&words{kind, data}))
 }
 

@@ -52,7 +52,7 @@ func (b ByteArrays) place(v *byteView, prototype *goja.Object, memory *arrayBuff
 	return b.bind(&v.Handle, objectKinds.typedArray, &v.ordinaryObject, prototype)
 }
 
-func (b ByteArrays) bind(h *Handle, kind unsafe.Pointer, self *ordinaryObject, prototype *goja.Object) *goja.Object {
+func (b ByteArrays) bind(h *Handle, kind typeWord, self *ordinaryObject, prototype *goja.Object) *goja.Object {
 	self.val = h.Bind(b.vm, implementationOfKind(kind, self))
 	self.class, self.prototype, self.extensible = "Object", prototype, true
 	self.values = map[unistring.String]goja.Value{}

@@ -77,7 +77,7 @@ func (m *Machine) Throw(thrown any) {
 	(*(*Instruction)(unsafe.Pointer(&words{throwingKind(), unsafe.Pointer(&operand)}))).Exec(m)
 }
 
-var throwingKind = sync.OnceValue(func() unsafe.Pointer {
+var throwingKind = sync.OnceValue(func() typeWord {
 	return wordsOfInstruction(sampleOf("class A extends B { m() { delete super.x } }", ThrowConstant).raw).kind
 })
 
@@ -126,7 +126,7 @@ type OpenIterator struct {
 // BeginIteration starts a loop. open may be nil. The cursor travels in two fields
 // that only the instructions which we replace would read.
 func (m *Machine) BeginIteration(cursor Cursor, open *OpenIterator) {
-	w := *(*words)(unsafe.Pointer(&cursor))
+	w := *(*pointers)(unsafe.Pointer(&cursor))
 	m.iterStack = append(m.iterStack, iteration{f: w.kind, aiter: w.data, iter: open})
 }
 
@@ -136,7 +136,7 @@ func (m *Machine) Iterations() int { return len(m.iterStack) }
 // Cursor returns that of the innermost loop or pattern.
 func (m *Machine) Cursor() Cursor {
 	innermost := &m.iterStack[len(m.iterStack)-1]
-	return *(*Cursor)(unsafe.Pointer(&words{innermost.f, innermost.aiter}))
+	return *(*Cursor)(unsafe.Pointer(&pointers{innermost.f, innermost.aiter}))
 }
 
 // LoopValue returns the value of this turn of the innermost loop.

@@ -13,11 +13,11 @@ import (
 
 // kinds holds the first word of each of goja's sorts of value.
 var kinds struct {
-	integer, float, boolean, undefined, null, descriptor unsafe.Pointer
-	ascii, utf16, imported, rope                         unsafe.Pointer
+	integer, float, boolean, undefined, null, descriptor typeWord
+	ascii, utf16, imported, rope                         typeWord
 
 	// The same four, for a goja.String.
-	asciiString, utf16String, importedString, ropeString unsafe.Pointer
+	asciiString, utf16String, importedString, ropeString typeWord
 }
 
 // The constants are set by Check, and never change.
@@ -52,9 +52,9 @@ func makeConstants(vm *goja.Runtime) {
 
 func wordsOf(value goja.Value) words { return *(*words)(unsafe.Pointer(&value)) }
 
-func kindOf(value goja.Value) unsafe.Pointer { return (*words)(unsafe.Pointer(&value)).kind }
+func kindOf(value goja.Value) typeWord { return (*words)(unsafe.Pointer(&value)).kind }
 
-func valueOf(kind, data unsafe.Pointer) goja.Value {
+func valueOf(kind typeWord, data unsafe.Pointer) goja.Value {
 	return *(*goja.Value)(unsafe.Pointer(&words{kind, data}))
 }
 

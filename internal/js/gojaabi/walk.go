@@ -20,7 +20,7 @@ func (l *Layouts) Size(m *Machine, roots []any, enough int64) int64 {
 }
 
 func (l *Layouts) newWalker() walker {
-	return walker{layouts: l, pages: map[uintptr]*page{}, dynamic: map[unsafe.Pointer]*layout{}}
+	return walker{layouts: l, pages: map[uintptr]*page{}, dynamic: map[typeWord]*layout{}}
 }
 
 func (w *walker) finish(enough int64) {
@@ -44,7 +44,7 @@ type walker struct {
 	// graph, if set, stops the walk where another node begins.
 	graph *Graph
 	// dynamic holds the layouts of what is in interfaces, by their first word.
-	dynamic map[unsafe.Pointer]*layout
+	dynamic map[typeWord]*layout
 
 	pages      map[uintptr]*page
 	lastPage   *page
@@ -128,7 +128,7 @@ func (w *walker) scan(value unsafe.Pointer, l *layout) {
 			slice := (*sliceHeader)(at)
 			w.reach(first, f.element, slice.length, slice.capacity)
 		case reflect.Interface:
-			w.scanInterface(at, w.heldLayout(first, f.hasMethods))
+			w.scanInterface(at, w.heldLayout(typeWord(first), f.hasMethods))
 		case reflect.Map:
 			w.scanMap(at, first, f)
 		case reflect.Func:
@@ -145,12 +145,13 @@ func (w *walker) scan(value unsafe.Pointer, l *layout) {
 }
 
 // heldLayout returns the layout of what is in an interface with some first word.
-func (w *walker) heldLayout(kind unsafe.Pointer, hasMethods bool) *layout {
+func (w *walker) heldLayout(kind typeWord, hasMethods bool) *layout {
 	held := w.dynamic[kind]
 	if held == nil {
 		empty := words{kind: kind}
 		if hasMethods {
-			empty.kind = (*[2]unsafe.Pointer)(kind)[1] // A method table names the interface, then the type.
+			table := (*pointers)(unsafe.Pointer(&empty)).kind
+			empty.kind = (*[2]typeWord)(table)[1] // A method table names the interface, then the type.
 		}
 		held = w.layouts.of(reflect.TypeOf(*(*any)(unsafe.Pointer(&empty))))
 		w.dynamic[kind] = held

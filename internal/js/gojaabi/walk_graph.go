@@ -30,7 +30,7 @@ type Node struct {
 	at     unsafe.Pointer
 	layout *layout
 	// kind is the first word of the value, for a string.
-	kind unsafe.Pointer
+	kind typeWord
 }
 
 // A role is what a pointer to some type leads to.
@@ -138,7 +138,7 @@ func (g *Graph) nodeAt(at unsafe.Pointer, l *layout) Node {
 // reaction that `then` makes has more than its promise. The object does not lead to the rest.
 func (g *Graph) extendsObject(h *Handle, l *layout) bool {
 	self := *(*words)(unsafe.Pointer(h))
-	if self.kind == nil {
+	if self.kind == 0 {
 		return true
 	}
 	return self.data == unsafe.Pointer(h) && l.size > g.heldLayout(self.kind, true).typ.Elem().Size()
@@ -195,7 +195,7 @@ func NodeAs[T goja.Object | goja.Symbol | Scope](n Node) *T {
 }
 
 // IsString reports whether Text can be used.
-func (n Node) IsString() bool { return n.kind != nil }
+func (n Node) IsString() bool { return n.kind != 0 }
 
 // Text returns the start of a string, or false for one whose halves have not been joined.
 func (n Node) Text(limit int) (text string, flat bool) {
