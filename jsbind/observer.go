@@ -77,6 +77,15 @@ func (c *Context) Cause() Cause {
 // NoteWaiting tells the observer that the work which saved a context has joined
 // its queue, or left it.
 func (r *Realm) NoteWaiting(context *Context, waiting bool) {
+	if r.isWatched() {
+		r.noteWaiting(context, waiting)
+	}
+}
+
+// isWatched reports whether anything follows deferred work. It keeps the usual case small enough to inline.
+func (r *Realm) isWatched() bool { return r.observer != nil || r.lifetimes != nil }
+
+func (r *Realm) noteWaiting(context *Context, waiting bool) {
 	if r.observer != nil {
 		r.observer.Wait(context.Cause(), waiting)
 	}

@@ -281,7 +281,7 @@ func DescriptorOf(entry goja.Value) *Descriptor {
 
 // DataOf returns the value of an entry, or nil if it is an accessor.
 func DataOf(entry goja.Value) goja.Value {
-	if w := (*words)(unsafe.Pointer(&entry)); w.kind == kinds.descriptor {
+	if w := wordsOf(entry); w.kind == kinds.descriptor {
 		return (*Descriptor)(w.data).Value
 	}
 	return entry

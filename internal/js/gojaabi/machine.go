@@ -165,8 +165,11 @@ func (m *Machine) SetSlot(index int, value goja.Value) { m.stack[m.sb+index] = v
 // Slots returns some of the frame, as Above does.
 func (m *Machine) Slots(from, to int) []goja.Value { return m.stack[m.sb+from : m.sb+to] }
 
+// CalleeSlot is where Callee is.
+const CalleeSlot = -1
+
 // Callee returns the running function, or undefined in a script.
-func (m *Machine) Callee() goja.Value { return m.stack[m.sb-1] }
+func (m *Machine) Callee() goja.Value { return m.Slot(CalleeSlot) }
 
 // NewTarget returns new.target, or nil.
 func (m *Machine) NewTarget() goja.Value { return m.newTarget }
@@ -192,7 +195,9 @@ func (m *Machine) Depth() int { return len(m.callStack) }
 func (m *Machine) Enter(code *Program, callee int, scope *Scope, private *PrivateScope, newTarget goja.Value) {
 	depth := len(m.callStack)
 	if depth == cap(m.callStack) {
-		m.callStack = append(m.callStack, callFrame{})
+		m.callStack = slices.Grow(m.callStack, 1)
+		m.Enter(code, callee, scope, private, newTarget) // Going on from here would have every call save its registers.
+		return
 	}
 	m.callStack = m.callStack[:depth+1]
 	caller := &m.callStack[depth]

@@ -34,8 +34,9 @@ func (l *lookup) entry(o *Object) Value {
 		return l.holder.slots[l.index]
 	case l.index < 0:
 		return nil
+	case int(l.index) >= len(o.slots):
+		o.makeSlots()
 	}
-	o.makeSlots()
 	return o.slots[l.index]
 }
 

@@ -3,8 +3,6 @@ package optimize
 import (
 	"math"
 
-	"github.com/dop251/goja"
-
 	"github.com/gonode/gonode/internal/js/gojaabi"
 )
 
@@ -17,15 +15,13 @@ func (c *compiler) arithmetic(t *tree) expression {
 		return chain
 	}
 	node := &arithmetic{opcode: o.Opcode, left: c.numberOperand(t.operands[0]), realm: c.realm, fallback: c.fallback(o)}
-	node.right = numberOperand{operand: operand{cell: &zero}}
+	node.hasConstant = true
 	if len(t.operands) == 2 {
 		node.right = c.numberOperand(t.operands[1])
+		node.constant, node.hasConstant = gojaabi.AsInteger(t.operands[1].constant())
 	}
 	return node
 }
-
-// zero is the second operand of an operator that has one.
-var zero = goja.StringFromUTF16(nil).ToNumber()
 
 func isExact(integer int64) bool { return uint64(integer+gojaabi.MaxInteger) <= 2*gojaabi.MaxInteger }
 
@@ -33,6 +29,8 @@ func isExact(integer int64) bool { return uint64(integer+gojaabi.MaxInteger) <= 
 // of operands, which is most of the work, can be written out here.
 type arithmetic struct {
 	opcode      gojaabi.Opcode
+	hasConstant bool // The right operand is that integer, which is 0 for a unary operator.
+	constant    int64
 	left, right numberOperand
 	realm       *realm
 	*fallback
@@ -56,7 +54,9 @@ func (n *arithmetic) compute(m *machine) (int64, value) {
 	} else {
 		a, left = unbox(n.left.node.eval(m))
 	}
-	if n.right.number != nil {
+	if n.hasConstant {
+		b = n.constant
+	} else if n.right.number != nil {
 		b, right = n.right.number.compute(m)
 	} else if known := n.right.peek(m); known != nil {
 		b, right = unbox(known)

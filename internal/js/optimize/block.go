@@ -9,37 +9,22 @@ type function struct {
 	frameSize int
 }
 
-// A block is statements that run in order, and then a way on: a test, a jump, an exit or a result.
+// A block has one of an effect, a test, an exit and a result. One that has none lets an interrupt happen.
+// A chain of such blocks is quicker to run than a list of statements in one.
 type block struct {
-	effects []statement
+	effect expression
+	slot   int       // Where the effect's value goes, or noSlot.
+	check  *fallback // As in assignSlot.
 
 	test        condition
 	next, other *block // other follows a test that is false.
 	exit        exit
-	result      operand
+	result      *operand
 
-	isLoop     bool
-	pc, height int
-}
-
-// A statement is an expression. If that is an assignment to a slot, as most are, the block does the storing.
-type statement struct {
-	node  expression
-	slot  int
-	check *fallback // As in assignSlot.
+	pc, height int32
 }
 
 const noSlot = -1
-
-func statementOf(effect expression) statement {
-	switch store := effect.(type) {
-	case *storeSlot:
-		return statement{store.value.node, store.slot, nil}
-	case *assignSlot:
-		return statement{store.value.node, store.slot, store.check}
-	}
-	return statement{effect, noSlot, nil}
-}
 
 // An exit chooses the next block as it runs. If there is none, it gives the frame's outcome.
 type exit interface {
@@ -51,7 +36,7 @@ func (f *function) Body() (interpreter.Body, int) { return f.first, f.frameSize 
 func (f *function) Resume(m *machine) value {
 	// The interpreter's frame is shorter when a return has just been through a finally block.
 	from := f.blocks[m.PC()]
-	if from == nil || from.height != m.FrameSize() && from.height != 0 {
+	if from == nil || int(from.height) != m.FrameSize() && from.height != 0 {
 		return nil
 	}
 	m.SetFrameSize(f.frameSize)
@@ -60,36 +45,31 @@ func (f *function) Resume(m *machine) value {
 
 func (b *block) Run(m *machine) value {
 	for {
-		if b.isLoop {
-			m.SetPC(b.pc)
-			m.Poll()
-		}
-		for i := range b.effects {
-			s := &b.effects[i]
-			result := s.node.eval(m)
-			if s.slot == noSlot {
-				continue
-			}
-			if s.check != nil && m.Slot(s.slot) == nil {
-				s.check.evaluate(m, result)
-			}
-			m.SetSlot(s.slot, result)
-		}
-
 		switch {
+		case b.effect != nil:
+			result := b.effect.eval(m)
+			if b.slot != noSlot {
+				if b.check != nil && m.Slot(b.slot) == nil {
+					b.check.evaluate(m, result)
+				}
+				m.SetSlot(b.slot, result)
+			}
+			b = b.next
 		case b.test != nil:
 			if b.test.test(m) {
 				b = b.next
 			} else {
 				b = b.other
 			}
-		case b.next != nil:
-			b = b.next
-		case b.exit == nil:
+		case b.result != nil:
 			if result := b.result.peek(m); result != nil {
 				return result
 			}
 			return b.result.node.eval(m)
+		case b.exit == nil:
+			m.SetPC(int(b.pc))
+			m.Poll()
+			b = b.next
 		default:
 			next, outcome := b.exit.leave(m)
 			if next == nil {
@@ -128,20 +108,4 @@ func (a *await) leave(m *machine) (*block, value) {
 	m.SetFrameSize(a.height)
 	m.SetPC(a.pc)
 	return nil, a.realm.Await(awaited)
-}
-
-// destination passes over blocks that only jump.
-func (b *block) destination() *block {
-	for b != nil && !b.isLoop && len(b.effects) == 0 && b.test == nil && b.next != nil {
-		b = b.next
-	}
-	return b
-}
-
-func (c *compiler) skipEmptyBlocks() {
-	for _, b := range c.function.blocks {
-		if b != nil {
-			b.next, b.other = b.next.destination(), b.other.destination()
-		}
-	}
 }

@@ -8,9 +8,9 @@ import (
 func (c *compiler) blockAt(pc int) *block {
 	blocks := c.function.blocks
 	if blocks[pc] == nil {
-		blocks[pc] = &block{pc: pc}
+		blocks[pc] = &block{pc: int32(pc)}
 		if pc <= len(c.flow.Operations) {
-			blocks[pc].height = c.flow.Height(pc)
+			blocks[pc].height = int32(c.flow.Height(pc))
 		}
 	}
 	return blocks[pc]
@@ -20,7 +20,7 @@ func (c *compiler) buildBlocks() {
 	end := len(c.flow.Operations)
 	for pc := range end {
 		if o := &c.flow.Operations[pc]; c.flow.Reaches(pc) && isJump(o) && o.N <= 0 {
-			c.blockAt(o.Target()).isLoop = true
+			c.draftOf(c.blockAt(o.Target())).isLoop = true
 		}
 	}
 
@@ -41,17 +41,15 @@ func (c *compiler) buildBlocks() {
 func isJump(o *operation) bool { return gojaabi.Jump <= o.Opcode && o.Opcode <= gojaabi.JumpOverDelete }
 
 func (c *compiler) fill(b *block) {
-	s := &stack{compiler: c, settled: b.height}
-	pc := s.absorb(b.pc, len(c.flow.Operations))
-	if pc == len(c.flow.Operations) || pc > b.pc && c.function.blocks[pc] != nil {
+	s, start := &stack{compiler: c, settled: int(b.height)}, int(b.pc)
+	pc := s.absorb(start, len(c.flow.Operations))
+	if pc == len(c.flow.Operations) || pc > start && c.function.blocks[pc] != nil {
 		s.settle()
 		b.next = c.blockAt(pc)
 	} else {
 		c.finish(b, s, &c.flow.Operations[pc])
 	}
-	for _, effect := range c.effectsOf(s.statements) {
-		b.effects = append(b.effects, statementOf(effect))
-	}
+	c.draftOf(b).effects = c.effectsOf(s.statements)
 }
 
 // finish ends a block with an instruction that is no part of any expression.
@@ -68,7 +66,7 @@ func (c *compiler) finish(b *block, s *stack, o *operation) {
 	case o.Opcode == gojaabi.Return && !o.Is(gojaabi.InScope):
 		result := s.pop()
 		s.discard()
-		b.result = c.operand(result)
+		b.result = new(c.operand(result))
 	case o.Opcode == gojaabi.Await:
 		awaited := s.pop()
 		s.settle()
@@ -85,7 +83,7 @@ func (c *compiler) finish(b *block, s *stack, o *operation) {
 	case o.Opcode == gojaabi.ThrowConstant || o.Opcode == gojaabi.Throw && !c.code.HasTry():
 		thrown := s.take(o)
 		s.discard()
-		b.result = c.operand(thrown)
+		b.result = new(c.operand(thrown))
 	default:
 		s.settle()
 		b.exit = &step{c.realm, c.function, o.PC, c.flow.Height(o.PC)}
@@ -120,7 +118,7 @@ func (c *compiler) branch(b *block, s *stack, o *operation) {
 	switch o.Opcode {
 	case gojaabi.JumpIfFalse:
 		b.test, b.next, b.other = c.condition(tested), b.other, b.next
-		c.tests[b] = tested
+		c.draftOf(b).tested = tested
 	case gojaabi.JumpIfTrue:
 		b.test = c.condition(tested)
 	case gojaabi.JumpIfDefined:

@@ -54,7 +54,7 @@ func (c *compiler) mathCall(plain *methodCall) expression {
 	c.OriginalGlobal("Math") // The code may not have run yet.
 
 	node := &mathCall{methodCall: *plain, function: function, original: c.intrinsics.math[name]()}
-	node.first, node.second = plain.arguments[0].asNumber(), operand{cell: &zero}.asNumber()
+	node.first, node.second = plain.arguments[0].asNumber(), operand{cell: new(gojaabi.Integer(0))}.asNumber()
 	if function.arguments == 2 {
 		node.second = plain.arguments[1].asNumber()
 	}

@@ -58,7 +58,7 @@ type compiler struct {
 
 	function  *function
 	arguments *deferredArguments // Set if the arguments object is made on demand.
-	tests     map[*block]*tree   // For finding switch statements.
+	drafts    []draft            // By position, as the blocks are.
 	failed    bool
 }
 
@@ -67,8 +67,8 @@ func (r *realm) compile(code *interpreter.Code) interpreter.Optimized {
 	if flow == nil {
 		return nil
 	}
-	c := &compiler{realm: r, code: code, flow: flow, tests: map[*block]*tree{}}
-	c.function = &function{blocks: make([]*block, len(flow.Operations)+2)}
+	c := &compiler{realm: r, code: code, flow: flow, drafts: make([]draft, len(flow.Operations)+2)}
+	c.function = &function{blocks: make([]*block, len(c.drafts))}
 	for pc := range len(flow.Operations) + 1 {
 		c.function.frameSize = max(c.function.frameSize, flow.Height(pc))
 	}
@@ -80,6 +80,6 @@ func (r *realm) compile(code *interpreter.Code) interpreter.Optimized {
 	}
 	c.skipEmptyBlocks()
 	c.findSwitches()
-	c.function.first = c.function.blocks[code.Start()].destination()
+	c.chainEffects()
 	return c.function
 }

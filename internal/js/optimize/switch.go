@@ -37,17 +37,20 @@ func (c *compiler) findSwitches() {
 	const fewestCases = 4
 
 	for _, first := range c.function.blocks {
+		if first == nil {
+			continue
+		}
 		variable, _ := c.caseOf(first)
 		if variable == nil {
 			continue
 		}
 		table, cases := &jumpTable{tested: c.operand(variable), otherwise: first}, 0
-		for b := first; b == first || len(b.effects) == 0 && !b.isLoop; b = b.other {
+		for b := first; b == first || c.isBare(b); b = b.other {
 			tested, constant := c.caseOf(b)
 			if tested == nil || c.slotOf(tested) != c.slotOf(variable) || !table.add(constant, b.next) {
 				break
 			}
-			delete(c.tests, b)
+			c.draftOf(b).tested = nil
 			table.otherwise = b.other
 			cases++
 		}
@@ -59,7 +62,7 @@ func (c *compiler) findSwitches() {
 
 // caseOf returns nil unless a block ends by testing whether a variable is a constant.
 func (c *compiler) caseOf(b *block) (variable *tree, constant value) {
-	test := c.tests[b]
+	test := c.draftOf(b).tested
 	if test == nil || !test.is(gojaabi.StrictlyEqual) || test.op.Is(gojaabi.Negated) || c.slotOf(test.operands[0]) < 0 {
 		return nil, nil
 	}

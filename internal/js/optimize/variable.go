@@ -56,18 +56,21 @@ func (c *compiler) variable(t *tree) expression {
 		}
 		return &loadScoped{o.Level, o.N, c.check(o)}
 	case gojaabi.StoreSlot:
-		return c.storeInSlot(t)
+		if c.arguments.isCreation(t) {
+			return nil
+		}
+		return c.store(t)
 	case gojaabi.StoreScoped:
 		if c.slotOf(t.operands[0]) == 0 && !t.isChecked() && !t.operands[0].isChecked() {
 			return &copyThis{o.Level, o.N}
 		}
-		return &storeScoped{c.cellOf(o), o.Level, o.N, c.operand(t.operands[0]), c.check(o)}
+		return c.store(t)
 	case gojaabi.LoadGlobal:
 		return c.global(o)
 	case gojaabi.BoxThis:
 		return &boxThis{c.fallback(o)}
 	case gojaabi.LoadCallee:
-		return expressionFunc((*machine).Callee)
+		return &loadSlot{slot: gojaabi.CalleeSlot}
 	case gojaabi.NewRest:
 		if !o.Is(gojaabi.InScope) {
 			return &loadSlot{slot: o.N + 1}
@@ -130,11 +133,26 @@ func (n *loadScoped) eval(m *machine) value {
 	return uninitialised(m, n.check)
 }
 
-type storeScoped struct {
+type scopedVariable struct {
 	cell         *value // Nil unless it is known.
 	level, index int
-	value        operand
-	check        *fallback
+}
+
+func (c *compiler) scopedVariable(o *operation) scopedVariable {
+	return scopedVariable{c.cellOf(o), o.Level, o.N}
+}
+
+func (v *scopedVariable) place(m *machine) *value {
+	if v.cell != nil {
+		return v.cell
+	}
+	return &scopeAt(m, v.level).Values[v.index]
+}
+
+type storeScoped struct {
+	scopedVariable
+	value operand
+	check *fallback
 }
 
 func (n *storeScoped) eval(m *machine) value {
@@ -142,10 +160,7 @@ func (n *storeScoped) eval(m *machine) value {
 	if stored == nil {
 		stored = n.value.node.eval(m)
 	}
-	cell := n.cell
-	if cell == nil {
-		cell = &scopeAt(m, n.level).Values[n.index]
-	}
+	cell := n.place(m)
 	if n.check != nil && *cell == nil {
 		n.check.evaluate(m, stored)
 	}
@@ -161,58 +176,25 @@ func (n *copyThis) eval(m *machine) value {
 	return m.Slot(0)
 }
 
-func (c *compiler) storeInSlot(t *tree) expression {
-	slot, stored := c.slotIn(t.op), t.operands[0]
-	switch {
-	case c.arguments.isCreation(t):
-		return nil
-	case (stored.is(gojaabi.Increment) || stored.is(gojaabi.Decrement)) && c.slotOf(withoutConversion(stored.operands[0])) == slot:
-		return &stepSlot{slot: slot, change: changeOf(stored), otherwise: c.plainStore(t)}
+// store is for a variable in a slot or a scope.
+func (c *compiler) store(t *tree) expression {
+	plain := c.plainStore(t)
+	if stored := t.operands[0]; isStep(stored) && c.reads(stored.operands[0], t.op) {
+		return c.stepVariable(t.op, stored, false, plain)
 	}
-	return c.plainStore(t)
+	return plain
 }
 
 func (c *compiler) plainStore(t *tree) expression {
-	store := storeSlot{c.slotIn(t.op), c.operand(t.operands[0])}
-	if check := c.check(t.op); check != nil {
+	o, stored := t.op, c.operand(t.operands[0])
+	if o.Opcode == gojaabi.StoreScoped {
+		return &storeScoped{c.scopedVariable(o), stored, c.check(o)}
+	}
+	store := storeSlot{c.slotIn(o), stored}
+	if check := c.check(o); check != nil {
 		return &assignSlot{store, check}
 	}
 	return &store
-}
-
-func withoutConversion(t *tree) *tree {
-	if t.is(gojaabi.ToNumeric) {
-		return t.operands[0]
-	}
-	return t
-}
-
-func changeOf(t *tree) int64 {
-	if t.is(gojaabi.Increment) {
-		return 1
-	}
-	return -1
-}
-
-// update knows the sequences that use the value of `a++`, `++a` or `a += b`, for a variable. It returns nil for any other.
-func (c *compiler) update(t *tree) expression {
-	if len(t.operands) != 3 || t.operands[0].constant() == nil || t.operands[2].kind != stackSlot {
-		return nil
-	}
-	store, result := t.operands[1], t.operands[2].slot
-	if !store.is(gojaabi.StoreSlot) && !store.is(gojaabi.StoreScoped) {
-		return nil
-	}
-
-	stored := store.operands[0]
-	if stored.kind == tee && stored.slot == result {
-		return c.operation(&tree{op: store.op, operands: stored.operands})
-	}
-	isStep := stored.is(gojaabi.Increment) || stored.is(gojaabi.Decrement)
-	if !isStep || !store.is(gojaabi.StoreSlot) || stored.operands[0].kind != tee || c.slotOf(withoutConversion(stored.operands[0].operands[0])) != c.slotIn(store.op) {
-		return nil
-	}
-	return &stepSlot{c.slotIn(store.op), changeOf(stored), true, &sequenceNode{c.effectsOf(t.operands[:2]), c.operand(t.operands[2])}}
 }
 
 type storeSlot struct {
@@ -245,28 +227,6 @@ func (n *assignSlot) eval(m *machine) value {
 	}
 	m.SetSlot(n.slot, stored)
 	return stored
-}
-
-// stepSlot is ++ or -- on a variable that holds an integer.
-type stepSlot struct {
-	slot      int
-	change    int64
-	givesOld  bool
-	otherwise expression
-}
-
-func (n *stepSlot) eval(m *machine) value {
-	old := m.Slot(n.slot)
-	integer, ok := gojaabi.AsInteger(old)
-	if !ok || !isExact(integer+n.change) {
-		return n.otherwise.eval(m)
-	}
-	changed := m.Integer(integer + n.change)
-	m.SetSlot(n.slot, changed)
-	if n.givesOld {
-		return old
-	}
-	return changed
 }
 
 type boxThis struct{ *fallback }

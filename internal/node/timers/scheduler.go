@@ -136,10 +136,11 @@ func (s *scheduler) count(t *Timer, change int) {
 		return
 	}
 	s.referenced += change
-	if s.referenced > 0 {
-		s.handle.Ref()
-	} else {
+	switch s.referenced {
+	case 0:
 		s.handle.Unref()
+	case 1:
+		s.handle.Ref()
 	}
 }
 

@@ -101,7 +101,7 @@ func (t *timeout) clear() {
 func (m *module) clearTimeout(c jsbind.Call) jsbind.Value {
 	handle := c.Argument(0)
 	t := objects.As[timeout](handle)
-	if goja.IsNumber(handle) || goja.IsString(handle) {
+	if t == nil && (goja.IsNumber(handle) || goja.IsString(handle)) {
 		id, _ := strconv.Atoi(handle.String())
 		t = m.timeoutsByID[id]
 	}
