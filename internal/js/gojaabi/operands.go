@@ -130,12 +130,16 @@ func (o *Operation) Constant() goja.Value {
 	if IsString(value) {
 		value.SameAs(Undefined) // goja flattens a rope under its lock.
 	}
-	return Flatten(value)
+	return KeepWhole(Flatten(value))
 }
 
-// IsRope reports whether a Constant instruction has a string that Constant must flatten.
-func (o *Operation) IsRope() bool {
-	return o.kind.operands != nil && kindOf(operandsOf[constantOperands](o).v) == kinds.rope
+// NeedsConversion reports whether a Constant instruction has its value in another form than Constant gives.
+func (o *Operation) NeedsConversion() bool {
+	if o.kind.operands == nil {
+		return false
+	}
+	value := operandsOf[constantOperands](o).v
+	return kindOf(value) == kinds.rope || kindOf(value) != kindOf(KeepWhole(value))
 }
 
 // A ScopeLayout is what EnterFunction, EnterBlock or LeaveBlock adds or removes.

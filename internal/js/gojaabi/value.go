@@ -168,6 +168,16 @@ func Number(number float64) goja.Value {
 	return valueOf(kinds.float, unsafe.Pointer(&boxed))
 }
 
+// KeepWhole makes an integer of a whole number that goja has left as a float, which would be another key in a Map.
+func KeepWhole(value goja.Value) goja.Value {
+	if w := wordsOf(value); w.kind == kinds.float {
+		if integer, whole := Whole(*(*float64)(w.data)); whole {
+			return Integer(integer)
+		}
+	}
+	return value
+}
+
 // A numberSlab is memory for several numbers, which costs as little to allocate as one.
 // It is small because one live number keeps it all.
 type numberSlab [16]uint64

@@ -10,14 +10,12 @@ import (
 	"github.com/gonode/gonode/internal/lib/floats"
 )
 
-// keepWhole follows an instruction that can leave a whole number as a float, as ++ does with "1".
+// keepWhole follows an instruction that can leave a whole number as a float, as ++ does with "1", and any that rounds to 2**53.
 func (r *Realm) keepWhole(o *gojaabi.Operation) {
 	m := r.Machine
 	o.Exec(m)
 	m.SetPC(o.PC)
-	if _, isInteger := gojaabi.AsInteger(m.Peek(0)); !isInteger && gojaabi.IsNumber(m.Peek(0)) {
-		m.Replace(1, m.Number(m.Peek(0).ToFloat()))
-	}
+	m.Replace(1, gojaabi.KeepWhole(m.Peek(0)))
 }
 
 // power leaves BigInts to goja.

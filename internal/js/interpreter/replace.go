@@ -35,6 +35,9 @@ var steps, branches [gojaabi.OpcodeCount]handler
 func init() {
 	steps = [gojaabi.OpcodeCount]handler{
 		gojaabi.LoadSuper:              func(r *Realm, _ *gojaabi.Operation) { r.Machine.Push(r.Super()) },
+		gojaabi.Subtract:               (*Realm).keepWhole,
+		gojaabi.Multiply:               (*Realm).keepWhole,
+		gojaabi.ToNumber:               (*Realm).keepWhole,
 		gojaabi.Negate:                 (*Realm).keepWhole,
 		gojaabi.Increment:              (*Realm).keepWhole,
 		gojaabi.Decrement:              (*Realm).keepWhole,
@@ -117,7 +120,7 @@ func (t *Template) replace(pc int) gojaabi.Instruction {
 	case gojaabi.AppendElement:
 		return appendElement{}
 	case gojaabi.Constant:
-		if o.IsRope() {
+		if o.NeedsConversion() {
 			return loadConstant{o.Constant()}
 		}
 	case gojaabi.Jump, gojaabi.JumpIfTrue, gojaabi.JumpIfFalse:
@@ -234,7 +237,7 @@ func (appendElement) Exec(m *Machine) {
 	m.Advance()
 }
 
-// A loadConstant has a flat string where goja has a rope, which runtimes must not share.
+// A loadConstant has a flat string where goja has a rope, which runtimes must not share, or an integer for a whole float.
 type loadConstant struct{ value Value }
 
 func (l loadConstant) Exec(m *Machine) {
@@ -242,7 +245,7 @@ func (l loadConstant) Exec(m *Machine) {
 	m.Advance()
 }
 
-// add keeps strings within their limit.
+// add keeps strings within their limit, and numbers whole.
 type add struct{ gojaabi.Instruction }
 
 func (a add) Exec(m *Machine) {
@@ -253,4 +256,5 @@ func (a add) Exec(m *Machine) {
 		return
 	}
 	a.Instruction.Exec(m)
+	m.Replace(1, gojaabi.KeepWhole(m.Peek(0)))
 }

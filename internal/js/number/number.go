@@ -15,6 +15,15 @@ import (
 func Repair(r *objects.Realm) {
 	r.Global.Amend(objects.NameKey("Math"), func(object goja.Value) { repairMath(r.Adopt(object.(*goja.Object))) })
 	objects.Wrap(objects.Member(r.Prototype("Number"), "toString"), toString)
+
+	class := objects.Member(r.Prototype("Number"), "constructor")
+	objects.Wrap(class, keepWhole)
+	objects.Wrap(objects.Member(class, "parseInt"), keepWhole)
+}
+
+// keepWhole is for conversions, which give a float when they round to 2**53.
+func keepWhole(call goja.FunctionCall, original gojaabi.Native) goja.Value {
+	return gojaabi.KeepWhole(original(call))
 }
 
 func repairMath(functions *objects.Object) {

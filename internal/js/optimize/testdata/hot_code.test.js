@@ -19,13 +19,15 @@ function staysTheSame(f, ...args) {
 
 // Operators, on every pair of awkward values. A new function is always cold.
 const values = [
-  0, -0, 1, -1, 33, -7, 0.5, 2 ** 31, 2 ** 32 + 5, 2 ** 53 - 3, 3 - 2 ** 53, 1e300, NaN, Infinity, 3n,
+  0, -0, 1, -1, 33, -7, 0.5, 2 ** 31, 2 ** 32 + 5, 2 ** 53 - 3, 3 - 2 ** 53, 2 ** 53, -(2 ** 53), 1e300, NaN, Infinity, 3n,
   '', '1', 'length', 'aé', 'a'.repeat(40) + 'b', true, null, undefined, [4, , 6], { valueOf: () => 2 },
 ];
 const binary = '+ - * / % & | ^ << >> >>> < <= > >= == != === !== && || ?? in'.split(' ');
 for (const code of [
   ...binary.map((operator) => `a ${operator} b`),
   '[++a, b--, b]', '!a ? -b : ~b', 'a[b]', 'a.length + b.valueOf()', '(a && b) || !b ? 1 : 2',
+  '[a++, --b, a, b]', '[a += b, b = a, a]',
+  '(() => [a++, --b, a, b])()', '(() => [++a, b--, a += b])()', '(() => { a++; --b; return [a, b]; })()',
   '[1, a ? b ? 2 : a : b ?? 3, typeof a, a == null]',
   '[typeof a === "string", "number" !== typeof b, a === null, b === undefined, 1 === a]',
 ]) {
@@ -43,6 +45,7 @@ staysTheSame((a) => a.missing(1), {});
 staysTheSame(() => 1 + undeclared);
 staysTheSame(() => ({ get a() { throw new Error('from a getter'); } }).a);
 staysTheSame(() => { early = 1; let early; });
+staysTheSame(() => { (() => early++)(); let early; });
 assert.deepStrictEqual(staysTheSame((a) => {
   const seen = [];
   try { seen.push(1 + a.b); } catch { seen.push('nullish'); }
