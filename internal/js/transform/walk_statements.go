@@ -1,13 +1,11 @@
 package transform
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/file"
-	gojatoken "github.com/dop251/goja/token"
 	"github.com/dop251/goja/unistring"
 
 	"github.com/gonode/gonode/internal/js/stack"
@@ -62,6 +60,10 @@ type function struct {
 
 	// superUses counts the uses of super walked so far.
 	superUses int
+
+	// branches counts the break and continue statements walked so far, and isDead is set after one.
+	branches int
+	isDead   bool
 }
 
 func newWalker(u *unit) *walker {
@@ -123,12 +125,6 @@ func (w *walker) functionBody(kind functionKind, parameters *ast.ParameterList, 
 	})
 }
 
-func (w *walker) each(statements []ast.Statement) {
-	for i := range statements {
-		statements[i] = w.statement(statements[i])
-	}
-}
-
 func (w *walker) block(block *ast.BlockStatement) {
 	if block == nil {
 		return
@@ -160,7 +156,7 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 		w.block(s)
 	case *ast.IfStatement:
 		w.visit(&s.Test)
-		s.Consequent, s.Alternate = w.ifBranch(s.Consequent), w.ifBranch(s.Alternate)
+		w.guarded(&s.Test, func() { s.Consequent, s.Alternate = w.ifBranch(s.Consequent), w.ifBranch(s.Alternate) })
 	case *ast.ReturnStatement:
 		w.returnStatement(s)
 	case *ast.ThrowStatement:
@@ -175,7 +171,7 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 		w.switchStatement(s)
 	case *ast.WhileStatement:
 		w.visit(&s.Test)
-		s.Body = w.substatement(s.Body)
+		w.loopBody(&s.Test, &s.Body)
 	case *ast.DoWhileStatement:
 		s.Body = w.substatement(s.Body)
 		w.visit(&s.Test)
@@ -192,9 +188,7 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 	case *ast.LabelledStatement:
 		return w.labelled(s)
 	case *ast.BranchStatement:
-		if s.Token == gojatoken.CONTINUE && s.Label != nil {
-			s.Label.Name = cmp.Or(w.current.innerLabels[s.Label.Name], s.Label.Name)
-		}
+		return w.branch(s)
 	}
 	return statement
 }
@@ -264,7 +258,7 @@ func (w *walker) forStatement(s *ast.ForStatement) {
 		w.bindings(lexical)
 		w.visit(&s.Test)
 		w.visit(&s.Update)
-		s.Body = w.substatement(s.Body)
+		w.loopBody(&s.Test, &s.Body)
 	})
 }
 
