@@ -39,7 +39,7 @@ var (
 		"[]", "[EXPR, , EXPR]", "[...list, EXPR]", "new Point(EXPR, EXPR)", "new Derived(EXPR)", "new Old(EXPR)", "new Derived(EXPR).hidden(EXPR)",
 		"FUNC(EXPR, EXPR)", "FUNC(EXPR)", "FUNC(...list)", "FUNC.call(EXPR, EXPR)", "FUNC.bind(shared, EXPR)(EXPR)",
 		"keep(() => VAR)", "(() => VAR++)()", "keep(EXPR)", "log(EXPR)",
-		"Object.keys(box(EXPR)).length", "Object.freeze(own(EXPR))", "Object.assign({}, EXPR, EXPR)", "'xyzé'.charCodeAt(EXPR)", "list.push(EXPR)", "list.pop()",
+		"Object.keys(box(EXPR)).length", "Object.freeze(own(EXPR))", "Object.assign({}, unlessGlobal(EXPR), unlessGlobal(EXPR))", "'xyzé'.charCodeAt(EXPR)", "list.push(EXPR)", "list.pop()",
 		"list.map((v, i) => i + VAR)",
 	}
 	// These mention what only the function itself has, and not one within it.
@@ -112,7 +112,7 @@ func (g *generator) statement() string {
 func generate(seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), functions: 1}
 	var program strings.Builder
-	program.WriteString("let outer = 0; function f0(a) { return a; }\n")
+	program.WriteString("function f0(a) { return a; }\n")
 
 	for ; g.functions < 6; g.functions++ {
 		parameters, directive := g.pick([]string{"a, b", "a, b", "a, b = 3", "a, ...b"}), ""

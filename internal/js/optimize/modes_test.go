@@ -15,6 +15,7 @@ import (
 	"github.com/gonode/gonode/internal/js/gojaabi"
 	"github.com/gonode/gonode/internal/js/interpreter"
 	"github.com/gonode/gonode/internal/js/optimize"
+	"github.com/gonode/gonode/internal/js/transform"
 )
 
 var (
@@ -29,7 +30,7 @@ var harness string
 func sourceFor(seed uint64) string { return "(function () {" + harness + generate(seed) + "})()" }
 
 // output runs a script and its promise jobs in a new runtime, and returns the lines that it prints.
-func output(script *interpreter.Template, mode optimize.Mode, showMessages bool) (lines []string) {
+func output(script *engine.Script, mode optimize.Mode, showMessages bool) (lines []string) {
 	r := engine.New(goja.New(), mode)
 	r.Global.Method("print", 1, func(call goja.FunctionCall) goja.Value {
 		lines = append(lines, call.Argument(0).String())
@@ -40,7 +41,7 @@ func output(script *interpreter.Template, mode optimize.Mode, showMessages bool)
 	}
 
 	r.Machine.Hold(func() {
-		if exception := r.VM.Try(func() { r.Run(script) }); exception != nil {
+		if exception := r.VM.Try(func() { r.RunScript(script) }); exception != nil {
 			lines = append(lines, "uncaught: "+exception.String())
 		}
 		for jobs := gojaabi.JobsOf(r.VM); len(*jobs) > 0; *jobs = (*jobs)[1:] {
@@ -63,7 +64,10 @@ func requireSame(t *testing.T, seed uint64, name string, got, want []string) {
 // The runtimes share one script and run at once, so the race detector sees anything else that they share.
 func TestEveryModeGivesTheSameResults(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
-		script := interpreter.NewScript(goja.MustCompile("generated", sourceFor(seed), false), nil)
+		script, err := transform.Script(transform.File{Name: "generated", Text: sourceFor(seed)})
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
 		var outputs [3][]string
 		var runtimes sync.WaitGroup
 		for _, mode := range []optimize.Mode{optimize.Off, optimize.Auto, optimize.Always} {

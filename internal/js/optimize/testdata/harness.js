@@ -2,6 +2,7 @@
 // What a generated program runs in. It calls each function until that is hot, with changing arguments.
 
 let turn = 0;
+let outer = 0;
 const kept = [];
 const list = [1, 2];
 const bytes = new Uint8Array(4);
@@ -39,6 +40,12 @@ function Old(y) {
 Function.prototype.toString = () => 'function';
 Error.prototype.toString = () => 'error';
 
+// A text or an array that gains a copy of itself in each call would double until memory ran out.
+const shortened = (value) => (typeof value === 'string' ? value.slice(0, 200) : value);
+Array.prototype.toString = function () {
+  return shortened(this.map((value) => (Array.isArray(value) ? 'array' : value)).join());
+};
+
 function show(value, depth = 0) {
   if (Object.is(value, -0)) return '-0';
   if (typeof value === 'string') return `'${value.slice(0, 40)}'`;
@@ -58,6 +65,7 @@ function log(...values) {
 const own = (value) => (Object(value) === value && value !== globalThis ? { ...value } : { x: value });
 const isFragile = (value) => value === globalThis || value === list || typeof value === 'function' || value instanceof Error;
 const box = (value) => (Object(value) === value && !isFragile(value) ? value : { x: value });
+const unlessGlobal = (value) => (value === globalThis ? null : value);
 const index = (value) => (typeof value === 'number' ? value & 3 : 0);
 
 function keep(value) {
@@ -91,6 +99,8 @@ function exercise(functions) {
         log('threw', error);
       }
       list.length = Math.min(list.length, 3);
+      outer = shortened(outer);
+      for (const key of Object.keys(shared)) shared[key] = shortened(shared[key]);
     }
   }
 }
