@@ -61,9 +61,11 @@ type function struct {
 	// superUses counts the uses of super walked so far.
 	superUses int
 
-	// branches counts the break and continue statements walked so far, and isDead is set after one.
-	branches int
-	isDead   bool
+	// branches counts the break and continue statements walked so far, and continues the latter.
+	branches, continues int
+
+	// isDead is set after a break or continue in a list that has a completion value.
+	isDead bool
 }
 
 func newWalker(u *unit) *walker {
@@ -162,11 +164,7 @@ func (w *walker) statement(statement ast.Statement) ast.Statement {
 	case *ast.ThrowStatement:
 		w.visit(&s.Argument)
 	case *ast.TryStatement:
-		w.block(s.Body)
-		if s.Catch != nil {
-			w.catch(s.Catch)
-		}
-		w.block(s.Finally)
+		w.tryStatement(s)
 	case *ast.SwitchStatement:
 		w.switchStatement(s)
 	case *ast.WhileStatement:

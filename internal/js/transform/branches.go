@@ -53,12 +53,37 @@ func (w *walker) each(statements []ast.Statement) {
 	f.isDead = wasDead
 }
 
+// tryStatement hides a finally block's break, if the rest of the statement has a continue. goja
+// would give that the break's target, and leave a hole in the code if the target is no loop.
+func (w *walker) tryStatement(s *ast.TryStatement) {
+	before := w.current.continues
+	w.block(s.Body)
+	if s.Catch != nil {
+		w.catch(s.Catch)
+	}
+	hasContinue := w.current.continues != before
+
+	w.block(s.Finally)
+	if s.Finally == nil || !hasContinue {
+		return
+	}
+	for i, statement := range s.Finally.List {
+		if branch, ok := statement.(*ast.BranchStatement); ok && branch.Token == gojatoken.BREAK {
+			s.Finally.List[i] = builder{branch.Idx}.block(branch)
+		}
+	}
+}
+
 func (w *walker) branch(s *ast.BranchStatement) ast.Statement {
 	if w.current.isDead {
 		return &ast.EmptyStatement{Semicolon: s.Idx}
 	}
 	w.current.branches++
-	if s.Token == gojatoken.CONTINUE && s.Label != nil {
+	if s.Token != gojatoken.CONTINUE {
+		return s
+	}
+	w.current.continues++
+	if s.Label != nil {
 		s.Label.Name = cmp.Or(w.current.innerLabels[s.Label.Name], s.Label.Name)
 	}
 	return s

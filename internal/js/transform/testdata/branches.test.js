@@ -1,4 +1,4 @@
-// A break or continue that can never run changes nothing, wherever it is.
+// A break or continue that never runs, or that a finally block overrides, changes nothing.
 const assert = require('node:assert');
 const vm = require('node:vm');
 
@@ -17,6 +17,8 @@ const places = [
   'for (; !1; ) { let j; DEAD }',
   'for (;;) { break; DEAD }',
   'inner: { break inner; if (kept) { DEAD } }',
+  'inner: try { DEAD } finally { seen.length = i; break inner; }',
+  'switch (0) { default: try { throw 0; } catch { DEAD } finally { seen.length = i; break; } }',
 ];
 const runners = [
   (code) => new Function(`${code}; return seen;`)(),
