@@ -192,5 +192,5 @@ func (r *Realm) callIterator(iterator *objects.Iterator, kind request, args ...V
 }
 
 func (r *Realm) noThrowMethod() *goja.Object {
-	return r.NewError(objects.TypeError, "The iterator does not provide a 'throw' method")
+	return r.NewError(objects.TypeError, "The iterator does not provide a 'throw' method.")
 }
